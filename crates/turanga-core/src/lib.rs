@@ -1,0 +1,1 @@
+//! Internal to turanga: boards, pieces, symmetry and stencils.

@@ -1,0 +1,1 @@
+//! Internal to turanga: the vector CPU engine.

@@ -1,0 +1,1 @@
+//! Internal to turanga: moduli, bounds and recombination of residues.

@@ -1,0 +1,1 @@
+//! Internal to turanga: recurrences, generating functions and far terms.

@@ -1,0 +1,1 @@
+//! Internal to turanga: the planner, and the scheduling of moduli over engines.
