@@ -1,0 +1,126 @@
+//! Line charts.
+
+mod legend;
+mod plot;
+mod ruler;
+
+use legend::Legend;
+use plot::Plot;
+use ruler::Ruler;
+
+use crate::Scale;
+use crate::colour::{PALETTE, Rgb, viridis};
+use crate::geometry::{Rect, point};
+use crate::heading::Heading;
+use crate::surface::{MARGIN, Surface, Svg};
+use crate::text::Style;
+
+const PLOT_WIDTH: f64 = 640.0;
+const PLOT_HEIGHT: f64 = 380.0;
+/// The room for an axis's label and the gaps around it.
+const LABEL_ROOM: f64 = 34.0;
+const LEGEND_GAP: f64 = 24.0;
+
+/// A line chart. A sample that its axes cannot show, such as NaN or zero on a logarithmic axis, is left out.
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    /// The heading.
+    pub title: String,
+    /// Smaller text under the heading.
+    pub subtitle: String,
+    /// The horizontal axis.
+    pub x: Axis,
+    /// The vertical axis.
+    pub y: Axis,
+    /// The lines. Past ten they are shaded in order, and past eighteen the legend names only a selection.
+    pub series: Vec<Series>,
+    /// A place on the horizontal axis to point out.
+    pub marker: Option<Marker>,
+}
+
+/// One axis of a chart. Its range follows from the data.
+#[derive(Clone, Debug, Default)]
+pub struct Axis {
+    /// What it measures.
+    pub label: String,
+    /// How values are spread along it.
+    pub scale: Scale,
+}
+
+/// One line of a chart.
+#[derive(Clone, Debug, Default)]
+pub struct Series {
+    /// Its name in the legend.
+    pub name: String,
+    /// Its points, in the order in which they are joined.
+    pub samples: Vec<Sample>,
+}
+
+/// One point of a series.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    /// Its value on the horizontal axis.
+    pub x: f64,
+    /// Its value on the vertical axis.
+    pub y: f64,
+    /// The least and greatest `y` observed, drawn as a bar.
+    pub spread: Option<(f64, f64)>,
+}
+
+/// A labelled vertical line.
+#[derive(Clone, Debug)]
+pub struct Marker {
+    /// Its value on the horizontal axis.
+    pub x: f64,
+    /// What it marks.
+    pub label: String,
+}
+
+impl Chart {
+    /// The chart as an SVG document.
+    pub fn svg(&self) -> String {
+        let (x, y) = self.rulers();
+        let legend = Legend::new(&self.series);
+        let left = MARGIN + LABEL_ROOM + Style::NOTE.widest(y.ticks().iter().map(|(_, label)| label));
+        let legend_left = left + PLOT_WIDTH + LEGEND_GAP;
+        let width = legend_left + legend.width() + MARGIN;
+        let heading = Heading::new(&self.title, &self.subtitle, width);
+        let area = Rect::new(point(left, heading.bottom()), PLOT_WIDTH, PLOT_HEIGHT);
+        let plot = Plot { area, x, y };
+
+        let mut svg = Svg::new(&self.title, width, area.bottom() + Style::NOTE.size + LABEL_ROOM + MARGIN);
+        heading.draw(&mut svg);
+        plot.draw_axes(&mut svg, &self.x.label, &self.y.label);
+        for (index, series) in self.series.iter().enumerate() {
+            plot.draw_series(&mut svg, series, series_colour(index, self.series.len()), self.series.len());
+        }
+        if let Some(marker) = &self.marker {
+            plot.draw_marker(&mut svg, marker);
+        }
+        if self.visible_samples().next().is_none() {
+            plot.draw_notice(&mut svg, "No data");
+        }
+        legend.draw(&mut svg, point(legend_left, area.top));
+        svg.finish()
+    }
+
+    fn rulers(&self) -> (Ruler, Ruler) {
+        let xs = self.visible_samples().map(|sample| sample.x).chain(self.marker.as_ref().map(|marker| marker.x));
+        let ys = self.visible_samples().flat_map(|sample| {
+            let (least, greatest) = sample.spread.unwrap_or((sample.y, sample.y));
+            [sample.y, least, greatest]
+        });
+        (Ruler::spanning(xs, self.x.scale), Ruler::spanning(ys, self.y.scale))
+    }
+
+    fn visible_samples(&self) -> impl Iterator<Item = &Sample> {
+        let samples = self.series.iter().flat_map(|series| &series.samples);
+        samples.filter(|sample| self.x.scale.apply(sample.x).and(self.y.scale.apply(sample.y)).is_some())
+    }
+}
+
+fn series_colour(index: usize, count: usize) -> Rgb {
+    /// Beyond this, viridis is too pale for a line on white.
+    const BRIGHTEST: f64 = 0.88;
+    if count <= PALETTE.len() { PALETTE[index] } else { viridis(BRIGHTEST * index as f64 / (count - 1) as f64) }
+}

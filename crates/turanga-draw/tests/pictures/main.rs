@@ -1,0 +1,7 @@
+//! Reads the pictures back, as XML or as pixels, and checks what they show.
+
+mod chart;
+mod classes;
+mod heat_map;
+mod read;
+mod text;

@@ -1,0 +1,68 @@
+//! A caller's text stays text.
+
+use turanga_draw::{Axis, Cell, Chart, ClassGraph, Grid, HeatMap, Marker, Scale, Series, colouring_svg};
+
+use crate::read::{Image, elements, parse, texts};
+
+const AWKWARD: &str = "</text><a b=\"'\"/>&lt;]]>\\N\n\0\u{1b}\u{85}\u{ffff}स\\";
+const SHOWN: &str = "</text><a b=\"'\"/>&lt;]]>\\N \u{fffd}\u{fffd}\u{fffd}\u{fffd}स\\";
+
+fn heat_map<'a>(title: &'a str, cells: &'a Grid<Cell>) -> HeatMap<'a> {
+    HeatMap { title, cells, labels: None, origin: (0, 0), scale: Scale::Log }
+}
+
+fn one_count() -> Grid<Cell> {
+    Grid::new(1, 1, vec![Cell::Count { log10: 0.0 }]).unwrap()
+}
+
+#[test]
+fn titles_stay_text_in_svg() {
+    let pictures = [
+        colouring_svg(AWKWARD, &Grid::new(1, 1, vec![Some(0)]).unwrap()),
+        ClassGraph::new(vec![1], []).unwrap().svg(AWKWARD),
+        heat_map(AWKWARD, &one_count()).svg(),
+    ];
+    for svg in pictures.map(Result::unwrap) {
+        let document = parse(&svg);
+        assert_eq!(elements(document.root(), "title")[0].text(), Some(SHOWN));
+        assert!(texts(document.root())[0].starts_with("</text><a"));
+        assert!(elements(document.root(), "a").is_empty());
+    }
+}
+
+#[test]
+fn labels_stay_text_in_svg() {
+    let axis = Axis { label: AWKWARD.to_owned(), scale: Scale::Linear };
+    let chart = Chart {
+        title: AWKWARD.to_owned(),
+        subtitle: AWKWARD.to_owned(),
+        x: axis.clone(),
+        y: axis,
+        series: vec![Series { name: AWKWARD.to_owned(), samples: Vec::new() }],
+        marker: Some(Marker { x: 1.0, label: AWKWARD.to_owned() }),
+    };
+    assert_eq!(texts(parse(&chart.svg()).root()).into_iter().filter(|&text| text == SHOWN).count(), 6);
+
+    let labels = Grid::new(1, 1, vec!["<&\0".to_owned()]).unwrap();
+    let svg = HeatMap { labels: Some(&labels), ..heat_map("", &one_count()) }.svg().unwrap();
+    assert!(texts(parse(&svg).root()).contains(&"<&\u{fffd}"));
+}
+
+#[test]
+fn titles_stay_text_in_dot() {
+    let dot = ClassGraph::new(vec![1], []).unwrap().dot(AWKWARD);
+    assert!(dot.contains(r#"[label="</text><a b=\"'\"/>&amp;lt;]]>\\N ����स\\", "#), "{dot}");
+}
+
+#[test]
+fn a_png_keeps_its_whole_title() {
+    assert_eq!(Image::decode(&heat_map(AWKWARD, &one_count()).png().unwrap()).title.as_deref(), Some(SHOWN));
+}
+
+#[test]
+fn long_titles_wrap_and_then_stop() {
+    let svg = heat_map(&"word ".repeat(10_000), &one_count()).svg().unwrap();
+    let document = parse(&svg);
+    let lines: Vec<_> = texts(document.root()).into_iter().filter(|line| line.starts_with("word")).collect();
+    assert!(lines.len() == 3 && lines[2].ends_with('…') && lines.iter().all(|line| line.len() < 50), "{lines:?}");
+}
