@@ -1,1 +1,25 @@
-//! Internal to turanga: boards, pieces, symmetry and stencils.
+//! Boards, pieces, symmetry and stencils. Internal to turanga: use the `turanga` crate.
+//!
+//! A [`Problem`] says what to count. [`Stencils`] works out its geometry once, and an [`Engine`] maps each
+//! [`Stencil`] and some moduli to residues. Nothing here does I/O.
+
+mod describe;
+mod engine;
+mod error;
+mod geometry;
+mod stencil;
+pub mod text;
+
+pub use describe::board::{Board, Wrap};
+pub use describe::lists::{BoardList, Steps, StepsRule};
+pub use describe::piece::Piece;
+pub use describe::problem::{Facts, Problem, ProblemBuilder};
+pub use describe::square::{End, Square, Start};
+pub use engine::{Batch, Engine, MODULUS_LIMIT, Monitor, Provenance, Residues};
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::colouring::Colouring;
+pub use geometry::fold::{Axis, Fold};
+pub use geometry::point::Point;
+pub use geometry::zone::Zone;
+pub use stencil::parts::{Part, Stencils, free_growth};
+pub use stencil::{Initial, Output, Stencil};

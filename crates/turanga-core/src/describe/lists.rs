@@ -1,0 +1,295 @@
+//! Lists and ranges of steps and of boards.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
+
+use super::board::split_sides;
+use crate::text::{parse_whole, suggestion};
+use crate::{Board, Error, Result, bail, error};
+
+const MAX_BOARDS: u64 = 1_000_000;
+
+/// A set of step counts, in ascending order. A range takes no memory for its members.
+///
+/// It converts from a number, a range or a list, and parses from `10`, `1,10,20`, `0..200` (inclusive) or `0..200:2`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Steps(Vec<Run>);
+
+/// `first`, `first + stride`, ... up to `last`, which is a member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Run {
+    first: u64,
+    last: u64,
+    stride: u64,
+}
+
+impl Run {
+    fn single(value: u64) -> Self {
+        Self { first: value, last: value, stride: 1 }
+    }
+
+    fn parse(text: &str, number: &impl Fn(&str) -> Result<u64>) -> Result<Self> {
+        let Some((first, rest)) = text.split_once("..") else { return number(text).map(Self::single) };
+        let (last, stride) = rest.split_once(':').unwrap_or((rest, "1"));
+        let (first, last, stride) = (number(first)?, number(last.trim_start_matches('='))?, parse_whole(stride)?);
+        if last < first {
+            bail!(InvalidInput, "the range `{text}` runs backward; write {last}..{first}");
+        }
+        if stride == 0 {
+            bail!(InvalidInput, "the range `{text}` never advances; the stride after `:` must be at least 1");
+        }
+        Ok(Self { first, last: last - (last - first) % stride, stride })
+    }
+
+    fn len(self) -> u64 {
+        ((self.last - self.first) / self.stride).saturating_add(1)
+    }
+}
+
+impl Steps {
+    /// The members, ascending, each once.
+    pub fn iter(&self) -> impl Iterator<Item = u64> + Clone + Send + use<> {
+        let mut runs: BTreeSet<Run> = self.0.iter().copied().collect();
+        let mut previous = None;
+        std::iter::from_fn(move || {
+            loop {
+                let run = runs.pop_first()?;
+                if run.first < run.last {
+                    runs.insert(Run { first: run.first + run.stride, ..run });
+                }
+                if previous.replace(run.first) != Some(run.first) {
+                    return Some(run.first);
+                }
+            }
+        })
+    }
+
+    /// The largest member, or `None` if there are none.
+    pub fn last(&self) -> Option<u64> {
+        self.0.iter().map(|run| run.last).max()
+    }
+
+    /// The number of members, or more than that where listed ranges overlap.
+    pub fn max_len(&self) -> u64 {
+        self.0.iter().fold(0, |total, run| total.saturating_add(run.len()))
+    }
+
+    fn parse(text: &str, number: impl Fn(&str) -> Result<u64>) -> Result<Self> {
+        let items: Vec<&str> = text.split(',').map(str::trim).collect();
+        if items.iter().skip(1).any(|item| item.len() == 3 && item.starts_with('0') && item.parse::<u8>().is_ok()) {
+            bail!(InvalidInput, "a comma in `{text}` separates the values of a list; write thousands as 1_000 or 1000");
+        }
+        items.into_iter().map(|item| Run::parse(item, &number)).collect::<Result<_>>().map(Self)
+    }
+}
+
+impl FromStr for Steps {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, parse_whole)
+    }
+}
+
+impl fmt::Display for Steps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let runs = self.0.iter().map(|&Run { first, last, stride }| match stride {
+            _ if first == last => first.to_string(),
+            1 => format!("{first}..{last}"),
+            _ => format!("{first}..{last}:{stride}"),
+        });
+        f.write_str(&runs.collect::<Vec<_>>().join(","))
+    }
+}
+
+impl From<u64> for Steps {
+    fn from(steps: u64) -> Self {
+        Self(vec![Run::single(steps)])
+    }
+}
+
+impl From<RangeInclusive<u64>> for Steps {
+    fn from(range: RangeInclusive<u64>) -> Self {
+        Self(Vec::from_iter((!range.is_empty()).then(|| Run { first: *range.start(), last: *range.end(), stride: 1 })))
+    }
+}
+
+impl From<Range<u64>> for Steps {
+    fn from(range: Range<u64>) -> Self {
+        range.end.checked_sub(1).map_or(Self(Vec::new()), |last| (range.start..=last).into())
+    }
+}
+
+impl<const N: usize> From<[u64; N]> for Steps {
+    fn from(steps: [u64; N]) -> Self {
+        steps.into_iter().collect()
+    }
+}
+
+impl FromIterator<u64> for Steps {
+    fn from_iter<I: IntoIterator<Item = u64>>(steps: I) -> Self {
+        Self(steps.into_iter().map(Run::single).collect())
+    }
+}
+
+/// Steps as the command line and sweep specs give them, before the board is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StepsRule {
+    /// The same for every board.
+    Fixed(Steps),
+    /// A list like [`Steps`] whose numbers may follow the side of a square board: `n`, `n-1`, `0..2n`, `n^2`.
+    OfSide(String),
+    /// The length of a shortest route.
+    Shortest,
+}
+
+impl StepsRule {
+    /// The steps for `board`, or `None` for [`StepsRule::Shortest`], which depends on the whole problem.
+    pub fn for_board(&self, board: &Board) -> Result<Option<Steps>> {
+        match (self, board.size()) {
+            (Self::Fixed(steps), _) => Ok(Some(steps.clone())),
+            (Self::Shortest, _) => Ok(None),
+            (Self::OfSide(text), Some((side, columns))) if side == columns => {
+                let steps = Self::substitute(text, side);
+                steps
+                    .map(Some)
+                    .map_err(|cause| Error::new(cause.kind(), format!("steps `{text}` at n = {side}: {cause}")))
+            }
+            (Self::OfSide(text), _) => {
+                bail!(InvalidInput, "the steps `{text}` follow the side of a square board; give square boards only")
+            }
+        }
+    }
+
+    fn substitute(text: &str, side: u64) -> Result<Steps> {
+        Steps::parse(text, |number| {
+            let mut written = String::new();
+            for c in number.chars() {
+                match c {
+                    'n' if written.ends_with(|c: char| c.is_ascii_digit()) => written += &format!("*{side} "),
+                    'n' => written += &format!("{side} "),
+                    _ => written.push(c),
+                }
+            }
+            parse_whole(written.trim())
+        })
+    }
+}
+
+impl FromStr for StepsRule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let word = text.trim().to_lowercase();
+        if word == "shortest" {
+            Ok(Self::Shortest)
+        } else if word.contains(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'e')) {
+            let hint = suggestion(&word, ["shortest"]);
+            Err(error!(
+                InvalidInput,
+                "`{text}` is not a number of steps{hint}; write 100, 1e6, 0..100, n-1 or shortest"
+            ))
+        } else if word.contains('n') {
+            Ok(Self::OfSide(word))
+        } else {
+            word.parse().map(Self::Fixed)
+        }
+    }
+}
+
+/// Boards in the order of a table's rows, each with the label that the rows carry.
+#[derive(Clone, Debug, Default)]
+pub struct BoardList(pub Vec<(String, Board)>);
+
+impl BoardList {
+    /// Reads items such as `5`, `5..101:2`, `4x5..40`, `infinite` and `@FILE`; an item may be a list with commas.
+    /// Rectangles come first, sorted and merged. `read` fetches a mask by its path.
+    pub fn parse<'a>(items: impl IntoIterator<Item = &'a str>, read: impl Fn(&str) -> Result<Vec<u8>>) -> Result<Self> {
+        let (mut sizes, mut others) = (BTreeSet::new(), Vec::new());
+        for word in items.into_iter().flat_map(split_list) {
+            if let Some(path) = word.strip_prefix('@') {
+                let board = Board::mask(read(path)?);
+                others.push((
+                    word.to_owned(),
+                    board.map_err(|cause| Error::new(cause.kind(), format!("{path}: {cause}")))?,
+                ));
+            } else if word.contains("..") {
+                sizes.extend(sizes_in(word, MAX_BOARDS.saturating_sub(sizes.len() as u64))?);
+            } else {
+                let board: Board = word.parse()?;
+                match board.size() {
+                    Some(size) => sizes.extend([size]),
+                    None => others.push((board.to_string(), board)),
+                }
+            }
+        }
+        let rectangles = sizes.into_iter().map(|(rows, columns)| Board::rectangle(rows, columns));
+        let mut boards =
+            rectangles.map(|board| board.map(|board| (board.to_string(), board))).collect::<Result<Vec<_>>>()?;
+        let mut seen = BTreeSet::new();
+        boards.extend(others.into_iter().filter(|(label, _)| seen.insert(label.clone())));
+        Ok(Self(boards))
+    }
+}
+
+/// Splits at commas, except those inside a mask's path, which runs to the next `,@` or the end.
+fn split_list(list: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut rest = list.trim();
+    while let Some(comma) = rest.find(if rest.starts_with('@') { ",@" } else { "," }) {
+        words.push(rest[..comma].trim());
+        rest = rest[comma + 1..].trim();
+    }
+    words.push(rest);
+    words
+}
+
+fn sizes_in(range: &str, room: u64) -> Result<Vec<(u64, u64)>> {
+    let (rows, columns): (Steps, Option<Steps>) = match split_sides(range) {
+        Some((rows, columns)) => (rows.parse()?, Some(columns.parse()?)),
+        None => (range.parse()?, None),
+    };
+    if rows.max_len().saturating_mul(columns.as_ref().map_or(1, Steps::max_len)) > room {
+        bail!(TooLarge, "`{range}` makes too many boards; the limit is {MAX_BOARDS} in one list");
+    }
+    Ok(match columns {
+        Some(columns) => rows.iter().flat_map(|rows| columns.iter().map(move |columns| (rows, columns))).collect(),
+        None => rows.iter().map(|side| (side, side)).collect(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn members(text: &str, side: u64) -> Result<Vec<u64>> {
+        Ok(text.parse::<StepsRule>()?.for_board(&Board::square(side)?)?.unwrap().iter().collect())
+    }
+
+    #[test]
+    fn steps_are_sorted_and_merged() {
+        assert_eq!(members("20, 0..7:3, 2..4, 3", 1).unwrap(), [0, 2, 3, 4, 6, 20]);
+        assert_eq!(members("2^64-2..2^64-1", 1).unwrap(), [u64::MAX - 1, u64::MAX]);
+        assert_eq!(Steps::from(2..5).iter().collect::<Vec<_>>(), [2, 3, 4]);
+    }
+
+    #[test]
+    fn steps_follow_the_side() {
+        assert_eq!(members("n-1,2n,n^2,n..n+1", 5).unwrap(), [4, 5, 6, 10, 25]);
+        for text in ["n-6", "n2", "nn", "5..1", "1..5:0", "1,000", "", "1,,2"] {
+            assert!(members(text, 5).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn boards_are_sorted_and_merged() {
+        let read = |path: &str| Ok(if path == "a,b" { b".#".to_vec() } else { b"#.".to_vec() });
+        let boards = BoardList::parse(["infinite,7,3..7:2", "4x5..6,@a,b,@c"], read).unwrap();
+        let labels: Vec<_> = boards.0.iter().map(|(label, _)| label).collect();
+        assert_eq!(labels, ["3x3", "4x5", "4x6", "5x5", "7x7", "infinite", "@a,b", "@c"]);
+        assert_eq!(boards.0[6].1.to_string(), ".#");
+        assert!(BoardList::parse(["1..1e9"], read).is_err());
+    }
+}

@@ -1,0 +1,9 @@
+//! The words in which users describe a problem. The `turanga` crate re-exports these types, so whatever is `pub`
+//! on them is public API; what the other crates need beyond that is on [`problem::Facts`].
+
+pub mod board;
+pub mod lists;
+pub mod mask;
+pub mod piece;
+pub mod problem;
+pub mod square;

@@ -1,0 +1,47 @@
+//! What an engine promises.
+
+use crate::{Result, Stencil};
+
+/// Every engine takes any modulus from 1 up to, and not including, this.
+pub const MODULUS_LIMIT: u64 = 1 << 63;
+
+/// One stencil, to be run modulo each of some numbers.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    /// What to run.
+    pub stencil: &'a Stencil,
+    /// Each below [`MODULUS_LIMIT`].
+    pub moduli: &'a [u64],
+}
+
+/// For each modulus of a batch, the [`Stencil::output_len`] values of its output, fully reduced.
+pub type Residues = Vec<Vec<u64>>;
+
+/// Hears of work just done, as [`Stencil::updates_during`] times the number of moduli, several times a second.
+/// The engine stops and returns any error that this gives.
+pub type Monitor<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
+
+/// What computed a result.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Provenance {
+    /// `cpu` or `gpu`.
+    pub engine: &'static str,
+    /// The adapter's name, or the CPU's vector instructions.
+    pub device: String,
+}
+
+/// Runs stencils modulo word-sized numbers. The caller picks the moduli.
+pub trait Engine: Send + Sync {
+    /// Names the engine and its device.
+    fn provenance(&self) -> Provenance;
+
+    /// The engine is fastest on primes just below two to this power.
+    fn prime_bits(&self) -> u32;
+
+    /// How many moduli of this stencil keep the engine busy. A caller that saves or shares work hands out
+    /// multiples of this; [`Engine::run`] takes any number.
+    fn appetite(&self, stencil: &Stencil) -> usize;
+
+    /// Gives the residues of each batch, in order. Working memory does not grow with the number of moduli.
+    fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>>;
+}

@@ -1,0 +1,75 @@
+//! Squares and moves as pairs of integers.
+
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+
+/// A square, or the offset of a move. Points sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    /// Grows downward.
+    pub row: i64,
+    /// Grows to the right.
+    pub column: i64,
+}
+
+impl Point {
+    /// The point at `row` and `column`.
+    pub const fn new(row: i64, column: i64) -> Self {
+        Self { row, column }
+    }
+
+    pub(crate) fn transposed(self) -> Self {
+        Self::new(self.column, self.row)
+    }
+
+    pub(crate) fn dot(self, other: Self) -> i64 {
+        self.row * other.row + self.column * other.column
+    }
+}
+
+/// The farthest that one of `moves` goes in `direction`: negative if they all go against it.
+pub(crate) fn advance(moves: &[Point], direction: Point) -> i64 {
+    moves.iter().map(|step| step.dot(direction)).max().unwrap_or(0)
+}
+
+/// The longest of `moves` along each axis.
+pub(crate) fn reach(moves: &[Point]) -> Point {
+    moves.iter().fold(Point::default(), |reach, step| {
+        Point::new(reach.row.max(step.row.abs()), reach.column.max(step.column.abs()))
+    })
+}
+
+/// The moves of the walk run backward.
+pub(crate) fn reversed(moves: &[Point]) -> Vec<Point> {
+    moves.iter().rev().map(|&step| -step).collect()
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.row + other.row, self.column + other.column)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl Neg for Point {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::new(-self.row, -self.column)
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row, self.column)
+    }
+}

@@ -1,0 +1,182 @@
+//! The part of a board that a walk can reach, as a small board of its own.
+//!
+//! No walk of the given length leaves the window, so it has the same counts as the board. It often has more symmetry.
+
+use super::point::{advance, reversed};
+use super::terrain::{Extent, Terrain};
+use crate::{Axis, Colouring, Fold, Point};
+
+/// One axis of a window, in the board's own orientation.
+#[derive(Clone, Copy, Debug)]
+pub struct Cut {
+    /// The board's coordinate of the window's 0.
+    origin: i64,
+    pub length: i64,
+    pub wraps: bool,
+    /// Whether a walk can try to step out at the low end, and at the high end.
+    pub walls: [bool; 2],
+    /// Twice the coordinate of the only mirror that the axis can have.
+    centre_twice: i64,
+}
+
+impl Cut {
+    fn whole(extent: &Extent) -> Self {
+        let length = extent.len();
+        Self { origin: 0, length, wraps: extent.wraps, walls: [!extent.wraps; 2], centre_twice: length - 1 }
+    }
+
+    /// The coordinates from `below` under `anchor` to `above` over it.
+    fn around(extent: &Extent, anchor: i64, below: i128, above: i128) -> Self {
+        if extent.wraps && below + above >= extent.len().into() {
+            // A ring has no ends, so turn it until the anchor is in the middle.
+            let middle = extent.len() / 2;
+            return Self { origin: anchor - middle, centre_twice: 2 * middle, ..Self::whole(extent) };
+        }
+        let (low, high) = (i128::from(anchor) - below, i128::from(anchor) + above + 1);
+        let (first, end) = (i128::from(extent.range.start), i128::from(extent.range.end));
+        let (origin, stop) = if extent.wraps { (low, high) } else { (low.max(first), high.min(end)) };
+        let length = (stop - origin) as i64;
+        let walls =
+            [low < first && extent.has_wall_at(extent.range.start), high > end && extent.has_wall_at(extent.range.end)];
+        Self { origin: origin as i64, length, wraps: false, walls, centre_twice: length - 1 }
+    }
+
+    fn axis(self, folded: bool) -> Axis {
+        Axis { length: self.length, wraps: self.wraps, mirror: folded.then_some(self.centre_twice) }
+    }
+}
+
+/// A window, turned so as to suit the engines. Its squares run from (0, 0).
+#[derive(Clone, Debug)]
+pub struct Window {
+    terrain: Terrain,
+    pub rows: Cut,
+    pub columns: Cut,
+    /// The board's rows are the window's columns.
+    transposed: bool,
+    /// The window's columns run backward.
+    flipped: bool,
+}
+
+impl Window {
+    /// The whole of a bounded board.
+    pub fn whole(terrain: &Terrain) -> Self {
+        Self::new(terrain, Cut::whole(&terrain.rows), Cut::whole(&terrain.columns))
+    }
+
+    /// The squares that walks of up to `steps` from `from` to `to` can visit, where `None` is every square.
+    pub fn for_walks(terrain: &Terrain, moves: &[Point], from: Option<Point>, to: Option<Point>, steps: u64) -> Self {
+        match (from, to) {
+            (Some(start), _) => Self::within_reach(terrain, moves, start, steps),
+            (None, Some(end)) => Self::within_reach(terrain, &reversed(moves), end, steps),
+            (None, None) => Self::whole(terrain),
+        }
+    }
+
+    fn within_reach(terrain: &Terrain, moves: &[Point], anchor: Point, steps: u64) -> Self {
+        let distance = |row, column| i128::from(advance(moves, Point::new(row, column)).max(0)) * i128::from(steps);
+        let rows = Cut::around(&terrain.rows, anchor.row, distance(-1, 0), distance(1, 0));
+        let columns = Cut::around(&terrain.columns, anchor.column, distance(0, -1), distance(0, 1));
+        Self::new(terrain, rows, columns)
+    }
+
+    fn new(terrain: &Terrain, rows: Cut, columns: Cut) -> Self {
+        Self { terrain: terrain.clone(), rows, columns, transposed: false, flipped: false }
+    }
+
+    /// Lays a tall window on its side, since engines run along rows.
+    pub fn widened(self) -> Self {
+        if self.rows.length <= self.columns.length {
+            return self;
+        }
+        Self { rows: self.columns, columns: self.rows, transposed: true, ..self }
+    }
+
+    /// The mirror image, which turns the other diagonal into the one that a [`Fold`] knows. `None` if that cannot help.
+    pub fn flipped(&self) -> Option<Self> {
+        let [low, high] = self.columns.walls;
+        (self.rows.length == self.columns.length && !self.rows.wraps && !self.columns.wraps).then(|| Self {
+            columns: Cut { walls: [high, low], ..self.columns },
+            flipped: true,
+            ..self.clone()
+        })
+    }
+
+    pub fn to_board(&self, point: Point) -> Point {
+        let column = if self.flipped { self.columns.length - 1 - point.column } else { point.column };
+        let shifted = Point::new(point.row + self.rows.origin, column + self.columns.origin);
+        self.terrain.wrap(if self.transposed { shifted.transposed() } else { shifted })
+    }
+
+    /// The window's name for a square of the board, or `None` if that is out of reach.
+    pub fn locate(&self, square: Point) -> Option<Point> {
+        let origin = Point::new(self.rows.origin, self.columns.origin);
+        let offset = self.terrain.wrap(square - if self.transposed { origin.transposed() } else { origin });
+        let Point { row, column } = if self.transposed { offset.transposed() } else { offset };
+        let inside = (0..self.rows.length).contains(&row) && (0..self.columns.length).contains(&column);
+        inside.then(|| Point::new(row, if self.flipped { self.columns.length - 1 - column } else { column }))
+    }
+
+    /// The board's moves as the window sees them, sorted, and cut to less than once round a joined axis.
+    pub fn moves(&self, moves: &[Point]) -> Vec<Point> {
+        let shortened = |offset: i64, cut: Cut| if cut.wraps { offset % cut.length } else { offset };
+        let turned = moves.iter().map(|&step| {
+            let Point { row, column } = if self.transposed { step.transposed() } else { step };
+            Point::new(shortened(row, self.rows), shortened(if self.flipped { -column } else { column }, self.columns))
+        });
+        let mut moves: Vec<Point> = turned.collect();
+        moves.sort_unstable();
+        moves
+    }
+
+    /// Whether `step` can join two squares of the window.
+    pub fn fits(&self, step: Point) -> bool {
+        step.row.abs() < self.rows.length && step.column.abs() < self.columns.length
+    }
+
+    pub fn is_hole(&self, point: Point) -> bool {
+        self.terrain.has_holes() && self.terrain.is_hole(self.to_board(point))
+    }
+
+    pub fn has_holes(&self) -> bool {
+        self.holes().next().is_some()
+    }
+
+    pub fn has_walls(&self) -> bool {
+        self.rows.walls.contains(&true) || self.columns.walls.contains(&true)
+    }
+
+    fn holes(&self) -> impl Iterator<Item = Point> {
+        let rows = if self.terrain.has_holes() { self.rows.length } else { 0 };
+        let points = (0..rows).flat_map(|row| (0..self.columns.length).map(move |column| Point::new(row, column)));
+        points.filter(|&point| self.is_hole(point))
+    }
+
+    /// The colouring of walks from `start` by `moves`, both in the window's terms.
+    pub fn colouring(&self, start: Point, moves: &[Point]) -> Colouring {
+        let period = |cut: Cut| if cut.wraps { cut.length } else { 0 };
+        Colouring::detect(start, moves, [Point::new(period(self.rows), 0), Point::new(0, period(self.columns))])
+    }
+
+    /// The fold by every reflection that keeps the holes, the sorted `moves` and each square of `fixed`.
+    pub fn symmetries(&self, moves: &[Point], fixed: &[Point]) -> Fold {
+        let fold = |rows, columns, diagonal| Fold {
+            rows: self.rows.axis(rows),
+            columns: self.columns.axis(columns),
+            diagonal,
+        };
+        let holds = |reflection: Fold, turn: fn(Point) -> Point| {
+            let image = |point| reflection.images(point)[7];
+            let mut turned: Vec<Point> = moves.iter().copied().map(turn).collect();
+            turned.sort_unstable();
+            turned == moves
+                && fixed.iter().all(|&point| image(point) == point)
+                && self.holes().all(|hole| self.is_hole(image(hole)))
+        };
+        fold(
+            holds(fold(true, false, false), |step| Point::new(-step.row, step.column)),
+            holds(fold(false, true, false), |step| Point::new(step.row, -step.column)),
+            self.rows.axis(true) == self.columns.axis(true) && holds(fold(false, false, true), Point::transposed),
+        )
+    }
+}

@@ -1,0 +1,234 @@
+//! A problem as an engine needs it.
+
+mod build;
+mod cones;
+pub mod parts;
+
+use std::ops::Range;
+
+use self::cones::Cones;
+use crate::geometry::point::reach;
+use crate::geometry::window::Window;
+use crate::geometry::zone::sampled_sum;
+use crate::{Colouring, Fold, Point, Zone};
+
+/// Rows and steps sampled for an estimate of work, which is then within a percent or two.
+const SAMPLES: u64 = 16;
+
+/// The rule `next[s] = sum of now[s - m] over the moves m`, on a folded window of the board.
+///
+/// It has no memory layout and is cheap to build, however large the region. An engine holds one value for each square
+/// of the [`region`](Self::region), and reads any other point through [`source`](Self::source).
+#[derive(Clone, Debug)]
+pub struct Stencil {
+    window: Window,
+    fold: Fold,
+    /// All of the piece's moves, for the read-out. Those that fit the window come first.
+    moves: Vec<Point>,
+    fitting_moves: usize,
+    colouring: Colouring,
+    cones: Cones,
+    region: Zone,
+    has_holes: bool,
+    initial: Initial,
+    goal: Goal,
+    steps: u64,
+}
+
+/// The values at step 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Initial {
+    /// 1 on this square and 0 on the rest. If no walk from it can be read out, it may lie outside the region.
+    Square(Point),
+    /// 1 on every square that is no hole.
+    Everywhere,
+}
+
+/// What an engine gives back for each modulus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    /// For each step from 0 to the last, the weighted sum over [`Stencil::read_out`].
+    Sums,
+    /// The values at the last step, on [`Stencil::field_squares`].
+    Field,
+}
+
+/// What the output is for.
+#[derive(Clone, Copy, Debug)]
+enum Goal {
+    /// The walks that end on one square of the folded window, or on none if it is out of reach.
+    Square(Option<Point>),
+    /// All walks, from this many starts. The output is the moves that leave the board.
+    Total {
+        starts: u128,
+    },
+    Field,
+}
+
+impl Stencil {
+    /// The number of steps to run.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The moves, sorted. On a wrapped board one may be there twice, and then counts twice. There may be none.
+    pub fn moves(&self) -> &[Point] {
+        &self.moves[..self.fitting_moves]
+    }
+
+    /// The longest move along each axis.
+    pub fn reach(&self) -> Point {
+        reach(self.moves())
+    }
+
+    /// The window's walls, joins and mirrors.
+    pub fn fold(&self) -> &Fold {
+        &self.fold
+    }
+
+    /// The colours. The fold keeps them, so a point is live exactly when its source is.
+    pub fn colouring(&self) -> Colouring {
+        self.colouring
+    }
+
+    /// The squares that an engine holds. Their coordinates are not negative.
+    pub fn region(&self) -> &Zone {
+        &self.region
+    }
+
+    /// The squares of the region to compute at `step`, of which those of the live colour count.
+    ///
+    /// Any other square is either zero or has no effect on the output. With one-way moves the walks leave squares
+    /// behind, so an engine that overwrites the values of `lag` steps ago is given those squares too, to clear them.
+    /// What it then computes from stale values, outside the zone for no lag, never reaches the output.
+    #[inline]
+    pub fn live(&self, step: u64, lag: u64) -> Zone {
+        self.cones.live(step, lag)
+    }
+
+    /// The values at step 0.
+    pub fn initial(&self) -> Initial {
+        self.initial
+    }
+
+    /// Whether the window has holes.
+    pub fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+
+    /// Whether a square of the region is a hole, whose value is always 0.
+    pub fn is_hole(&self, square: Point) -> bool {
+        self.has_holes && self.window.is_hole(square)
+    }
+
+    /// The square of the region whose value stands at `point`, which may be anywhere. `None` reads as 0.
+    pub fn source(&self, point: Point) -> Option<Point> {
+        self.fold.apply(point).filter(|&square| self.region.contains(square) && !self.is_hole(square))
+    }
+
+    /// What to give back.
+    pub fn output(&self) -> Output {
+        if matches!(self.goal, Goal::Field) { Output::Field } else { Output::Sums }
+    }
+
+    /// The number of values to give back for each modulus.
+    pub fn output_len(&self) -> usize {
+        match self.output() {
+            Output::Sums => self.steps as usize + 1,
+            Output::Field => self.field_squares().count(),
+        }
+    }
+
+    /// The squares of [`Output::Sums`] with their weights, in reading order. They are of both colours and in the
+    /// region, and none is a hole. Weights are from 1 to 64,000: an orbit of eight times the most moves.
+    pub fn read_out(&self) -> Vec<(Point, u32)> {
+        match self.goal {
+            Goal::Square(end) => Vec::from_iter(end.and_then(|end| self.source(end)).map(|end| (end, 1))),
+            Goal::Total { .. } => self.rim(),
+            Goal::Field => Vec::new(),
+        }
+    }
+
+    /// The squares of [`Output::Field`], in reading order. A hole may be among them.
+    pub fn field_squares(&self) -> impl Iterator<Item = Point> {
+        self.live(self.steps, 0).squares().filter(|&square| self.colouring.is_live(self.steps, square))
+    }
+
+    /// An estimate of the live squares computed, for one modulus, in the whole run.
+    pub fn updates(&self) -> f64 {
+        self.updates_during(1..self.steps + 1)
+    }
+
+    /// An estimate of the live squares computed, for one modulus, at these steps.
+    pub fn updates_during(&self, steps: Range<u64>) -> f64 {
+        let area =
+            sampled_sum(steps.start as i64..steps.end as i64, SAMPLES, |step| self.live(step as u64, 0).area(SAMPLES));
+        area * self.colouring.density()
+    }
+
+    /// The live squares computed for one modulus, counted one row at a time.
+    pub fn exact_updates(&self) -> u64 {
+        let stride = self.colouring.column_stride();
+        let in_row = |step, zone: &Zone, row| {
+            let (span, first) = (zone.columns(row), self.colouring.first_column(step, row)?);
+            let before = |column: i64| (column - first + stride - 1).div_euclid(stride);
+            u64::try_from(before(span.end) - before(span.start)).ok()
+        };
+        let at_step = |step| {
+            let zone = self.live(step, 0);
+            zone.rows().filter_map(|row| in_row(step, &zone, row)).sum::<u64>()
+        };
+        (1..=self.steps).map(at_step).sum()
+    }
+
+    /// Turns one modulus's [`Output::Sums`] into the counts of walks from step 0 on. There may be one to spare.
+    pub fn counts(&self, sums: Vec<u64>, modulus: u64) -> Vec<u64> {
+        let Goal::Total { starts } = self.goal else { return sums };
+        // Every walk goes on by each move, but for the moves that leave the board.
+        let (moves, modulus) = (self.moves.len() as u128, u128::from(modulus));
+        let mut count = starts % modulus;
+        let mut counts = Vec::with_capacity(sums.len() + 1);
+        counts.push(count as u64);
+        for leaving in sums {
+            count = (moves * count + modulus - u128::from(leaving)) % modulus;
+            counts.push(count as u64);
+        }
+        counts
+    }
+
+    /// The square of the region that stands for a square of the board, or `None` if no walk gets there.
+    pub fn locate(&self, square: Point) -> Option<Point> {
+        self.source(self.window.locate(square)?)
+    }
+
+    /// The top left and bottom right corners of a box, on the board, around the squares within reach.
+    /// Only for a board that does not wrap.
+    pub fn corners(&self) -> (Point, Point) {
+        let far = Point::new(self.fold.rows.length - 1, self.fold.columns.length - 1);
+        let (a, b) = (self.window.to_board(Point::default()), self.window.to_board(far));
+        (Point::new(a.row.min(b.row), a.column.min(b.column)), Point::new(a.row.max(b.row), a.column.max(b.column)))
+    }
+
+    /// The squares that have moves off the board, each weighted by those moves over its whole orbit.
+    fn rim(&self) -> Vec<(Point, u32)> {
+        let reach = reach(&self.moves);
+        let inner = |length: i64, reach: i64| if self.has_holes { 0..0 } else { reach..length - reach };
+        let (inner_rows, inner_columns) =
+            (inner(self.fold.rows.length, reach.row), inner(self.fold.columns.length, reach.column));
+        let leaves = |point| self.fold.apply(point).is_none_or(|square| self.is_hole(square));
+        let mut rim = Vec::new();
+        for row in self.region.rows() {
+            let span = self.region.columns(row);
+            let skipped =
+                if inner_rows.contains(&row) && !inner_columns.is_empty() { inner_columns.clone() } else { 0..0 };
+            let columns = (span.start..span.end.min(skipped.start)).chain(span.start.max(skipped.end)..span.end);
+            for square in columns.map(|column| Point::new(row, column)).filter(|&square| !self.is_hole(square)) {
+                let leaving = self.moves.iter().filter(|&&step| leaves(square + step)).count() as u32;
+                if leaving > 0 {
+                    rim.push((square, leaving * self.fold.orbit_size(square)));
+                }
+            }
+        }
+        rim
+    }
+}

@@ -1,0 +1,126 @@
+//! A problem as a weighted sum of stencils.
+
+use std::collections::BTreeMap;
+
+use super::build::Walks;
+use crate::describe::problem::Ends;
+use crate::geometry::point::reach;
+use crate::geometry::terrain::Extent;
+use crate::geometry::window::Window;
+use crate::text::quantity;
+use crate::{Facts, Point, Problem, Result, Stencil, bail};
+
+const MAX_STARTS: usize = 1 << 22;
+
+/// The stencils whose weighted counts add up to a problem's, before any cumulative sum. Most problems have one;
+/// walks from every square back to itself have one for each kind of start.
+#[derive(Clone, Debug)]
+pub struct Stencils {
+    problem: Problem,
+    steps: u64,
+    /// The weight, start and end of each part.
+    parts: Vec<(u128, Option<Point>, Option<Point>)>,
+}
+
+/// One term of [`Stencils`].
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// How many times its walks count.
+    pub weight: u128,
+    /// Its walks.
+    pub stencil: Stencil,
+}
+
+impl Stencils {
+    /// For the counts from 0 to `steps`.
+    pub fn new(problem: &Problem, steps: u64) -> Result<Self> {
+        let parts = match problem.ends {
+            Ends::Between(from, to) => vec![(1, from, to)],
+            Ends::EachToItself => {
+                kinds_of_start(problem, steps)?.into_iter().map(|(at, weight)| (weight, Some(at), Some(at))).collect()
+            }
+        };
+        // The rim at step 0 looks one move ahead, so the window must hold that move.
+        Ok(Self { problem: problem.clone(), steps: steps.max(1), parts })
+    }
+
+    /// The number of parts, which is at least 1.
+    pub fn count(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// Builds one part.
+    pub fn part(&self, index: usize) -> Result<Part> {
+        let (weight, from, to) = self.parts[index];
+        let Problem { terrain, moves, .. } = &self.problem;
+        Ok(Part { weight, stencil: Walks { terrain, moves: moves.to_vec(), from, to, steps: self.steps }.counts()? })
+    }
+}
+
+/// If no wall or hole is in reach for `steps`, the number of starts s and of moves m: there are s * m^t walks.
+pub fn free_growth(problem: &Problem, steps: u64) -> Option<(u128, u64)> {
+    let (from, to) = match problem.ends {
+        Ends::Between(from, None) => (from, None),
+        Ends::Between(None, to) => (None, to),
+        _ => return None,
+    };
+    let window = Window::for_walks(&problem.terrain, &problem.moves, from, to, steps);
+    // From everywhere to one square is, backward, from one square to anywhere.
+    let starts = if to.is_some() { 1 } else { Facts(problem).starts() };
+    (!window.has_walls() && !window.has_holes()).then(|| (starts, Facts(problem).moves()))
+}
+
+/// One start for each set of squares that have the same returning walks, with the size of the set.
+fn kinds_of_start(problem: &Problem, steps: u64) -> Result<BTreeMap<Point, u128>> {
+    let Problem { terrain, moves, .. } = problem;
+    let margin = |reach: i64| reach.saturating_mul((steps / 2).min(i64::MAX as u64) as i64);
+    let rows = Kinds::new(&terrain.rows, margin(reach(moves).row), terrain.has_holes());
+    let columns = Kinds::new(&terrain.columns, margin(reach(moves).column), terrain.has_holes());
+    let starts = rows.count() as f64 * columns.count() as f64;
+    if starts > MAX_STARTS as f64 {
+        bail!(TooLarge, "{} starts would each need a run, and the limit is {MAX_STARTS}", quantity(starts));
+    }
+    let window = Window::whole(terrain);
+    let fold = window.symmetries(&window.moves(moves), &[]);
+    let mut kinds = BTreeMap::new();
+    for (row, alike_rows) in rows.iter() {
+        for (column, alike_columns) in columns.iter() {
+            if let Some(start) = fold.apply(Point::new(row, column)).filter(|&start| !terrain.is_hole(start)) {
+                *kinds.entry(start).or_default() += alike_rows * alike_columns;
+            }
+        }
+    }
+    Ok(kinds)
+}
+
+/// The coordinates of one axis. A returning walk strays no farther than `margin`, so all beyond that from the
+/// walls are alike.
+struct Kinds {
+    length: i64,
+    margin: i64,
+}
+
+impl Kinds {
+    fn new(extent: &Extent, margin: i64, has_holes: bool) -> Self {
+        let margin = match (has_holes, extent.wraps) {
+            (true, _) => extent.len(),
+            (false, true) => 0,
+            (false, false) => margin.min(extent.len()),
+        };
+        Self { length: extent.len(), margin }
+    }
+
+    fn count(&self) -> i64 {
+        self.length.min(2 * self.margin + 1)
+    }
+
+    /// A coordinate of each kind, and how many it stands for.
+    fn iter(&self) -> impl Iterator<Item = (i64, u128)> {
+        let merged = self.length - self.count();
+        (0..self.count()).map(move |index| match index.cmp(&self.margin) {
+            std::cmp::Ordering::Less => (index, 1),
+            std::cmp::Ordering::Equal => (index, 1 + merged as u128),
+            std::cmp::Ordering::Greater => (index + merged, 1),
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! For turanga's tests: the textbook count, and seeded random problems to compare it with.
+//!
+//! The count shares no code with the product. It keeps a `BigUint` on every square, and knows nothing of symmetry,
+//! colour, cones or moduli.
+
+mod check;
+mod plain;
+mod random;
+
+pub use check::{assert_counts, assert_map};
+pub use plain::{Case, Ground, KNIGHT, Place, Stop, leaper};
