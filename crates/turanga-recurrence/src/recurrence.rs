@@ -1,0 +1,111 @@
+//! A sequence held as its rational generating function.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Zero;
+
+/// The shortest linear recurrence of a sequence of counts, with its generating function in lowest terms.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recurrence {
+    numerator: Vec<BigInt>,
+    denominator: Vec<BigInt>,
+    signature: Vec<BigInt>,
+}
+
+impl Recurrence {
+    /// The polynomials are coprime, lowest power first, and the denominator starts with 1.
+    pub(crate) fn new(numerator: Vec<BigInt>, denominator: Vec<BigInt>) -> Self {
+        let denominator = trimmed(denominator);
+        let signature = denominator[1..].iter().map(|coefficient| -coefficient).collect();
+        Self { numerator: trimmed(numerator), denominator, signature }
+    }
+
+    /// The `s` with `a(t) = s[0] a(t-1) + s[1] a(t-2) + ...`. It does not end in zero, and is empty if the sequence
+    /// dies out.
+    pub fn signature(&self) -> &[BigInt] {
+        &self.signature
+    }
+
+    /// The first `t` from which the signature holds: the larger of the order and the numerator's degree plus one.
+    pub fn valid_from(&self) -> usize {
+        self.order().max(self.numerator.len())
+    }
+
+    /// The generating function's numerator, lowest power first. It is empty if every term is zero.
+    pub fn numerator(&self) -> &[BigInt] {
+        &self.numerator
+    }
+
+    /// The generating function's denominator, lowest power first. It starts with 1.
+    pub fn denominator(&self) -> &[BigInt] {
+        &self.denominator
+    }
+
+    /// The length of the signature.
+    pub fn order(&self) -> usize {
+        self.signature.len()
+    }
+
+    /// The largest `g` such that the denominator is a polynomial in `x^g`, or 1 for a constant.
+    ///
+    /// Every `g`-th term then obeys a recurrence of `1 / g` the order.
+    pub fn period(&self) -> usize {
+        period(&self.denominator)
+    }
+
+    /// The largest modulus of a characteristic root, to about 15 digits, or 0 if the sequence dies out.
+    pub fn growth(&self) -> f64 {
+        crate::growth::growth(&self.denominator, self.period())
+    }
+
+    /// The recurrence of `a(0) + ... + a(t)`.
+    pub fn partial_sums(&self) -> Self {
+        // Divide by 1 - x, which cancels exactly when the numerator vanishes at 1.
+        let running_sum = |sum: &mut BigInt, coefficient: &BigInt| {
+            *sum += coefficient;
+            Some(sum.clone())
+        };
+        let quotient: Vec<BigInt> = self.numerator.iter().scan(BigInt::ZERO, running_sum).collect();
+        if quotient.last().is_none_or(Zero::is_zero) {
+            return Self::new(quotient, self.denominator.clone());
+        }
+        let zero = [BigInt::ZERO];
+        let shifted = zero.iter().chain(&self.denominator);
+        Self::new(
+            self.numerator.clone(),
+            self.denominator.iter().chain(&zero).zip(shifted).map(|(a, b)| a - b).collect(),
+        )
+    }
+}
+
+/// The greatest common divisor of the powers that occur in `polynomial`, or 1 for a constant.
+pub fn period(polynomial: &[BigInt]) -> usize {
+    (0..polynomial.len())
+        .filter(|&power| !polynomial[power].is_zero())
+        .fold(0, |period, power| power.gcd(&period))
+        .max(1)
+}
+
+fn trimmed(mut polynomial: Vec<BigInt>) -> Vec<BigInt> {
+    while polynomial.pop_if(|last| last.is_zero()).is_some() {}
+    polynomial
+}
+
+#[cfg(test)]
+pub fn from_small(numerator: &[i64], denominator: &[i64]) -> Recurrence {
+    let big = |polynomial: &[i64]| polynomial.iter().copied().map(BigInt::from).collect();
+    Recurrence::new(big(numerator), big(denominator))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn partial_sums_stay_in_lowest_terms() {
+        assert_eq!(from_small(&[1], &[1, -2]).partial_sums(), from_small(&[1], &[1, -3, 2]));
+        assert_eq!(from_small(&[1, -1], &[1, -2]).partial_sums(), from_small(&[1], &[1, -2]));
+        assert_eq!(from_small(&[1], &[1]).partial_sums(), from_small(&[1], &[1, -1]));
+        assert_eq!(from_small(&[], &[1]).partial_sums(), from_small(&[], &[1]));
+    }
+}
