@@ -1,0 +1,161 @@
+//! Sharing the moduli of a batch among threads, within the memory allowed.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use turanga_core::text::bytes;
+use turanga_core::{Batch, Engine, Monitor, Provenance, Residues, Result, Stencil, bail};
+
+use crate::arithmetic::FOLD_BIT;
+use crate::chores::Chores;
+use crate::instructions::with_simd;
+use crate::kernels::{AnyMoves, Kernel, Leaper};
+use crate::layout::Layout;
+use crate::run::{Planes, Program};
+use crate::{Instructions, LANES, Tiling};
+
+/// What the lanes of a vector hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lanes {
+    /// One square, modulo eight numbers. The faster way, if there are that many.
+    Moduli,
+    /// Eight neighbouring squares, modulo one number. It takes an eighth of the memory.
+    Squares,
+}
+
+impl Lanes {
+    fn width(self) -> usize {
+        if self == Self::Moduli { LANES } else { 1 }
+    }
+}
+
+/// How to run. The default is the fastest way, in any amount of memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The vector instructions.
+    pub instructions: Instructions,
+    /// The most bytes for boards, over all threads.
+    pub memory: Option<u64>,
+    /// Overrides the choice by the number of moduli and the memory.
+    pub lanes: Option<Lanes>,
+    /// Overrides the choice by the stencil.
+    pub tiling: Option<Tiling>,
+}
+
+/// Runs stencils on the threads of the current rayon pool.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CpuEngine(pub Options);
+
+impl CpuEngine {
+    /// The fewest bytes in which `stencil` can run: one modulus at a time, on one thread.
+    pub fn least_memory(stencil: &Stencil) -> f64 {
+        Planes::bytes(&Layout::new(stencil), 1)
+    }
+
+    /// The bytes that these many moduli will take, and how they are laid across the lanes.
+    pub fn footprint(&self, stencil: &Stencil, moduli: usize) -> (f64, Lanes) {
+        let layout = Layout::new(stencil);
+        let (lanes, workers) = self.share(&layout, moduli);
+        (Planes::bytes(&layout, lanes.width()) * workers.max(1) as f64, lanes)
+    }
+
+    fn memory(&self) -> f64 {
+        self.0.memory.map_or(f64::INFINITY, |bytes| bytes as f64)
+    }
+
+    /// The lanes and the number of threads that finish soonest. No threads means that one board does not fit.
+    fn share(&self, layout: &Layout, moduli: usize) -> (Lanes, usize) {
+        /// A modulus across squares, in the time of eight across moduli: unaligned loads, and no shared sums.
+        const SQUARES_COST: f64 = 0.4;
+        let workers = |lanes: Lanes| {
+            let fitting = (self.memory() / Planes::bytes(layout, lanes.width())) as usize;
+            fitting.min(rayon::current_num_threads()).min(moduli.div_ceil(lanes.width()))
+        };
+        let rounds = |lanes: Lanes| (moduli.div_ceil(lanes.width()) as f64 / workers(lanes) as f64).ceil();
+        let across_squares = rounds(Lanes::Squares) * SQUARES_COST < rounds(Lanes::Moduli);
+        let lanes = self.0.lanes.unwrap_or(if across_squares { Lanes::Squares } else { Lanes::Moduli });
+        (lanes, workers(lanes))
+    }
+
+    fn run_batch(&self, batch: &Batch<'_>, monitor: Monitor<'_>) -> Result<Residues> {
+        if batch.moduli.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (stencil, layout) = (batch.stencil, &Layout::new(batch.stencil));
+        let (lanes, workers) = self.share(layout, batch.moduli.len());
+        if workers == 0 || layout.cells() > u32::MAX.into() {
+            let (need, limit) = (Planes::bytes(layout, 1), self.memory().min(16.0 * f64::from(u32::MAX)));
+            bail!(TooLarge, "the board takes {} for each modulus, and the limit is {}", bytes(need), bytes(limit));
+        }
+        let job = Job { options: &self.0, batch, layout, workers, monitor };
+        if lanes == Lanes::Squares {
+            job.run::<1>(AnyMoves::new(stencil, layout, 1))
+        } else if let Some(knight) = Leaper::<2, 1>::new(stencil, layout) {
+            job.run::<LANES>(knight)
+        } else if let Some(knight_on_both_colours) = Leaper::<4, 2>::new(stencil, layout) {
+            job.run::<LANES>(knight_on_both_colours)
+        } else {
+            job.run::<LANES>(AnyMoves::new(stencil, layout, LANES))
+        }
+    }
+}
+
+struct Job<'a> {
+    options: &'a Options,
+    batch: &'a Batch<'a>,
+    layout: &'a Layout,
+    workers: usize,
+    monitor: Monitor<'a>,
+}
+
+impl Job<'_> {
+    fn run<const WIDTH: usize>(&self, kernel: impl Kernel) -> Result<Residues> {
+        let Self { options, batch: &Batch { stencil, moduli }, layout, monitor, .. } = *self;
+        let tiling = options.tiling.unwrap_or_else(|| Tiling::choose(stencil, WIDTH)).made_safe(stencil);
+        let program = Program::<_, WIDTH> { stencil, layout, chores: Chores::new(stencil, layout), kernel, tiling };
+        let next_group = AtomicUsize::new(0);
+        let work = |_| -> Result<Vec<(usize, Residues)>> {
+            let (mut planes, mut done) = (None, Vec::new());
+            loop {
+                let index = next_group.fetch_add(1, Ordering::Relaxed);
+                let Some(group) = moduli.chunks(WIDTH).nth(index) else { return Ok(done) };
+                let planes = match &mut planes {
+                    Some(planes) => planes,
+                    empty => empty.insert(Planes::new(layout, WIDTH)?),
+                };
+                done.push((
+                    index,
+                    with_simd!(options.instructions, simd => program.run(simd, planes, group, monitor))?,
+                ));
+            }
+        };
+        let done: Vec<_> = (0..self.workers).into_par_iter().with_max_len(1).map(work).collect::<Result<_>>()?;
+        let mut groups: Vec<_> = done.into_iter().flatten().collect();
+        groups.sort_unstable_by_key(|&(index, _)| index);
+        Ok(groups.into_iter().flat_map(|(_, residues)| residues).collect())
+    }
+}
+
+impl Engine for CpuEngine {
+    fn provenance(&self) -> Provenance {
+        Provenance { engine: "cpu", device: self.0.instructions.to_string() }
+    }
+
+    fn prime_bits(&self) -> u32 {
+        FOLD_BIT
+    }
+
+    fn appetite(&self, _: &Stencil) -> usize {
+        LANES * rayon::current_num_threads()
+    }
+
+    fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
+        let each = self.memory() / rayon::current_num_threads() as f64;
+        let run = |batch| self.run_batch(batch, monitor);
+        if batches.iter().all(|batch| Planes::bytes(&Layout::new(batch.stencil), LANES) <= each) {
+            batches.par_iter().map(run).collect()
+        } else {
+            batches.iter().map(run).collect()
+        }
+    }
+}

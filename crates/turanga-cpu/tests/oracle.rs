@@ -1,0 +1,106 @@
+//! Every instruction set, both uses of the lanes and every kernel, against the textbook count.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use fastrand::Rng;
+use turanga_core::{Batch, Engine, ErrorKind, Stencil, Stencils, error};
+use turanga_cpu::{CpuEngine, Instructions, Lanes, Options, Tiling};
+use turanga_crt::primes_below;
+use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map, leaper};
+
+fn engines(rng: &mut Rng) -> Vec<CpuEngine> {
+    let mut engine = |instructions| {
+        let small_tiles = Tiling { rows: rng.i64(1..12), columns: rng.i64(1..24), steps: rng.u64(1..10) };
+        let lanes = rng.choice([None, Some(Lanes::Moduli), Some(Lanes::Squares)]).unwrap();
+        CpuEngine(Options { instructions, lanes, tiling: (rng.u8(..4) > 0).then_some(small_tiles), memory: None })
+    };
+    Instructions::available().into_iter().map(&mut engine).collect()
+}
+
+fn moduli(rng: &mut Rng) -> Vec<u64> {
+    let awkward = [1, 2, 1_000_000_007, (1 << 32) - 1, (1 << 32) + 15, (1 << 51) - 0xffff_ffff, (1 << 63) - 1];
+    match rng.u8(..3) {
+        0 => vec![rng.choice(awkward).unwrap()],
+        1 => rng.choose_multiple(awkward, 4),
+        _ => primes_below(51).take(rng.choice([1, 7, 8, 9, 17, 25]).unwrap()).collect(),
+    }
+}
+
+fn stencil(case: &Case, steps: u64) -> Stencil {
+    Stencils::new(&case.problem(), steps).unwrap().part(0).unwrap().stencil
+}
+
+#[test]
+fn any_problem() {
+    let mut rng = Rng::with_seed(11);
+    for _ in 0..300 {
+        let case = Case::random(&mut rng, 20);
+        let steps = rng.u64(..if matches!(case.ground, Ground::Bounded { .. }) { 32 } else { 10 });
+        for engine in engines(&mut rng) {
+            assert_counts(&engine, &case, steps, &moduli(&mut rng));
+            assert_map(&engine, &case, steps, &moduli(&mut rng));
+        }
+    }
+}
+
+#[test]
+fn knights_until_the_counts_outgrow_the_lanes() {
+    let mut rng = Rng::with_seed(12);
+    for _ in 0..40 {
+        let (case, steps) = (Case::random_knight(&mut rng, 40), rng.u64(20..60));
+        for engine in engines(&mut rng) {
+            assert_counts(&engine, &case, steps, &moduli(&mut rng));
+        }
+    }
+}
+
+#[test]
+fn boards_wider_than_a_tile() {
+    for (rows, columns) in [(7, 255), (7, 257), (5, 1031), (131, 131)] {
+        let case = Case { start: None, ..Case::knight(rows, columns) };
+        for count in [1, 9] {
+            assert_counts(&CpuEngine::default(), &case, 36, &Vec::from_iter(primes_below(51).take(count)));
+        }
+    }
+    assert_counts(&CpuEngine::default(), &Case::knight(9, 601), 170, &Vec::from_iter(primes_below(51).take(8)));
+}
+
+/// On a torus every square keeps all its moves, so values grow as fast as the overflow bound allows.
+#[test]
+fn values_at_the_edge_of_overflow() {
+    let largest_factor = (1 << 51) - 0xffff_ffff;
+    for count in [2, 3, 9, 20, 89, 8000] {
+        let moves = (-45..=45).flat_map(|row| (-45..=45).map(move |column| (row, column))).take(count).collect();
+        let ground = Ground::Bounded { rows: 1, columns: 2, holes: [].into(), wrap_rows: true, wrap_columns: true };
+        let case = Case { ground, moves, start: Some((0, 0)), stop: Stop::AtStart };
+        for instructions in Instructions::available() {
+            let engine = CpuEngine(Options { instructions, ..Options::default() });
+            assert_counts(&engine, &case, if count > 100 { 40 } else { 400 }, &[largest_factor; 8]);
+        }
+    }
+}
+
+#[test]
+fn little_memory_slows_a_run_and_less_refuses_it() {
+    let case = Case { moves: leaper(2, 3), ..Case::knight(31, 31) };
+    let (stencil, primes) = (stencil(&case, 30), Vec::from_iter(primes_below(51).take(20)));
+    let within = |bytes| CpuEngine(Options { memory: Some(bytes), ..Options::default() });
+    let least = CpuEngine::least_memory(&stencil) as u64;
+    assert_counts(&within(least), &case, 30, &primes);
+    let refusal = within(least - 1).run(&[Batch { stencil: &stencil, moduli: &primes }], &|_| Ok(()));
+    assert_eq!(refusal.unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn the_monitor_hears_of_all_the_work_and_can_stop_it() {
+    let (stencil, primes) = (stencil(&Case::knight(101, 101), 300), Vec::from_iter(primes_below(51).take(11)));
+    let (batches, heard) = ([Batch { stencil: &stencil, moduli: &primes }], AtomicU64::new(0));
+    let count = |work: f64| {
+        heard.fetch_add(work as u64, Ordering::Relaxed);
+        Ok(())
+    };
+    CpuEngine::default().run(&batches, &count).unwrap();
+    assert_eq!(heard.into_inner(), 11 * stencil.exact_updates());
+    let stopped = CpuEngine::default().run(&batches, &|_| Err(error!(Cancelled, "stop")));
+    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+}
