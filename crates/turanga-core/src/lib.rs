@@ -3,13 +3,16 @@
 //! A [`Problem`] says what to count. [`Stencils`] works out its geometry once, and an [`Engine`] maps each
 //! [`Stencil`] and some moduli to residues. Nothing here does I/O.
 
+mod classes;
 mod describe;
 mod engine;
 mod error;
 mod geometry;
+mod shortest;
 mod stencil;
 pub mod text;
 
+pub use classes::{ClassBudget, Classes, Tally, Transition};
 pub use describe::board::{Board, Wrap};
 pub use describe::lists::{BoardList, Steps, StepsRule};
 pub use describe::piece::Piece;
@@ -21,5 +24,6 @@ pub use geometry::colouring::Colouring;
 pub use geometry::fold::{Axis, Fold};
 pub use geometry::point::Point;
 pub use geometry::zone::Zone;
+pub use shortest::shortest_length;
 pub use stencil::parts::{Part, Stencils, free_growth};
 pub use stencil::{Initial, Output, Stencil};

@@ -158,13 +158,13 @@ impl Window {
         Colouring::detect(start, moves, [Point::new(period(self.rows), 0), Point::new(0, period(self.columns))])
     }
 
+    /// The fold by the chosen reflections, whether or not they are symmetries.
+    pub fn fold(&self, rows: bool, columns: bool, diagonal: bool) -> Fold {
+        Fold { rows: self.rows.axis(rows), columns: self.columns.axis(columns), diagonal }
+    }
+
     /// The fold by every reflection that keeps the holes, the sorted `moves` and each square of `fixed`.
     pub fn symmetries(&self, moves: &[Point], fixed: &[Point]) -> Fold {
-        let fold = |rows, columns, diagonal| Fold {
-            rows: self.rows.axis(rows),
-            columns: self.columns.axis(columns),
-            diagonal,
-        };
         let holds = |reflection: Fold, turn: fn(Point) -> Point| {
             let image = |point| reflection.images(point)[7];
             let mut turned: Vec<Point> = moves.iter().copied().map(turn).collect();
@@ -173,10 +173,10 @@ impl Window {
                 && fixed.iter().all(|&point| image(point) == point)
                 && self.holes().all(|hole| self.is_hole(image(hole)))
         };
-        fold(
-            holds(fold(true, false, false), |step| Point::new(-step.row, step.column)),
-            holds(fold(false, true, false), |step| Point::new(step.row, -step.column)),
-            self.rows.axis(true) == self.columns.axis(true) && holds(fold(false, false, true), Point::transposed),
+        self.fold(
+            holds(self.fold(true, false, false), |step| Point::new(-step.row, step.column)),
+            holds(self.fold(false, true, false), |step| Point::new(step.row, -step.column)),
+            self.rows.axis(true) == self.columns.axis(true) && holds(self.fold(false, false, true), Point::transposed),
         )
     }
 }
