@@ -1,0 +1,75 @@
+//! Every way in which wgpu reports a failure, as one error value.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use turanga_core::{Result, error};
+
+use super::quietly;
+
+/// Shared with the device's callbacks.
+#[derive(Clone)]
+pub struct Health {
+    name: Arc<str>,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Why the device was lost. It stays lost.
+    loss: Option<String>,
+    /// The first error since the last check. Later ones tend to be its echoes.
+    error: Option<String>,
+}
+
+impl Health {
+    pub fn watch(device: &wgpu::Device, name: &str) -> Self {
+        let health = Self { name: name.into(), state: Arc::default() };
+        let (on_error, on_loss) = (health.clone(), health.clone());
+        device.on_uncaptured_error(Arc::new(move |error| on_error.report(error)));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.lose(if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
+        });
+        health
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn report(&self, error: wgpu::Error) {
+        self.state().error.get_or_insert(match error {
+            wgpu::Error::OutOfMemory { .. } => "ran out of memory".into(),
+            _ => format!("refused its work: {}", on_one_line(&error.to_string())),
+        });
+    }
+
+    fn lose(&self, reason: String) {
+        self.state().loss.get_or_insert(on_one_line(&reason));
+    }
+
+    /// Makes calls to wgpu, and gives their value only if nothing went wrong.
+    pub fn guard<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
+        self.check()?;
+        let outcome = quietly(calls).map_err(|message| self.lose(message));
+        self.check()?;
+        Ok(outcome.expect("a panic counts as a loss"))
+    }
+
+    fn check(&self) -> Result<()> {
+        let mut state = self.state();
+        match (state.error.take(), &state.loss) {
+            (_, Some(reason)) => Err(self.failure(&format!("was lost ({reason})"))),
+            (Some(error), None) => Err(self.failure(&error)),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// The error that says what the device did.
+    pub fn failure(&self, what: &str) -> turanga_core::Error {
+        error!(Device, "the GPU {} {what}", self.name)
+    }
+}
+
+fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}

@@ -1,0 +1,195 @@
+//! An open device. Every call to it gives an error value in place of a panic.
+
+mod faults;
+mod health;
+mod panics;
+mod pipelines;
+
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use turanga_core::{Result, error};
+use wgpu::BufferUsages;
+
+use self::faults::Faults;
+use self::health::Health;
+pub use self::panics::quietly;
+use self::pipelines::Pipelines;
+use crate::limits::{Limits, MIN_TRANSFER_BYTES};
+use crate::program::Program;
+use crate::wire::{self, bytes_of};
+use crate::{Adapter, Counters, Fault, Options, Stress};
+
+/// Some drivers crash if two threads create instances, devices or pipelines at once.
+pub fn creation_lock() -> MutexGuard<'static, ()> {
+    static LOCK: Mutex<()> = Mutex::new(());
+    LOCK.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct Gpu {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    pub health: Health,
+    pipelines: Pipelines,
+    faults: Faults,
+    pub counters: Counters,
+}
+
+/// One dispatch, ready to record.
+pub struct Launch {
+    pub pipeline: wgpu::ComputePipeline,
+    pub bindings: wgpu::BindGroup,
+    pub uniform_offset: u32,
+    pub workgroups: [u32; 2],
+}
+
+/// A submission, and the buffer that its results are copied to.
+pub struct Ticket {
+    /// `None` if the queue took nothing, in which case the count of work will fall short.
+    index: Option<wgpu::SubmissionIndex>,
+    staging: wgpu::Buffer,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+impl Gpu {
+    pub fn open(adapter: &Adapter, options: &Options) -> Result<(Self, Limits)> {
+        let (start, _lock) = (Instant::now(), creation_lock());
+        let subgroup_size = adapter.subgroup_size().filter(|_| !options.stress.no_subgroups);
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: subgroup_size.map_or(wgpu::Features::empty(), |_| wgpu::Features::SUBGROUP),
+            required_limits: wanted_limits(adapter, &options.stress),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = quietly(|| pollster::block_on(adapter.handle.request_device(&descriptor)))
+            .and_then(|opened| opened.map_err(|refusal| refusal.to_string()))
+            .map_err(|reason| error!(Device, "the GPU {} did not start: {reason}", adapter.name()))?;
+        let health = Health::watch(&device, adapter.name());
+        let pipelines = health.guard(|| Pipelines::new(&device))?;
+        let limits = Limits::new(adapter.kind(), &descriptor.required_limits, subgroup_size, options);
+        let counters = Counters { start_up: start.elapsed(), ..Counters::default() };
+        Ok((Self { device, queue, health, pipelines, faults: Faults::new(options.stress.fault), counters }, limits))
+    }
+
+    pub fn pipeline(&mut self, program: &Program) -> Result<wgpu::ComputePipeline> {
+        if !self.pipelines.compiled.contains_key(program) {
+            let start = Instant::now();
+            let pipeline = self.health.guard(|| self.pipelines.compile(&self.device, program))?;
+            self.pipelines.compiled.insert(program.clone(), pipeline);
+            self.counters += Counters { pipelines: 1, start_up: start.elapsed(), ..Counters::default() };
+        }
+        Ok(self.pipelines.compiled[program].clone())
+    }
+
+    /// A buffer of zeros.
+    pub fn buffer(&mut self, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
+        if self.faults.fails_allocation(size) {
+            self.health.report(wgpu::Error::OutOfMemory { source: "an injected fault".into() });
+        }
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.health.guard(|| self.device.create_buffer(&descriptor))
+    }
+
+    /// A buffer that holds `items`, for kernels to read.
+    pub fn table<T: bytemuck::Pod>(&mut self, items: &[T]) -> Result<wgpu::Buffer> {
+        // A binding may not be empty.
+        let buffer = self.buffer(bytes_of::<T>(items.len().max(1)), BufferUsages::STORAGE | BufferUsages::COPY_DST)?;
+        self.write(&buffer, bytemuck::cast_slice(items))?;
+        Ok(buffer)
+    }
+
+    /// Takes effect after the submissions so far, and before the next.
+    pub fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) -> Result<()> {
+        self.health.guard(|| self.queue.write_buffer(buffer, 0, bytes))
+    }
+
+    /// `storage` is in the order of `bindings.wgsl`.
+    pub fn bind(&self, dispatches: &wgpu::Buffer, storage: [&wgpu::Buffer; 8]) -> Result<wgpu::BindGroup> {
+        let size = wgpu::BufferSize::new(bytes_of::<wire::Dispatch>(1));
+        let uniform = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: dispatches, offset: 0, size });
+        let resources = [uniform].into_iter().chain(storage.map(wgpu::Buffer::as_entire_binding));
+        let entries =
+            Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.pipelines.bindings, entries: &entries };
+        self.health.guard(|| self.device.create_bind_group(&descriptor))
+    }
+
+    /// Submits `launches`, and then the commands with which `copy_out` fills a buffer of `result_bytes`.
+    pub fn submit(
+        &mut self,
+        launches: &[Launch],
+        result_bytes: u64,
+        copy_out: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Ticket> {
+        // A fresh buffer holds zeros, so it cannot pass off an earlier submission's results as this one's.
+        let staging = self.buffer(result_bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        let Self { device, queue, health, faults, .. } = self;
+        health.guard(|| {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            for launch in launches.iter().filter(|_| !faults.drops_dispatch()) {
+                pass.set_pipeline(&launch.pipeline);
+                pass.set_bind_group(0, &launch.bindings, &[launch.uniform_offset]);
+                pass.dispatch_workgroups(launch.workgroups[0], launch.workgroups[1], 1);
+            }
+            drop(pass);
+            copy_out(&mut encoder, &staging);
+
+            let mut commands = Some(encoder.finish());
+            match faults.at_submission() {
+                Some(Fault::LoseDevice(_)) => device.destroy(),
+                Some(_) => commands = None,
+                None => {}
+            }
+            let index = queue.submit(commands);
+            let (sender, mapped) = mpsc::channel();
+            staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+            Ticket { index, staging, mapped }
+        })
+    }
+
+    /// Waits up to `patience` for a submission, and says whether it has finished.
+    pub fn wait(&self, ticket: &Ticket, patience: Duration) -> Result<bool> {
+        let wait = wgpu::PollType::Wait { submission_index: ticket.index.clone(), timeout: Some(patience) };
+        let polled = self.health.guard(|| {
+            assert!(!self.faults.panics_in_poll(), "an injected fault");
+            self.device.poll(wait)
+        })?;
+        match polled {
+            Ok(_) => Ok(true),
+            Err(wgpu::PollError::Timeout) => Ok(false),
+            Err(error) => Err(self.health.failure(&format!("lost track of its work: {error}"))),
+        }
+    }
+
+    /// The results of a submission that has finished.
+    pub fn read(&self, ticket: Ticket) -> Result<Vec<u64>> {
+        let results = self.health.guard(|| {
+            ticket.mapped.try_recv().ok()?.ok()?;
+            Some(bytemuck::cast_slice(&ticket.staging.get_mapped_range(..).ok()?).to_vec())
+        })?;
+        results.ok_or_else(|| self.health.failure("did not give back its results"))
+    }
+
+    /// Lets abandoned work finish, so that its buffers are freed before others are made.
+    pub fn drain(&self) {
+        let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(2)) };
+        // A loss is remembered, and the next call reports it.
+        _ = self.health.guard(|| self.device.poll(wait));
+    }
+}
+
+/// wgpu's defaults, with the larger bindings and workgroup memory that the adapter has.
+fn wanted_limits(adapter: &Adapter, stress: &Stress) -> wgpu::Limits {
+    let defaults = wgpu::Limits::default().or_worse_values_from(&adapter.handle.limits());
+    let best = if stress.default_limits { defaults.clone() } else { adapter.handle.limits() };
+    let binding_bytes = stress.binding_bytes.map_or(u64::MAX, |bytes| bytes.max(MIN_TRANSFER_BYTES));
+    let workgroups = stress.workgroups.map_or(u32::MAX, |workgroups| workgroups.max(1));
+    wgpu::Limits {
+        max_buffer_size: best.max_buffer_size,
+        max_storage_buffer_binding_size: best.max_storage_buffer_binding_size.min(binding_bytes),
+        max_compute_workgroup_storage_size: best.max_compute_workgroup_storage_size,
+        max_compute_workgroups_per_dimension: defaults.max_compute_workgroups_per_dimension.min(workgroups),
+        ..defaults
+    }
+}

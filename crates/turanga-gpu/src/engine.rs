@@ -1,0 +1,161 @@
+//! The engine: planning, then one wave after another on the device.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use turanga_core::{Batch, Engine, Error, MODULUS_LIMIT, Monitor, Provenance, Residues, Result, Stencil, bail};
+
+use crate::device::Gpu;
+use crate::limits::Limits;
+use crate::plan::{self, Pace, Schedule, Wave};
+use crate::run::{HEARTBEAT, Run};
+use crate::{Adapter, Counters, Kernel, Options};
+
+/// Runs stencils on one adapter. Threads may share it: their waves take turns, so the memory cap holds for them all.
+pub struct GpuEngine {
+    name: String,
+    limits: Limits,
+    /// Empty while a thread has the device.
+    idle: Mutex<Option<Gpu>>,
+    returned: Condvar,
+    counters: Mutex<Counters>,
+}
+
+/// Why a run stopped early.
+enum Stop {
+    /// A wave of so many bytes found no room, but a smaller one might.
+    Crowded(u64),
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl GpuEngine {
+    /// Opens the device. Pipelines are compiled when a stencil first needs them.
+    pub fn new(adapter: &Adapter, options: Options) -> Result<Self> {
+        let (mut gpu, limits) = Gpu::open(adapter, &options)?;
+        let counters = Mutex::new(std::mem::take(&mut gpu.counters));
+        Ok(Self {
+            name: adapter.name().into(),
+            limits,
+            idle: Mutex::new(Some(gpu)),
+            returned: Condvar::new(),
+            counters,
+        })
+    }
+
+    /// What the engine has done since it was made, or since the last call of this.
+    pub fn take_counters(&self) -> Counters {
+        std::mem::take(&mut lock(&self.counters))
+    }
+
+    fn turn(&self, monitor: Monitor<'_>) -> Result<Turn<'_>> {
+        loop {
+            let waited = self.returned.wait_timeout_while(lock(&self.idle), HEARTBEAT, |gpu| gpu.is_none());
+            let gpu = waited.unwrap_or_else(PoisonError::into_inner).0.take();
+            if gpu.is_some() {
+                return Ok(Turn { engine: self, gpu });
+            }
+            monitor(0.0)?;
+        }
+    }
+
+    fn run_wave(&self, wave: &Wave, monitor: Monitor<'_>) -> Result<Vec<Vec<u64>>, Stop> {
+        let mut turn = self.turn(monitor)?;
+        match Run::new(turn.gpu.as_mut().expect("a turn holds the device"), wave) {
+            Ok(run) => Ok(run.finish(monitor)?),
+            Err(_) if wave.tasks > 1 => Err(Stop::Crowded(wave.bytes)),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+impl Engine for GpuEngine {
+    fn provenance(&self) -> Provenance {
+        Provenance { engine: "gpu", device: self.name.clone() }
+    }
+
+    fn prime_bits(&self) -> u32 {
+        28
+    }
+
+    fn appetite(&self, stencil: &Stencil) -> usize {
+        plan::appetite(stencil, &self.limits)
+    }
+
+    fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
+        check_moduli(batches)?;
+        let mut outputs = Vec::from_iter(batches.iter().map(|batch| vec![None; batch.moduli.len()]));
+        let mut limits = self.limits;
+        loop {
+            let missing = |outputs: &Vec<Option<_>>| (0..outputs.len()).filter(|&at| outputs[at].is_none()).collect();
+            let wanted = Vec::from_iter(outputs.iter().map(missing));
+            let outcome = plan::for_each_wave(batches, &wanted, &limits, |wave| {
+                let tasks =
+                    wave.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)));
+                for ((batch, position), output) in tasks.zip(self.run_wave(wave, monitor)?) {
+                    outputs[batch][position] = Some(output);
+                }
+                Ok(())
+            });
+            match outcome {
+                Ok(()) => break,
+                // Only trying tells how much memory a device has free.
+                Err(Stop::Crowded(bytes)) => limits.wave_bytes = bytes / 2,
+                Err(Stop::Failed(error)) => return Err(error),
+            }
+        }
+        let residues = |(batch, outputs): (&Batch<'_>, Vec<Option<_>>)| {
+            let nothing_to_run = || vec![0; batch.stencil.output_len()];
+            outputs.into_iter().map(|output| output.unwrap_or_else(nothing_to_run)).collect()
+        };
+        Ok(batches.iter().zip(outputs).map(residues).collect())
+    }
+}
+
+/// The counters of the dispatches that would run `batches` on an H100. It needs no device, and computes nothing.
+/// Having no clock, it makes each submission as large as its buffers allow.
+pub fn dry_run(batches: &[Batch<'_>], kernel: Kernel) -> Result<Counters> {
+    check_moduli(batches)?;
+    let wanted = Vec::from_iter(batches.iter().map(|batch| Vec::from_iter(0..batch.moduli.len())));
+    let mut counters = Counters::default();
+    plan::for_each_wave::<Error>(batches, &wanted, &Limits::of_h100(kernel), |wave| {
+        let mut schedule = Schedule::new(wave);
+        while let Some(submission) = schedule.next_submission(Pace::UNLIMITED) {
+            counters += Counters { peak_memory: wave.bytes, ..submission.counters };
+        }
+        Ok(())
+    })?;
+    Ok(counters)
+}
+
+fn check_moduli(batches: &[Batch<'_>]) -> Result<()> {
+    match batches.iter().flat_map(|batch| batch.moduli).find(|modulus| !(1..MODULUS_LIMIT).contains(modulus)) {
+        Some(modulus) => bail!(InvalidInput, "an engine takes moduli from 1 to 2^63 - 1, not {modulus}"),
+        None => Ok(()),
+    }
+}
+
+/// One thread's use of the device, which it gives back however the wave ends.
+struct Turn<'a> {
+    engine: &'a GpuEngine,
+    gpu: Option<Gpu>,
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        if let Some(gpu) = &mut self.gpu {
+            gpu.drain();
+            *lock(&self.engine.counters) += std::mem::take(&mut gpu.counters);
+        }
+        *lock(&self.engine.idle) = self.gpu.take();
+        self.engine.returned.notify_one();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

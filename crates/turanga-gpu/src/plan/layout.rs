@@ -1,0 +1,147 @@
+//! Where a stencil's squares lie in a plane. `board.wgsl` is the device's side of this.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use turanga_core::{Initial, Point, Stencil, Zone};
+
+use crate::program::{Arithmetic, Taps};
+use crate::wire::{self, PACK_WORDS};
+
+/// A plane has a cell for each live square, and lays the lines of the region at equal distances, as close as their
+/// ends allow. A slanted band then takes no more room than an upright one.
+pub struct Layout<'a> {
+    pub stencil: &'a Stencil,
+    pub arithmetic: Arithmetic,
+    /// The base-2 logarithms of the height and the width of a cell.
+    pub shift: Point,
+    /// The lines and the packs of the box around the region.
+    pub size: Point,
+    /// The packs in a plane.
+    pub packs: u64,
+    /// The corner of the first cell. It is live at even steps, so that the taps are alike on every board.
+    origin: Point,
+    pitch: i64,
+    indent: i64,
+    /// The least and the greatest row, column, row + column and row - column in the region.
+    bounds: [[i64; 4]; 2],
+}
+
+impl<'a> Layout<'a> {
+    /// `None` if the region is empty.
+    pub fn new(stencil: &'a Stencil, arithmetic: Arithmetic) -> Option<Self> {
+        let colouring = stencil.colouring();
+        let skips_rows = (0..2).any(|row| colouring.first_column(0, row).is_none());
+        let shift = Point::new(skips_rows.into(), colouring.column_stride() - 1);
+        let bounds @ [low, high] = bounds(stencil.region())?;
+        let mut corners = CELL_OFFSETS.iter().map(|&offset| Point::new(low[0], low[1]) - offset);
+        let origin = corners.find(|&corner| colouring.is_live(0, corner))?;
+
+        let mut layout =
+            Self { stencil, arithmetic, shift, size: Point::default(), packs: 0, origin, pitch: 1, indent: 0, bounds };
+        layout.size = layout.place(Point::new(high[0], high[1])) + Point::new(1, 1);
+        let span = |line| layout.packs_on_line(stencil.region(), line);
+        let pitch = (1..layout.size.row).map(|line| span(line - 1).end - span(line).start).fold(1, i64::max);
+        let (indent, last_line) = (span(0).start, layout.size.row - 1);
+        let packs = (last_line * pitch + span(last_line).end - indent) as u64;
+        Some(Self { pitch, indent, packs, ..layout })
+    }
+
+    fn cell(&self, square: Point) -> Point {
+        let Point { row, column } = square - self.origin;
+        Point::new(row >> self.shift.row, column >> self.shift.column)
+    }
+
+    /// The line and the pack that hold `square`.
+    pub fn place(&self, square: Point) -> Point {
+        let cell = self.cell(square);
+        Point::new(cell.row, cell.column.div_euclid(self.arithmetic.cells()))
+    }
+
+    /// The first word of `square` within its pack.
+    pub fn word(&self, square: Point) -> usize {
+        (self.cell(square).column * self.arithmetic.words()).rem_euclid(PACK_WORDS) as usize
+    }
+
+    pub fn address(&self, place: Point) -> i64 {
+        place.row * self.pitch + place.column - self.indent
+    }
+
+    /// The square that a cell holds at `step`.
+    pub fn square(&self, step: u64, cell: Point) -> Point {
+        let corner = self.origin + Point::new(cell.row << self.shift.row, cell.column << self.shift.column);
+        let offsets = CELL_OFFSETS.iter().filter(|at| at.row <= self.shift.row && at.column <= self.shift.column);
+        let mut squares = offsets.map(|&offset| corner + offset);
+        squares.find(|&square| self.stencil.colouring().is_live(step, square)).expect("a cell has one live square")
+    }
+
+    /// The lines that may hold squares of `zone`, which is within the region.
+    pub fn lines(&self, zone: &Zone) -> Range<i64> {
+        let (rows, line) = (zone.rows(), |row| self.cell(Point::new(row, 0)).row);
+        line(rows.start).max(0)..(line(rows.end - 1) + 1).min(self.size.row)
+    }
+
+    /// The packs of a line that hold squares of `zone`, of either colour.
+    pub fn packs_on_line(&self, zone: &Zone, line: i64) -> Range<i64> {
+        let (rows, first) = (zone.rows(), self.origin.row + (line << self.shift.row));
+        let pack = |column| self.place(Point::new(first, column)).column;
+        let spans = (first..=first + self.shift.row).filter(|row| rows.contains(row)).map(|row| zone.columns(row));
+        hull(spans.filter(|span| !span.is_empty()).map(|span| pack(span.start)..pack(span.end - 1) + 1))
+    }
+
+    /// The moves into `step`.
+    pub fn taps(&self, step: u64) -> Taps {
+        Taps([0, 1].map(|line| {
+            let target = self.square(step, Point::new(line, 0));
+            let sources = self.stencil.moves().iter().map(|&step| self.cell(target - step));
+            sources.map(|cell| Point::new(cell.row - line, cell.column * self.arithmetic.words())).collect()
+        }))
+    }
+
+    /// The board as the device reads it, but for its place among others. A window's side is at most 2^30,
+    /// so its coordinates, their sums and their differences fit 32 bits.
+    pub fn board(&self) -> wire::Board {
+        let (fold, pair) = (self.stencil.fold(), |point: Point| [point.row as i32, point.column as i32]);
+        let axes = [fold.rows, fold.columns];
+        let phase = |step: u64, line: i64| {
+            let offset = self.square(step, Point::new(line, 0)) - self.origin - Point::new(line << self.shift.row, 0);
+            (2 * offset.row + offset.column) as u32
+        };
+        wire::Board {
+            low: self.bounds[0].map(|bound| bound as i32),
+            high: self.bounds[1].map(|bound| bound as i32),
+            origin: pair(self.origin),
+            length: axes.map(|axis| axis.length as i32),
+            mirror: axes.map(|axis| axis.mirror.unwrap_or(-1) as i32),
+            wraps: axes.map(|axis| axis.wraps.into()),
+            start: if let Initial::Square(start) = self.stencil.initial() { pair(start) } else { [-1; 2] },
+            diagonal: fold.diagonal.into(),
+            phases: phase(0, 0) | phase(0, 1) << 2 | phase(1, 0) << 4 | phase(1, 1) << 6,
+            pitch: self.pitch as u32,
+            indent: self.indent as u32,
+            packs: self.packs as u32,
+            moves: self.stencil.moves().len() as u32,
+            last_step: self.stencil.steps() as u32,
+            ..wire::Board::zeroed()
+        }
+    }
+}
+
+const CELL_OFFSETS: [Point; 4] = [Point::new(0, 0), Point::new(0, 1), Point::new(1, 0), Point::new(1, 1)];
+
+/// The least range around all of `spans` that are not empty.
+pub fn hull(spans: impl Iterator<Item = Range<i64>>) -> Range<i64> {
+    spans.filter(|span| !span.is_empty()).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0)
+}
+
+/// A region is an octagon, so these bounds describe it exactly.
+fn bounds(region: &Zone) -> Option<[[i64; 4]; 2]> {
+    let spans = region.rows().map(|row| (row, region.columns(row))).filter(|(_, span)| !span.is_empty());
+    let of_row = |(row, span): (i64, Range<i64>)| {
+        let (first, last) = (span.start, span.end - 1);
+        [[row, first, row + first, row - last], [row, last, row + last, row - first]]
+    };
+    spans.map(of_row).reduce(|[low, high], [row_low, row_high]| {
+        [std::array::from_fn(|i| low[i].min(row_low[i])), std::array::from_fn(|i| high[i].max(row_high[i]))]
+    })
+}

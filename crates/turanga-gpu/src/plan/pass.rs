@@ -1,0 +1,114 @@
+//! One pass over the planes of a wave, as blocks of workgroups.
+
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+use turanga_core::Point;
+
+use super::wave::{Member, Wave};
+use crate::program::{Body, Program};
+use crate::wire::{Tile, UNMARKED};
+
+/// Reads one plane and writes the other.
+#[derive(Debug)]
+pub struct Pass {
+    pub program: Program,
+    /// The steps that it computes. It stores the last.
+    pub steps: Range<u64>,
+    /// The plane that it writes.
+    pub plane: usize,
+}
+
+/// The buffers of a dispatch. The order puts each page's dispatches from itself, which overwrite, before those
+/// from other pages, which add.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Route {
+    pub next_page: usize,
+    pub other_page: Option<usize>,
+    pub shelf: usize,
+}
+
+impl Route {
+    pub fn now_page(&self) -> usize {
+        self.other_page.unwrap_or(self.next_page)
+    }
+}
+
+/// A workgroup for each of some tiles and each of some indices into their boards' moduli.
+pub struct Block {
+    pub route: Route,
+    pub tiles: Vec<Tile>,
+    pub moduli: Range<usize>,
+}
+
+impl Block {
+    /// Splits off about half of the tiles.
+    pub fn split_tiles(&mut self) -> Option<Self> {
+        let half = self.tiles.len() / 2;
+        (half > 0).then(|| Self { route: self.route, tiles: self.tiles.split_off(half), moduli: self.moduli.clone() })
+    }
+
+    /// Splits off about half of the moduli.
+    pub fn split_moduli(&mut self) -> Option<Self> {
+        let middle = self.moduli.start.midpoint(self.moduli.end);
+        (self.moduli.len() > 1).then(|| {
+            let end = std::mem::replace(&mut self.moduli.end, middle);
+            Self { route: self.route, tiles: self.tiles.clone(), moduli: middle..end }
+        })
+    }
+}
+
+impl Pass {
+    /// The blocks, in the order to run them, if the plane to overwrite holds the values of step `stale`.
+    pub fn blocks(&self, wave: &Wave, stale: u64) -> impl Iterator<Item = Block> + use<> {
+        let mut routes = BTreeMap::<Route, Vec<Tile>>::new();
+        for (board, member) in (0..).zip(&wave.members) {
+            for (shelf, tile) in self.cover(member, stale) {
+                let marks = if tile.marks == UNMARKED { UNMARKED } else { tile.marks + member.first_mark as u32 };
+                for route in self.routes(wave, shelf, &tile) {
+                    routes.entry(route).or_default().push(Tile { board, marks, ..tile });
+                }
+            }
+        }
+        let moduli = wave.members.iter().map(|member| member.tasks.len()).max().unwrap_or(0);
+        routes.into_iter().map(move |(route, mut tiles)| {
+            // Marked tiles are the slowest, so they must not be the last to start.
+            tiles.sort_by_key(|tile| tile.marks == UNMARKED);
+            Block { route, tiles, moduli: 0..moduli }
+        })
+    }
+
+    /// To compute more than the live squares is harmless: the same rule gives 0 wherever the value is 0 and matters.
+    fn cover(&self, member: &Member, stale: u64) -> Vec<(usize, Tile)> {
+        let stencil = member.stencil();
+        let last = stencil.steps().min(self.steps.end - 1);
+        match self.program.body {
+            _ if last < self.steps.start => Vec::new(),
+            Body::Resident { .. } => member.tiling.cover(stencil.region()),
+            // With this lag the zone also holds every square that is read out on the way.
+            _ => member.tiling.cover(&stencil.live(last, last - stale)),
+        }
+    }
+
+    fn routes(&self, wave: &Wave, shelf: usize, tile: &Tile) -> Vec<Route> {
+        let page_packs = wave.limits.page_packs();
+        if wave.packs <= page_packs {
+            return vec![Route { next_page: 0, other_page: None, shelf }];
+        }
+        let layout = &wave.members[0].tiling.layout;
+        let page =
+            |line, pack| layout.address(Point::new(line, pack)).clamp(0, wave.packs as i64 - 1) as u64 / page_packs;
+        let (top, bottom) = (i64::from(tile.line), i64::from(tile.line + tile.lines - 1));
+        let written = page(top, tile.pack.into())..=page(bottom, (tile.pack + tile.packs - 1).into());
+        // Across a joined edge that has no mirror, a source may be on any line.
+        let reach = if layout.stencil.fold().is_local() { layout.stencil.reach().row } else { layout.size.row };
+        let read: RangeInclusive<u64> = page(top - reach, 0)..=page(bottom + reach, layout.size.column - 1);
+
+        let into = |next_page: u64| {
+            let others = read.clone().filter(move |&page| page != next_page && self.program.body != Body::Seed);
+            let sources = [None].into_iter().chain(others.map(|page| Some(page as usize)));
+            sources.map(move |other_page| Route { next_page: next_page as usize, other_page, shelf })
+        };
+        written.flat_map(into).collect()
+    }
+}

@@ -1,0 +1,164 @@
+//! Cutting a board into tiles, and marking their walls, holes and read-out.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use turanga_core::{Point, Zone};
+
+use super::layout::{Layout, hull};
+use crate::wire::{BLOCKED, Marks, Tile, UNMARKED, bytes_of};
+
+/// The size of a tile, and the margins around it that its marks cover, in lines and packs.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    pub tile: Point,
+    pub before: Point,
+    pub after: Point,
+}
+
+impl Grid {
+    pub fn plain(tile: Point) -> Self {
+        Self { tile, before: Point::default(), after: Point::default() }
+    }
+
+    /// The bytes of one tile's marks.
+    pub fn marks_bytes(&self) -> u64 {
+        bytes_of::<Marks>(2 * self.marks_of_step())
+    }
+
+    fn marked_size(&self) -> Point {
+        self.before + self.tile + self.after
+    }
+
+    fn marks_of_step(&self) -> usize {
+        (self.marked_size().row * self.marked_size().column) as usize
+    }
+
+    /// The first place of the tile that holds `place`.
+    fn corner(&self, place: Point) -> Point {
+        Point::new(place.row - place.row % self.tile.row, place.column - place.column % self.tile.column)
+    }
+
+    /// Where the marks of `place` lie among those of its tile.
+    fn index(&self, step: u64, place: Point) -> usize {
+        let Point { row, column } = place - self.corner(place) + self.before;
+        (step as usize & 1) * self.marks_of_step() + (row * self.marked_size().column + column) as usize
+    }
+}
+
+/// Most tiles of a plain board have no marks, so the marks grow with its rim and not with its area.
+pub struct Tiling<'a> {
+    pub layout: Layout<'a>,
+    grid: Grid,
+    /// The marks, in pieces that each fit a binding.
+    pub shelves: Vec<Vec<Marks>>,
+    /// The shelf and the first index of the marks of the tile at each corner.
+    marked: HashMap<Point, (usize, usize)>,
+}
+
+impl<'a> Tiling<'a> {
+    pub fn new(layout: Layout<'a>, grid: Grid, read_out: &[(Point, u32)], binding_bytes: u64) -> Self {
+        let mut tiling = Self { layout, grid, shelves: vec![Vec::new()], marked: HashMap::new() };
+        for (_, tile) in tiling.cover(tiling.layout.stencil.region()) {
+            let corner = grid.corner(Point::new(tile.line.into(), tile.pack.into()));
+            if let Some(marks) = tiling.obstacles(corner) {
+                tiling.shelve(corner, marks, binding_bytes);
+            }
+        }
+        let (colouring, words) = (tiling.layout.stencil.colouring(), tiling.layout.arithmetic.words() as usize);
+        for &(square, weight) in read_out {
+            let (place, word) = (tiling.layout.place(square), tiling.layout.word(square));
+            let corner = grid.corner(place);
+            if !tiling.marked.contains_key(&corner) {
+                tiling.shelve(corner, vec![Marks::default(); 2 * grid.marks_of_step()], binding_bytes);
+            }
+            let (shelf, first) = tiling.marked[&corner];
+            for step in (0..2).filter(|&step| colouring.is_live(step, square)) {
+                tiling.shelves[shelf][first + grid.index(step, place)][word..word + words].fill(weight as u16);
+            }
+        }
+        tiling
+    }
+
+    /// The marks of the walls and holes around a tile, if there are any.
+    fn obstacles(&self, corner: Point) -> Option<Vec<Marks>> {
+        let Self { layout, grid, .. } = self;
+        let (stencil, arithmetic) = (layout.stencil, layout.arithmetic);
+        let (first, size) = (corner - grid.before, grid.marked_size());
+        let square = |step, place: Point, cell| {
+            layout.square(step, Point::new(place.row, place.column * arithmetic.cells() + cell))
+        };
+        // Marks lie within one square of these corners.
+        let corners = [square(0, first, 0) - Point::new(1, 1), square(0, first + size, 0)];
+        if !stencil.has_holes() && corners.iter().all(|&point| stencil.fold().apply(point).is_some()) {
+            return None;
+        }
+
+        let mut marks = Vec::with_capacity(2 * grid.marks_of_step());
+        for (step, line) in (0..2).flat_map(|step| (0..size.row).map(move |line| (step, line))) {
+            let start = square(step, first + Point::new(line, 0), 0);
+            let mark = |word: i64| {
+                let point = start + Point::new(0, (word / arithmetic.words()) << layout.shift.column);
+                if stencil.fold().apply(point).is_none_or(|square| stencil.is_hole(square)) { BLOCKED } else { 0 }
+            };
+            marks.extend((0..size.column).map(|pack| std::array::from_fn(|word| mark(4 * pack + word as i64))));
+        }
+        marks.iter().any(|marks: &Marks| marks.contains(&BLOCKED)).then_some(marks)
+    }
+
+    fn shelve(&mut self, corner: Point, marks: Vec<Marks>, binding_bytes: u64) {
+        if self.shelves.last().is_some_and(|shelf| bytes_of::<Marks>(shelf.len() + marks.len()) > binding_bytes) {
+            self.shelves.push(Vec::new());
+        }
+        let shelf = self.shelves.len() - 1;
+        self.marked.insert(corner, (shelf, self.shelves[shelf].len()));
+        self.shelves[shelf].extend(marks);
+    }
+
+    pub fn marks_bytes(&self) -> u64 {
+        self.grid.marks_bytes() * self.marked.len() as u64
+    }
+
+    /// The number of tiles in the box around the region.
+    pub fn tiles(&self) -> u64 {
+        let (size, tile) = (self.layout.size, self.grid.tile);
+        (size.row as u64).div_ceil(tile.row as u64) * (size.column as u64).div_ceil(tile.column as u64)
+    }
+
+    /// The tiles that hold squares of `zone`, trimmed to it, each with its shelf.
+    pub fn cover(&self, zone: &Zone) -> Vec<(usize, Tile)> {
+        let mut tiles = Vec::new();
+        for lines in cut(self.layout.lines(zone), self.grid.tile.row) {
+            let spans = Vec::from_iter(lines.clone().map(|line| self.layout.packs_on_line(zone, line)));
+            for packs in cut(hull(spans.iter().cloned()), self.grid.tile.column) {
+                let meets = |span: &Range<i64>| span.start < packs.end && packs.start < span.end;
+                if let Some((top, bottom)) = spans.iter().position(meets).zip(spans.iter().rposition(meets)) {
+                    tiles.push(self.tile(lines.start + top as i64..lines.start + bottom as i64 + 1, packs));
+                }
+            }
+        }
+        tiles
+    }
+
+    fn tile(&self, lines: Range<i64>, packs: Range<i64>) -> (usize, Tile) {
+        let place = Point::new(lines.start, packs.start);
+        let marked = self.marked.get(&self.grid.corner(place));
+        let tile = Tile {
+            board: 0,
+            line: lines.start as u32,
+            pack: packs.start as u32,
+            lines: (lines.end - lines.start) as u32,
+            packs: (packs.end - packs.start) as u32,
+            marks: marked.map_or(UNMARKED, |(_, first)| (first + self.grid.index(0, place)) as u32),
+            marks_pitch: self.grid.marked_size().column as u32,
+            marks_parity: self.grid.marks_of_step() as u32,
+        };
+        (marked.map_or(0, |&(shelf, _)| shelf), tile)
+    }
+}
+
+/// Cuts `range` at the multiples of `length`.
+fn cut(range: Range<i64>, length: i64) -> impl Iterator<Item = Range<i64>> {
+    let pieces = if range.is_empty() { 0..0 } else { range.start / length..(range.end - 1) / length + 1 };
+    pieces.map(move |piece| (piece * length).max(range.start)..((piece + 1) * length).min(range.end))
+}

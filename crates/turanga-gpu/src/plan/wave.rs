@@ -1,0 +1,154 @@
+//! The tasks that are on the device together.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use turanga_core::{Output, Stencil};
+
+use super::tiling::Tiling;
+use crate::limits::Limits;
+use crate::program::Program;
+use crate::wire::{self, COUNTER_BYTES, Marks, PACK_BYTES, bytes_of};
+
+/// A wave has few enough tasks for the ledger to hold this many steps of each.
+const LEDGER_STEPS: u64 = 64;
+
+/// One board with some of its moduli.
+pub struct Member<'a> {
+    pub batch: usize,
+    pub tiling: Rc<Tiling<'a>>,
+    /// Each modulus, after its index in the batch.
+    pub tasks: Vec<(usize, u64)>,
+    pub first_task: usize,
+    pub first_pack: u64,
+    pub first_mark: usize,
+    first_move: usize,
+}
+
+impl Member<'_> {
+    pub fn stencil(&self) -> &Stencil {
+        self.tiling.layout.stencil
+    }
+}
+
+/// Everything in a wave fits its bindings, but for a lone task's planes and a lone board's marks.
+pub struct Wave<'a> {
+    pub program: Program,
+    pub limits: Limits,
+    pub members: Vec<Member<'a>>,
+    pub tasks: usize,
+    /// The packs in each of the two planes.
+    pub packs: u64,
+    /// The bytes of the planes and the tables.
+    pub bytes: u64,
+    marks: usize,
+    moves: usize,
+}
+
+impl<'a> Wave<'a> {
+    pub fn new(program: Program, limits: Limits) -> Self {
+        Self { program, limits, members: Vec::new(), tasks: 0, packs: 0, bytes: 0, marks: 0, moves: 0 }
+    }
+
+    /// What a board needs besides its planes, with one modulus.
+    pub fn table_bytes(tiling: &Tiling) -> u64 {
+        let moves = bytes_of::<[i32; 2]>(tiling.layout.stencil.moves().len());
+        tiling.marks_bytes() + moves + bytes_of::<wire::Board>(1) + bytes_of::<u64>(1)
+    }
+
+    /// Takes as many of `tasks` as fit, and gives back the rest. An empty wave takes at least one.
+    pub fn admit<'t>(
+        &mut self,
+        batch: usize,
+        tiling: &Rc<Tiling<'a>>,
+        tasks: &'t [(usize, u64)],
+    ) -> &'t [(usize, u64)] {
+        let (limits, packs) = (&self.limits, tiling.layout.packs);
+        let (table_bytes, task_bytes) = (Self::table_bytes(tiling), 2 * packs * PACK_BYTES + bytes_of::<u64>(1));
+        let marks = self.marks + tiling.shelves.iter().map(Vec::len).sum::<usize>();
+        let moves = self.moves + tiling.layout.stencil.moves().len();
+        let tables =
+            [bytes_of::<Marks>(marks), bytes_of::<[i32; 2]>(moves), bytes_of::<wire::Board>(self.members.len() + 1)];
+        if !self.members.is_empty() && tables.iter().any(|&bytes| bytes > limits.binding_bytes) {
+            return tasks;
+        }
+
+        let most_tasks = limits.transfer_bytes / (LEDGER_STEPS * self.program.arithmetic.sum_bytes());
+        let room = (limits.wave_bytes.saturating_sub(self.bytes + table_bytes) / task_bytes)
+            .min(limits.page_packs().saturating_sub(self.packs) / packs)
+            .min(most_tasks.saturating_sub(self.tasks as u64))
+            .max(self.members.is_empty().into()) as usize;
+        // Equal shares leave no small wave at the end.
+        let share = if room == 0 { return tasks } else { tasks.len().div_ceil(tasks.len().div_ceil(room)) };
+        self.members.push(Member {
+            batch,
+            tiling: tiling.clone(),
+            tasks: tasks[..share].to_vec(),
+            first_task: self.tasks,
+            first_pack: self.packs,
+            first_mark: self.marks,
+            first_move: self.moves,
+        });
+        self.tasks += share;
+        self.packs += share as u64 * packs;
+        self.bytes += table_bytes + share as u64 * task_bytes;
+        (self.marks, self.moves) = (marks, moves);
+        &tasks[share..]
+    }
+
+    pub fn output(&self) -> Output {
+        self.members[0].stencil().output()
+    }
+
+    /// The steps of its longest run.
+    pub fn steps(&self) -> u64 {
+        self.members.iter().map(|member| member.stencil().steps()).max().unwrap_or(0)
+    }
+
+    /// The addresses of each page of a plane.
+    pub fn pages(&self) -> impl Iterator<Item = Range<u64>> {
+        let (packs, page) = (self.packs, self.limits.page_packs());
+        (0..packs.div_ceil(page)).map(move |index| index * page..packs.min((index + 1) * page))
+    }
+
+    /// The bytes of a ledger for so many steps.
+    pub fn ledger_bytes(&self, steps: u64) -> u64 {
+        let sums = if self.output() == Output::Sums { steps * self.tasks as u64 } else { 0 };
+        COUNTER_BYTES + sums * self.program.arithmetic.sum_bytes()
+    }
+
+    /// The updates of these steps, as a monitor hears of them.
+    pub fn updates_during(&self, steps: &Range<u64>) -> f64 {
+        let of_member = |member: &Member| {
+            let steps = steps.start.max(1)..steps.end.min(member.stencil().steps() + 1);
+            member.stencil().updates_during(steps) * member.tasks.len() as f64
+        };
+        self.members.iter().map(of_member).sum()
+    }
+
+    pub fn boards(&self) -> Vec<wire::Board> {
+        let board = |member: &Member| wire::Board {
+            first_pack: member.first_pack as u32,
+            first_task: member.first_task as u32,
+            moduli: member.tasks.len() as u32,
+            first_move: member.first_move as u32,
+            ..member.tiling.layout.board()
+        };
+        self.members.iter().map(board).collect()
+    }
+
+    pub fn moduli(&self) -> Vec<u64> {
+        self.members.iter().flat_map(|member| &member.tasks).map(|&(_, modulus)| modulus).collect()
+    }
+
+    pub fn moves(&self) -> Vec<[i32; 2]> {
+        let moves = self.members.iter().flat_map(|member| member.stencil().moves());
+        moves.map(|step| [step.row as i32, step.column as i32]).collect()
+    }
+
+    /// The marks, a binding at a time. Boards that share a wave share one shelf.
+    pub fn shelves(&self) -> impl Iterator<Item = Vec<Marks>> {
+        let joined = |shelf| self.members.iter().flat_map(|member| &member.tiling.shelves[shelf]).copied().collect();
+        (0..self.members[0].tiling.shelves.len()).map(move |shelf: usize| joined(shelf))
+    }
+}

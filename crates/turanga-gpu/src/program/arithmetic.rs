@@ -1,0 +1,55 @@
+//! How values modulo a number are held and added.
+
+use std::ops::RangeInclusive;
+
+use crate::wire::{COUNTER_BYTES, LIMB_BITS, PACK_WORDS};
+
+/// About 860,000 primes lie in this range.
+const LAZY_MODULI: RangeInclusive<u64> = (1 << 28) - (1 << 24)..=1 << 28;
+
+/// The bounds that make each safe are in `shaders/src/arithmetic`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Arithmetic {
+    Lazy,
+    Narrow,
+    Wide,
+}
+
+impl Arithmetic {
+    pub const ALL: [Self; 3] = [Self::Lazy, Self::Narrow, Self::Wide];
+
+    pub fn for_modulus(modulus: u64) -> Self {
+        match modulus {
+            _ if LAZY_MODULI.contains(&modulus) => Self::Lazy,
+            ..0x8000_0000 => Self::Narrow,
+            _ => Self::Wide,
+        }
+    }
+
+    /// The words in a value.
+    pub fn words(self) -> i64 {
+        if self == Self::Wide { 2 } else { 1 }
+    }
+
+    /// The values in a pack.
+    pub fn cells(self) -> i64 {
+        PACK_WORDS / self.words()
+    }
+
+    /// The counters that make up one sum in the ledger.
+    pub fn limbs(self) -> usize {
+        self.words() as usize * (u32::BITS / LIMB_BITS) as usize
+    }
+
+    pub fn sum_bytes(self) -> u64 {
+        self.limbs() as u64 * COUNTER_BYTES
+    }
+
+    pub fn source(self) -> &'static str {
+        match self {
+            Self::Lazy => turanga_shaders::arithmetic::LAZY,
+            Self::Narrow => turanga_shaders::arithmetic::NARROW,
+            Self::Wide => turanga_shaders::arithmetic::WIDE,
+        }
+    }
+}

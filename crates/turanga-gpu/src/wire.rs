@@ -1,0 +1,71 @@
+//! The structs of `bindings.wgsl`, which documents their fields, and the constants of `ledger.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+
+pub const PACK_BYTES: u64 = 16;
+pub const PACK_WORDS: i64 = 4;
+/// The size of each counter in the ledger.
+pub const COUNTER_BYTES: u64 = 8;
+pub const LIMB_BITS: u32 = 16;
+pub const UNMARKED: u32 = u32::MAX;
+pub const BLOCKED: u16 = u16::MAX;
+
+/// A mark for each word of a pack.
+pub type Marks = [u16; PACK_WORDS as usize];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Dispatch {
+    pub step: u32,
+    pub steps: u32,
+    pub first_tile: u32,
+    pub first_modulus: u32,
+    pub ledger_step: u32,
+    pub tasks: u32,
+    pub now_start: u32,
+    pub next_start: u32,
+}
+
+/// Dispatches lie this far apart in their buffer. No adapter asks for a coarser alignment.
+pub const DISPATCH_STRIDE: u64 = 256;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tile {
+    pub board: u32,
+    pub line: u32,
+    pub pack: u32,
+    pub lines: u32,
+    pub packs: u32,
+    pub marks: u32,
+    pub marks_pitch: u32,
+    pub marks_parity: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Board {
+    pub low: [i32; 4],
+    pub high: [i32; 4],
+    pub origin: [i32; 2],
+    pub length: [i32; 2],
+    pub mirror: [i32; 2],
+    pub wraps: [u32; 2],
+    pub start: [i32; 2],
+    pub diagonal: u32,
+    pub phases: u32,
+    pub pitch: u32,
+    pub indent: u32,
+    pub first_pack: u32,
+    pub packs: u32,
+    pub first_task: u32,
+    pub moduli: u32,
+    pub first_move: u32,
+    pub moves: u32,
+    pub last_step: u32,
+    pub padding: [u32; 3],
+}
+
+pub const fn bytes_of<T>(count: usize) -> u64 {
+    (count * size_of::<T>()) as u64
+}

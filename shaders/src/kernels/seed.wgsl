@@ -1,0 +1,34 @@
+// Step 0: one walk on each start. Needs LANES.
+
+// There is no step before.
+fn load(address: u32, word: u32) -> u32 {
+    return 0u;
+}
+
+fn initial(first: vec2i) -> Pack {
+    let one = Pack(vec4(0u, 1u, 2u, 3u) % WORDS == vec4u()) * u32(any(modulus != vec2(1u, 0u)));
+    let on_start = select(Pack(), one, first.y + WORD_COLUMNS == board.start.yyyy) * u32(first.x == board.start.x);
+    return select(on_start, one, board.start.x < 0);
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local_index: u32) {
+    if !enter(group, local_index) {
+        return;
+    }
+    var tally = Tally();
+    for (var index = lane; index < tile.lines * tile.packs; index += LANES) {
+        let place = place_in_tile(index);
+        let first = first_square(0u, place);
+        let slot = plane + address_of(place) - dispatch.next_start;
+        if is_stored(first) && slot < arrayLength(&next) {
+            let word_marks = marks_at(0u, place);
+            let values = unblocked(initial(first), word_marks);
+            tally = tallied(tally, values, word_marks);
+            next[slot] = values;
+        }
+        work++;
+    }
+    credit(0u, tally);
+    close_account();
+}

@@ -1,0 +1,47 @@
+// The reference: one step for each pass over memory, for any stencil.
+//
+// A plane that is larger than a binding is cut into pages, and a dispatch adds what one page of `now` gives to one
+// page of `next`. The read-out is linear, so each dispatch tallies its own part.
+//
+// Needs LANES, and `gather(first)`: the reduced sum of `read(first - m)` over the moves m.
+
+fn load(address: u32, word: u32) -> u32 {
+    let slot = plane + address - dispatch.now_start;
+    if slot >= arrayLength(&now) {
+        return 0u;
+    }
+    return now[slot][word];
+}
+
+fn read(first: vec2i) -> Pack {
+    if is_within_region(first) {
+        return Pack(word_after(first, 0u), word_after(first, 1u), word_after(first, 2u), word_after(first, 3u));
+    }
+    return folded_pack(first);
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local_index: u32) {
+    if !enter(group, local_index) {
+        return;
+    }
+    var tally = Tally();
+    for (var index = lane; index < tile.lines * tile.packs; index += LANES) {
+        let place = place_in_tile(index);
+        let first = first_square(dispatch.step, place);
+        let slot = plane + address_of(place) - dispatch.next_start;
+        if is_stored(first) && slot < arrayLength(&next) {
+            let word_marks = marks_at(dispatch.step, place);
+            var values = unblocked(gather(first), word_marks);
+            tally = tallied(tally, values, word_marks);
+            // A page hears from itself first.
+            if dispatch.now_start != dispatch.next_start {
+                values = reduce(add(values, next[slot]));
+            }
+            next[slot] = values;
+        }
+        work++;
+    }
+    credit(dispatch.step, tally);
+    close_account();
+}

@@ -1,0 +1,12 @@
+// The sum over moves that are too many to write out. Needs `read` from the kernel.
+
+fn gather(first: vec2i) -> Pack {
+    var sum = Pack();
+    var index = 0u;
+    for (; index < board.moves; index++) {
+        sum = reduce(add(sum, read(first - moves[board.first_move + index])));
+    }
+    // A loop that was cut short takes back the credit for this pack.
+    work -= u32(index != board.moves);
+    return sum;
+}
