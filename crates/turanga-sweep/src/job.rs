@@ -1,0 +1,50 @@
+//! One combination of a spec's choices.
+
+use std::fmt;
+
+use turanga_core::{Error, Problem, Steps, Wrap};
+
+/// One problem of a sweep, and the rows that are wanted of it.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// The board's label: a mask goes by the name of its file.
+    pub board: String,
+    /// What to count.
+    pub problem: Problem,
+    /// `None` is the length of a shortest route.
+    pub steps: Option<Steps>,
+}
+
+impl Job {
+    /// Everything but the board and the steps, in words: `knight from centre to any`.
+    pub fn variant(&self) -> String {
+        let problem = &self.problem;
+        let mut words = format!("{} from {} to {}", problem.piece(), problem.start(), problem.end());
+        if problem.wrap() != Wrap::None {
+            words += &format!(" {}", problem.wrap());
+        }
+        if let Some(modulus) = problem.modulus() {
+            words += &format!(" mod {modulus}");
+        }
+        if problem.is_cumulative() {
+            words += " cumulative";
+        }
+        words
+    }
+
+    /// The same error, with this job's name in front.
+    pub(crate) fn blame(&self, cause: Error) -> Error {
+        Error::new(cause.kind(), format!("{self}: {cause}"))
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LONGEST_STEPS: usize = 60;
+        let mut steps = self.steps.as_ref().map_or("shortest".into(), Steps::to_string);
+        if steps.len() > LONGEST_STEPS {
+            steps = format!("{} and more", &steps[..steps[..LONGEST_STEPS].rfind(',').unwrap_or(LONGEST_STEPS)]);
+        }
+        write!(f, "{} {}, steps {steps}", self.board, self.variant())
+    }
+}

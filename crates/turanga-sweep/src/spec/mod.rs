@@ -1,0 +1,108 @@
+//! A spec: lists of choices, every combination of which is a job.
+
+mod document;
+mod read;
+
+use num_bigint::BigUint;
+use turanga_core::{Board, End, Piece, Problem, Result, Start, StepsRule, Wrap};
+
+use crate::Job;
+
+/// The jobs of a sweep. They are made on demand, so a spec is small however many it has.
+///
+/// A *variant* is one choice from each list but the boards. Jobs are numbered by board, then by variant.
+#[derive(Debug)]
+pub struct Spec {
+    boards: Vec<(String, Board)>,
+    wraps: Vec<Wrap>,
+    pieces: Vec<Piece>,
+    starts: Vec<Start>,
+    ends: Vec<End>,
+    moduli: Vec<Option<BigUint>>,
+    cumulative: Vec<bool>,
+    steps: StepsRule,
+    probability: bool,
+    verify: bool,
+    toml: String,
+}
+
+impl Spec {
+    /// The number of jobs.
+    pub fn job_count(&self) -> usize {
+        self.boards.len() * self.variant_count()
+    }
+
+    /// The number of jobs on each board.
+    pub fn variant_count(&self) -> usize {
+        self.choices().iter().product()
+    }
+
+    /// Every job, in the order of a table's rows.
+    pub fn jobs(&self) -> impl Iterator<Item = Result<Job>> {
+        (0..self.job_count()).map(|number| self.job(number))
+    }
+
+    /// The jobs of one variant, by board.
+    pub fn jobs_of(&self, variant: usize) -> impl Iterator<Item = Result<Job>> {
+        (variant..self.job_count()).step_by(self.variant_count()).map(|number| self.job(number))
+    }
+
+    /// The boards, with their labels.
+    pub fn boards(&self) -> &[(String, Board)] {
+        &self.boards
+    }
+
+    /// The steps, before a board is chosen.
+    pub fn steps(&self) -> &StepsRule {
+        &self.steps
+    }
+
+    /// Whether a result counts only once two computations agree on it.
+    pub fn verifies(&self) -> bool {
+        self.verify
+    }
+
+    /// The spec as a file that needs no other: its masks are drawn in it.
+    pub(crate) fn toml(&self) -> &str {
+        &self.toml
+    }
+
+    /// Whether no job has several rows, so that sequences run across the boards.
+    pub fn has_one_row_per_job(&self) -> Result<bool> {
+        for (_, board) in &self.boards {
+            if self.steps.for_board(board)?.is_some_and(|steps| steps.iter().nth(1).is_some()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn job_at(&self, board: usize, variant: usize) -> Result<Job> {
+        self.job(board * self.variant_count() + variant)
+    }
+
+    pub(crate) fn job(&self, number: usize) -> Result<Job> {
+        let (mut picks, mut rest) = (self.choices(), number);
+        for pick in picks.iter_mut().rev() {
+            (*pick, rest) = (rest % *pick, rest / *pick);
+        }
+        let ([wrap, piece, start, end, modulus, cumulative], (label, board)) = (picks, &self.boards[rest]);
+        let mut problem = Problem::builder(board.clone())
+            .wrap(self.wraps[wrap])
+            .piece(self.pieces[piece].clone())
+            .start(self.starts[start])
+            .end(self.ends[end])
+            .cumulative(self.cumulative[cumulative])
+            .probability(self.probability);
+        if let Some(modulus) = &self.moduli[modulus] {
+            problem = problem.modulus(modulus.clone());
+        }
+        Ok(Job { board: label.clone(), problem: problem.build()?, steps: self.steps.for_board(board)? })
+    }
+
+    /// The lengths of the lists that make a variant.
+    fn choices(&self) -> [usize; 6] {
+        let Self { wraps, pieces, starts, ends, moduli, cumulative, .. } = self;
+        [wraps.len(), pieces.len(), starts.len(), ends.len(), moduli.len(), cumulative.len()]
+    }
+}

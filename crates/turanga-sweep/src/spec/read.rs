@@ -1,0 +1,169 @@
+//! From a spec's words to boards, pieces and steps that fit together.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::hash::Hash;
+use std::io::Read;
+use std::path::Path;
+
+use num_bigint::BigUint;
+use turanga_core::text::{bytes, decode, parse_big, quantity};
+use turanga_core::{Board, BoardList, End, Error, Piece, Result, Start, StepsRule, bail, error};
+
+use super::Spec;
+use super::document::{Document, Word};
+
+const MAX_FILE_BYTES: u64 = 100_000_000;
+const MAX_JOBS: f64 = 1e7;
+const MAX_ROWS: u64 = 100_000_000;
+
+impl Spec {
+    /// Reads a spec and the masks that it names, and checks every combination.
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = read_input(path)?;
+        let read = || {
+            let mut document = Document::parse(&decode(&file)?)?;
+            let spec = Self::from_document(&mut document, path.parent().unwrap_or(Path::new("")))?;
+            spec.check_combinations(&document)?;
+            Ok(spec)
+        };
+        read().map_err(|cause: Error| Error::new(cause.kind(), format!("{}: {cause}", path.display())))
+    }
+
+    /// Reads back [`Spec::toml`], which was checked when it was made.
+    pub(crate) fn restore(toml: &str) -> Result<Self> {
+        Self::from_document(&mut Document::parse(toml)?, Path::new(""))
+    }
+
+    fn from_document(document: &mut Document, mask_folder: &Path) -> Result<Self> {
+        let boards = boards(document, mask_folder)?;
+        let named_pieces = parse_each(document.words("pieces"), str::parse)?;
+        let step_sets = parse_each(document.words("moves"), Piece::parse_moves)?;
+        let spec = Self {
+            boards,
+            wraps: choices(parse_each(document.words("wraps"), str::parse)?),
+            pieces: choices([named_pieces, step_sets].concat()),
+            starts: choices(parse_each(document.words("starts"), str::parse)?),
+            ends: choices(parse_each(document.words("ends"), str::parse)?),
+            moduli: choices(parse_each(document.words("mod"), parse_modulus)?),
+            cumulative: choices(parse_each(document.words("cumulative"), parse_switch)?),
+            steps: steps(document)?,
+            probability: switch(document.words("probability"))?,
+            verify: switch(document.words("verify"))?,
+            toml: document.to_toml(),
+        };
+        let jobs = spec.choices().iter().fold(spec.boards.len() as f64, |jobs, &choices| jobs * choices as f64);
+        if jobs > MAX_JOBS {
+            let (jobs, limit) = (quantity(jobs), quantity(MAX_JOBS));
+            bail!(TooLarge, "the lists combine into {jobs} jobs, and the limit is {limit}; split the sweep");
+        }
+        Ok(spec)
+    }
+
+    fn check_combinations(&self, document: &Document) -> Result<()> {
+        let blame = |keys: &[&str], board: &str, cause: Error| {
+            let keys = document.locate(keys);
+            Error::new(cause.kind(), format!("{keys} do not fit together on {board}: {cause}"))
+        };
+        for (label, board) in &self.boards {
+            let steps = self.steps.for_board(board).map_err(|cause| blame(&["boards", "steps"], label, cause))?;
+            if steps.is_some_and(|steps| steps.max_len() > MAX_ROWS) {
+                let cause =
+                    error!(TooLarge, "a job has at most {MAX_ROWS} rows; take fewer, with a stride like 0..1e9:1e3");
+                return Err(document.words("steps")[0].blame(cause));
+            }
+        }
+        if self.steps == StepsRule::Shortest && (self.starts.contains(&Start::All) || self.ends.contains(&End::Any)) {
+            let cause = error!(InvalidInput, "a shortest route needs one start square and one end square; name both");
+            return Err(document.words("steps")[0].blame(cause));
+        }
+        for number in 0..self.job_count() {
+            let Err(cause) = self.job(number) else { continue };
+            let keys = ["boards", "wraps", "pieces", "starts", "ends", "mod", "cumulative", "probability"];
+            return Err(blame(&keys, &self.boards[number / self.variant_count()].0, cause));
+        }
+        Ok(())
+    }
+}
+
+fn read_input(path: &Path) -> Result<Vec<u8>> {
+    let mut content = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut content))
+        .map_err(|cause| error!(InvalidInput, "cannot read {}: {cause}", path.display()))?;
+    if content.len() as u64 > MAX_FILE_BYTES {
+        bail!(TooLarge, "{} is no spec or mask: it is longer than {}", path.display(), bytes(MAX_FILE_BYTES as f64));
+    }
+    Ok(content)
+}
+
+/// Leaves the document with the drawings of exactly the masks that it uses.
+fn boards(document: &mut Document, mask_folder: &Path) -> Result<Vec<(String, Board)>> {
+    let used = RefCell::new(BTreeMap::new());
+    let fetch = |name: &str| {
+        let drawing = match document.masks.get(name) {
+            Some(rows) => rows.join("\n"),
+            None => decode(&read_input(&mask_folder.join(name))?)?,
+        };
+        used.borrow_mut().insert(name.to_owned(), drawing.lines().map(String::from).collect());
+        Ok(drawing.into_bytes())
+    };
+    let words = required(document, "boards", "[\"5..9\", \"4x8\"]")?;
+    let boards = BoardList::parse(words.iter().map(|word| word.text.as_str()), fetch).map_err(|cause| {
+        let culprit = words.iter().find(|word| BoardList::parse([word.text.as_str()], fetch).is_err());
+        culprit.unwrap_or(&words[0]).blame(cause)
+    })?;
+    document.masks = used.into_inner();
+    Ok(boards.0)
+}
+
+fn steps(document: &Document) -> Result<StepsRule> {
+    let words = required(document, "steps", "\"0..100\"")?;
+    if parse_each(words, str::parse)?.contains(&StepsRule::Shortest) && words.len() > 1 {
+        return Err(
+            words[0].blame(error!(InvalidInput, "`shortest` stands alone; give the other steps their own spec"))
+        );
+    }
+    let list = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(",");
+    list.parse().map_err(|cause| words[0].blame(cause))
+}
+
+fn required<'a>(document: &'a Document, key: &str, example: &str) -> Result<&'a [Word]> {
+    match document.words(key) {
+        [] => bail!(InvalidInput, "`{key}` is missing; add a line like {key} = {example}"),
+        words => Ok(words),
+    }
+}
+
+fn parse_each<T>(words: &[Word], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    words.iter().map(|word| parse(&word.text).map_err(|cause| word.blame(cause))).collect()
+}
+
+/// Each value once, in the order given; or the default, if there are none.
+fn choices<T: Clone + Default + Eq + Hash>(mut values: Vec<T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    values.retain(|value| seen.insert(value.clone()));
+    if values.is_empty() { vec![T::default()] } else { values }
+}
+
+fn parse_modulus(text: &str) -> Result<Option<BigUint>> {
+    if text.trim().eq_ignore_ascii_case("exact") {
+        return Ok(None);
+    }
+    match parse_big(text)? {
+        modulus if modulus == BigUint::ZERO => bail!(InvalidInput, "a modulus is at least 1; write \"exact\" for none"),
+        modulus => Ok(Some(modulus)),
+    }
+}
+
+fn parse_switch(text: &str) -> Result<bool> {
+    text.trim().to_lowercase().parse().map_err(|_| error!(InvalidInput, "`{text}` is no switch; write true or false"))
+}
+
+fn switch(words: &[Word]) -> Result<bool> {
+    match words {
+        [_, second, ..] => Err(second.blame(error!(InvalidInput, "it holds for the whole sweep; give one value"))),
+        _ => Ok(parse_each(words, parse_switch)?.contains(&true)),
+    }
+}
