@@ -8,6 +8,7 @@ use turanga_core::{Batch, Engine, Monitor, Provenance, Residues, Result, Stencil
 
 use crate::arithmetic::FOLD_BIT;
 use crate::chores::Chores;
+use crate::cost::{Estimate, group_seconds, set_up_seconds};
 use crate::instructions::with_simd;
 use crate::kernels::{AnyMoves, Kernel, Leaper};
 use crate::layout::Layout;
@@ -52,11 +53,16 @@ impl CpuEngine {
         Planes::bytes(&Layout::new(stencil), 1)
     }
 
-    /// The bytes that these many moduli will take, and how they are laid across the lanes.
-    pub fn footprint(&self, stencil: &Stencil, moduli: usize) -> (f64, Lanes) {
+    /// The time and memory that `moduli` moduli will take on so many threads.
+    pub fn estimate(&self, stencil: &Stencil, moduli: usize, threads: usize) -> Estimate {
         let layout = Layout::new(stencil);
-        let (lanes, workers) = self.share(&layout, moduli);
-        (Planes::bytes(&layout, lanes.width()) * workers.max(1) as f64, lanes)
+        let (lanes, workers) = self.share(stencil, &layout, moduli, threads);
+        let (workers, bytes) = (workers.max(1), Planes::bytes(&layout, lanes.width()));
+        let rounds = moduli.div_ceil(lanes.width()).div_ceil(workers) as f64;
+        Estimate {
+            seconds: rounds * group_seconds(stencil, lanes) + set_up_seconds(&layout, bytes),
+            bytes: bytes * workers as f64,
+        }
     }
 
     fn memory(&self) -> f64 {
@@ -64,16 +70,14 @@ impl CpuEngine {
     }
 
     /// The lanes and the number of threads that finish soonest. No threads means that one board does not fit.
-    fn share(&self, layout: &Layout, moduli: usize) -> (Lanes, usize) {
-        /// A modulus across squares, in the time of eight across moduli: unaligned loads, and no shared sums.
-        const SQUARES_COST: f64 = 0.4;
+    fn share(&self, stencil: &Stencil, layout: &Layout, moduli: usize, threads: usize) -> (Lanes, usize) {
+        let groups = |lanes: Lanes| moduli.div_ceil(lanes.width());
         let workers = |lanes: Lanes| {
-            let fitting = (self.memory() / Planes::bytes(layout, lanes.width())) as usize;
-            fitting.min(rayon::current_num_threads()).min(moduli.div_ceil(lanes.width()))
+            ((self.memory() / Planes::bytes(layout, lanes.width())) as usize).min(threads).min(groups(lanes))
         };
-        let rounds = |lanes: Lanes| (moduli.div_ceil(lanes.width()) as f64 / workers(lanes) as f64).ceil();
-        let across_squares = rounds(Lanes::Squares) * SQUARES_COST < rounds(Lanes::Moduli);
-        let lanes = self.0.lanes.unwrap_or(if across_squares { Lanes::Squares } else { Lanes::Moduli });
+        let seconds = |lanes| (groups(lanes) as f64 / workers(lanes) as f64).ceil() * group_seconds(stencil, lanes);
+        let faster = || if seconds(Lanes::Moduli) < seconds(Lanes::Squares) { Lanes::Moduli } else { Lanes::Squares };
+        let lanes = self.0.lanes.unwrap_or_else(faster);
         (lanes, workers(lanes))
     }
 
@@ -82,7 +86,7 @@ impl CpuEngine {
             return Ok(Vec::new());
         }
         let (stencil, layout) = (batch.stencil, &Layout::new(batch.stencil));
-        let (lanes, workers) = self.share(layout, batch.moduli.len());
+        let (lanes, workers) = self.share(stencil, layout, batch.moduli.len(), rayon::current_num_threads());
         if workers == 0 || layout.cells() > u32::MAX.into() {
             let (need, limit) = (Planes::bytes(layout, 1), self.memory().min(16.0 * f64::from(u32::MAX)));
             bail!(TooLarge, "the board takes {} for each modulus, and the limit is {}", bytes(need), bytes(limit));

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod chores;
+mod cost;
 mod engine;
 mod instructions;
 mod kernels;
@@ -13,6 +14,7 @@ mod layout;
 mod run;
 mod tiling;
 
+pub use cost::Estimate;
 pub use engine::{CpuEngine, Lanes, Options};
 pub use instructions::Instructions;
 pub use tiling::Tiling;

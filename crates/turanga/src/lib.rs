@@ -1,1 +1,61 @@
-//! Exact counts of knight walks and other lattice walks, on the GPU and the CPU.
+//! Exact counts of knight walks, and of other lattice walks, on the GPU and the CPU.
+//!
+//! Describe a [`Problem`], then [`count`] it:
+//!
+//! ```
+//! use turanga::{Board, Problem};
+//!
+//! let problem = Problem::builder(Board::square(5)?).build()?; // a knight, from the centre
+//! assert_eq!(turanga::count(&problem, 10)?, 2_807_808u32.into());
+//! # Ok::<(), turanga::Error>(())
+//! ```
+//!
+//! A [`Counter`] makes whole tables, and chooses how the work is done:
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use turanga::{Counter, Piece, Problem, Square};
+//!
+//! let camel = Problem::builder("41x81".parse()?).piece(Piece::CAMEL).start(Square::TopLeft).build()?;
+//! let counter = Counter::new().on_progress(|progress| {
+//!     eprint!("\r{:.0}%", 100.0 * progress.fraction());
+//!     ControlFlow::Continue(()) // Break cancels the run
+//! });
+//! for row in counter.table(&camel, 0..=100)? {
+//!     let row = row?; // rows stream, so a failure can come late
+//!     println!("{} {}", row.steps(), turanga::to_decimal(row.count()));
+//! }
+//! # Ok::<(), turanga::Error>(())
+//! ```
+//!
+//! On a bounded board the counts obey a [`Recurrence`], which reaches any number of steps:
+//!
+//! ```
+//! use turanga::{Board, Counter, Problem};
+//!
+//! let problem = Problem::builder(Board::square(5)?).build()?;
+//! assert_eq!(Counter::new().recurrence(&problem)?.formula(), "a(t) = 24 a(t-2) - 112 a(t-4) for t >= 5");
+//!
+//! let modular = problem.to_builder().modulus(1_000_000_007u32).build()?;
+//! assert_eq!(turanga::count(&modular, 10u64.pow(18))?, 124_787_784u32.into());
+//! # Ok::<(), turanga::Error>(())
+//! ```
+//!
+//! This crate is the public API. The `turanga-*` crates behind it are internal, and may change in any release.
+
+mod counter;
+
+pub use counter::{Counter, Rows};
+pub use num_bigint::{BigInt, BigUint};
+pub use turanga_core::{
+    Board, Classes, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Result, Square, Start, Steps, Tally,
+    Transition, Wrap,
+};
+pub use turanga_crt::to_decimal;
+pub use turanga_recurrence::{Form, Recurrence};
+pub use turanga_run::{Backend, Map, Method, Probability, Progress, Row};
+
+/// The number of the problem's walks of `steps` steps, with a default [`Counter`].
+pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {
+    Counter::new().count(problem, steps)
+}

@@ -225,9 +225,9 @@ impl Facts<'_> {
         self.0.terrain.spans(point) && self.0.terrain.is_hole(point)
     }
 
-    /// The same walks, counted exactly.
-    pub fn without_modulus(self) -> Problem {
-        Problem { given: ProblemBuilder { modulus: None, ..self.0.to_builder() }, ..self.0.clone() }
+    /// The same walks, counted exactly and at one length.
+    pub fn plain(self) -> Problem {
+        Problem { given: ProblemBuilder { modulus: None, cumulative: false, ..self.0.to_builder() }, ..self.0.clone() }
     }
 
     /// One line that is equal for two problems only if their exact counts are, however their squares were named.

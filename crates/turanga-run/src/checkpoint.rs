@@ -1,0 +1,35 @@
+//! Keeping finished moduli, so that a long job can be resumed or shared.
+
+use std::collections::BTreeSet;
+
+use turanga_core::Result;
+
+/// One problem's counts modulo one number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Saved {
+    /// The modulus.
+    pub modulus: u64,
+    /// The residues of the counts, from step 0 on.
+    pub counts: Vec<u64>,
+    /// The engine that computed them.
+    pub engine: String,
+    /// Its device.
+    pub device: String,
+}
+
+/// The engines and devices that took part in a result.
+pub(crate) type Makers = BTreeSet<(String, String)>;
+
+pub(crate) fn makers(moduli: &[Saved]) -> Makers {
+    let runs = moduli.chunk_by(|a, b| (&a.engine, &a.device) == (&b.engine, &b.device));
+    runs.map(|run| (run[0].engine.clone(), run[0].device.clone())).collect()
+}
+
+/// A store of [`Saved`] moduli. A key is one line of text that names a problem.
+pub trait Checkpoint: Send + Sync {
+    /// All that is stored under `key`, in any order. A modulus may come more than once, and with too few steps.
+    fn load(&self, key: &str) -> Result<Vec<Saved>>;
+
+    /// Adds to what is stored under `key`.
+    fn save(&self, key: &str, saved: &[Saved]) -> Result<()>;
+}

@@ -1,0 +1,283 @@
+//! The threads, memory and engines at a run's disposal.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+use turanga_core::{Batch, Engine, Monitor, Provenance, Residues, Result, Stencil, bail, error};
+use turanga_cpu::{CpuEngine, Instructions, Lanes};
+use turanga_gpu::{Adapter, GpuEngine};
+
+use crate::{Backend, Level, Settings};
+
+const MAX_THREADS: usize = 4096;
+
+/// Under `auto`, work that the CPU finishes in this many seconds does not wait for a GPU to start.
+const GPU_WORTH_SECONDS: f64 = 1.0;
+
+/// A GPU engine that is ready to run.
+pub struct Gpu {
+    engine: Arc<dyn Engine>,
+    is_software: bool,
+    has_failed: AtomicBool,
+}
+
+impl Gpu {
+    /// `is_software` keeps it from `auto`.
+    pub fn new(engine: Arc<dyn Engine>, is_software: bool) -> Self {
+        Self { engine, is_software, has_failed: AtomicBool::new(false) }
+    }
+}
+
+/// An engine at work on a job.
+#[derive(Clone, Copy)]
+pub(crate) struct Worker<'a> {
+    pub engine: &'a dyn Engine,
+    /// Set for a GPU that the others can do without. A failure raises the flag, and it is not asked again.
+    pub dispensable: Option<&'a AtomicBool>,
+}
+
+/// The engines that share one computation of a job.
+pub(crate) struct Crew<'a> {
+    pub workers: Vec<Worker<'a>>,
+    /// Under `verify` a crew may use only the saved moduli that its own engine made.
+    pub exclusive: bool,
+}
+
+pub(crate) struct Machine {
+    pub settings: Settings,
+    pool: Option<rayon::ThreadPool>,
+    cpu: OnceLock<Arc<dyn Engine>>,
+    cross_check: OnceLock<CrossCheck>,
+    adapters: OnceLock<Vec<Adapter>>,
+    gpus: OnceLock<Result<Vec<Gpu>>>,
+}
+
+impl Machine {
+    pub fn new(settings: Settings) -> Result<Self> {
+        let pool = match settings.threads {
+            None => None,
+            Some(threads @ 1..=MAX_THREADS) => Some(
+                (rayon::ThreadPoolBuilder::new().num_threads(threads).build())
+                    .map_err(|cause| error!(Device, "could not start {threads} threads ({cause}); ask for fewer"))?,
+            ),
+            Some(threads) => bail!(InvalidInput, "{threads} threads will not do; give from 1 to {MAX_THREADS}"),
+        };
+        let (cpu, cross_check, adapters, gpus) = Default::default();
+        let machine = Self { settings, pool, cpu, cross_check, adapters, gpus };
+        if machine.settings.device.is_some() {
+            machine.check_device()?;
+        }
+        Ok(machine)
+    }
+
+    pub fn with_engines(self, cpu: Arc<dyn Engine>, gpus: Vec<Gpu>) -> Self {
+        Self { cpu: cpu.into(), gpus: Ok(gpus).into(), ..self }
+    }
+
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.settings.threads.unwrap_or_else(rayon::current_num_threads)
+    }
+
+    pub fn memory(&self) -> f64 {
+        static MACHINE: OnceLock<u64> = OnceLock::new();
+        self.settings.memory.map_or_else(|| 0.8 * *MACHINE.get_or_init(installed_memory) as f64, |bytes| bytes as f64)
+    }
+
+    pub fn note(&self, level: Level, note: impl FnOnce() -> String) {
+        if let Some(hook) = &self.settings.notes {
+            hook(level, &note());
+        }
+    }
+
+    /// Boards get most of the memory; the residues that are read out get the rest.
+    pub fn board_memory(&self) -> f64 {
+        0.75 * self.memory()
+    }
+
+    pub fn cpu_engine(&self) -> CpuEngine {
+        let options = turanga_cpu::Options { memory: Some(self.board_memory() as u64), ..Default::default() };
+        CpuEngine(options)
+    }
+
+    /// Whether work of so many seconds on the CPU would run on a hardware GPU, or a software one, or neither.
+    /// It opens no device.
+    pub fn gpu_is_hardware(&self, cpu_seconds: f64) -> Option<bool> {
+        if !self.settings.verify && !self.wants_gpus(cpu_seconds) {
+            return None;
+        }
+        let is_hardware = match self.gpus.get() {
+            Some(gpus) => !gpus.as_ref().ok()?.first()?.is_software,
+            None => !self.chosen_adapters().first()?.is_software(),
+        };
+        (is_hardware || self.settings.verify || self.settings.backend == Backend::Gpu).then_some(is_hardware)
+    }
+
+    fn wants_gpus(&self, cpu_seconds: f64) -> bool {
+        match self.settings.backend {
+            Backend::Auto => cpu_seconds > GPU_WORTH_SECONDS,
+            Backend::Cpu => false,
+            Backend::Gpu => true,
+        }
+    }
+
+    /// The engines that the backend calls for.
+    pub fn crew(&self, cpu_seconds: f64) -> Result<Crew<'_>> {
+        let mut workers = vec![self.cpu()];
+        if self.settings.backend == Backend::Gpu {
+            workers = self.essential_gpus()?;
+        } else if self.wants_gpus(cpu_seconds) && self.gpu_is_hardware(cpu_seconds) == Some(true) {
+            let working = self.gpus()?.iter().filter(|gpu| !gpu.has_failed.load(Ordering::Relaxed));
+            workers.extend(working.map(|gpu| Worker { engine: &*gpu.engine, dispensable: Some(&gpu.has_failed) }));
+        }
+        Ok(Crew { workers, exclusive: false })
+    }
+
+    /// That crew, or under `verify` two that share no engine.
+    pub fn crews(&self, cpu_seconds: f64) -> Result<Vec<Crew<'_>>> {
+        if !self.settings.verify {
+            return Ok(vec![self.crew(cpu_seconds)?]);
+        }
+        let mut second = self.essential_gpus()?;
+        if second.is_empty() {
+            let engine = self.cross_check.get_or_init(|| {
+                self.note(Level::Notice, || "no GPU adapter was found, so a second CPU path does the verifying".into());
+                CrossCheck::new(self.cpu_engine())
+            });
+            second.push(Worker { engine, dispensable: None });
+        }
+        Ok([vec![self.cpu()], second].map(|workers| Crew { workers, exclusive: true }).into())
+    }
+
+    fn cpu(&self) -> Worker<'_> {
+        Worker { engine: &**self.cpu.get_or_init(|| Arc::new(self.cpu_engine())), dispensable: None }
+    }
+
+    fn essential_gpus(&self) -> Result<Vec<Worker<'_>>> {
+        let gpus = self.gpus()?;
+        if gpus.is_empty() && self.settings.backend == Backend::Gpu {
+            bail!(Device, "no GPU adapter was found; install a Vulkan, Metal or DX12 driver, or use the cpu backend");
+        }
+        Ok(gpus.iter().map(|gpu| Worker { engine: &*gpu.engine, dispensable: None }).collect())
+    }
+
+    fn gpus(&self) -> Result<&[Gpu]> {
+        let essential = self.settings.verify || self.settings.backend == Backend::Gpu;
+        let open = || {
+            let mut gpus = Vec::new();
+            for adapter in self.chosen_adapters() {
+                if adapter.is_software() {
+                    let name = adapter.name();
+                    self.note(Level::Notice, || {
+                        format!("{name} is a software adapter: it runs the GPU code on the CPU, slowly")
+                    });
+                }
+                match GpuEngine::new(
+                    adapter,
+                    turanga_gpu::Options { memory: self.settings.memory, ..Default::default() },
+                ) {
+                    Ok(engine) => gpus.push(Gpu::new(Arc::new(engine), adapter.is_software())),
+                    Err(cause) if essential => return Err(cause),
+                    Err(cause) => self.note(Level::Notice, || format!("going on without {}: {cause}", adapter.name())),
+                }
+            }
+            Ok(gpus)
+        };
+        self.gpus.get_or_init(open).as_deref().map_err(Clone::clone)
+    }
+
+    fn adapters(&self) -> &[Adapter] {
+        self.adapters.get_or_init(turanga_gpu::adapters)
+    }
+
+    /// The hardware among the adapters that the settings allow, or else one software adapter.
+    pub fn chosen_adapters(&self) -> Vec<&Adapter> {
+        let is_named = |(index, adapter): &(usize, &Adapter)| {
+            self.settings.device.as_ref().is_none_or(|name| match name.parse::<usize>() {
+                Ok(number) if number < self.adapters().len() => number == *index,
+                _ => adapter.name().to_lowercase().contains(&name.to_lowercase()),
+            })
+        };
+        let named = self.adapters().iter().enumerate().filter(is_named).map(|(_, adapter)| adapter);
+        let (software, hardware): (Vec<_>, Vec<_>) = named.partition(|adapter| adapter.is_software());
+        if hardware.is_empty() { software.into_iter().take(1).collect() } else { hardware }
+    }
+
+    fn check_device(&self) -> Result<()> {
+        let Settings { backend, verify, device, .. } = &self.settings;
+        let device = device.as_deref().unwrap_or_default();
+        match self.chosen_adapters().first() {
+            None => {
+                let names: Vec<_> = self.adapters().iter().map(Adapter::name).collect();
+                let known = if names.is_empty() { "none".into() } else { names.join("; ") };
+                bail!(InvalidInput, "no adapter matches `{device}`; this machine has: {known}")
+            }
+            Some(_) if *backend == Backend::Cpu && !verify => {
+                bail!(InvalidInput, "the cpu backend uses no adapter; drop the device, or use the gpu backend")
+            }
+            Some(adapter) if adapter.is_software() && *backend == Backend::Auto && !verify => {
+                bail!(
+                    InvalidInput,
+                    "{} is a software adapter, which `auto` never takes; use the gpu backend",
+                    adapter.name()
+                )
+            }
+            Some(_) => Ok(()),
+        }
+    }
+}
+
+/// The CPU engine made as unlike its usual self as it can be: other moduli, other instructions, lanes across squares,
+/// no shared sums, and one step at a time.
+struct CrossCheck(CpuEngine);
+
+impl CrossCheck {
+    fn new(CpuEngine(usual): CpuEngine) -> Self {
+        let tiling = turanga_cpu::Tiling { rows: 16, columns: 4096, steps: 1 };
+        let (instructions, lanes) = (Instructions::PORTABLE, Some(Lanes::Squares));
+        Self(CpuEngine(turanga_cpu::Options { instructions, lanes, tiling: Some(tiling), ..usual }))
+    }
+}
+
+impl Engine for CrossCheck {
+    fn provenance(&self) -> Provenance {
+        Provenance { engine: "cpu-check", ..self.0.provenance() }
+    }
+
+    fn prime_bits(&self) -> u32 {
+        32
+    }
+
+    fn appetite(&self, stencil: &Stencil) -> usize {
+        self.0.appetite(stencil)
+    }
+
+    fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
+        self.0.run(batches, monitor)
+    }
+}
+
+fn installed_memory() -> u64 {
+    /// For a system that does not say.
+    const ASSUMED: u64 = 4 << 30;
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    match system.total_memory() {
+        0 => ASSUMED,
+        total => system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)),
+    }
+}
+
+/// The CPU's name, as its maker gives it.
+pub fn processor_name() -> String {
+    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+    brand.unwrap_or(std::env::consts::ARCH).to_owned()
+}

@@ -1,0 +1,132 @@
+//! The chance that a random walk is one of those counted.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, Pow, Zero};
+use turanga_crt::to_decimal;
+
+const SIGNIFICANT_DIGITS: u64 = 15;
+
+/// A fraction in lowest terms, from 0 to 1. It displays as `1/16`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Probability {
+    numerator: BigUint,
+    denominator: BigUint,
+}
+
+impl Probability {
+    /// `count / (starts * moves^steps)`.
+    pub(crate) fn new(count: &BigUint, starts: u128, moves: u64, steps: u64) -> Self {
+        if count.is_zero() {
+            return Self { numerator: BigUint::ZERO, denominator: BigUint::one() };
+        }
+        // A general gcd is quadratic. The denominator's primes are few and small, so they are cancelled one by one.
+        let common = (count % starts).gcd(&starts.into());
+        let (mut numerator, mut denominator) = (count / &common, BigUint::from(starts) / common);
+        let mut rest = moves;
+        for prime in 2..=moves {
+            let mut exponent = 0;
+            while rest.is_multiple_of(prime) {
+                (rest, exponent) = (rest / prime, exponent + steps);
+            }
+            if exponent > 0 {
+                let left = exponent - cancel(&mut numerator, prime, exponent);
+                denominator =
+                    if prime == 2 { denominator << left } else { denominator * BigUint::from(prime).pow(left) };
+            }
+        }
+        Self { numerator, denominator }
+    }
+
+    /// The numerator.
+    pub fn numerator(&self) -> &BigUint {
+        &self.numerator
+    }
+
+    /// The denominator.
+    pub fn denominator(&self) -> &BigUint {
+        &self.denominator
+    }
+
+    /// The value rounded to 15 significant digits, or exactly if it has no more than that. Below 0.0001 it is written
+    /// like `2.5e-5000`. It is computed in integers, so it is right however small.
+    pub fn decimal(&self) -> String {
+        if self.numerator.is_zero() {
+            return "0".into();
+        }
+        // Enough places for at least two digits more than are shown.
+        let zeros = (self.denominator.bits() - self.numerator.bits() + 1) as f64 * std::f64::consts::LOG10_2;
+        let places = zeros as u64 + SIGNIFICANT_DIGITS + 3;
+        let (scaled, remainder) = (&self.numerator * BigUint::from(10u8).pow(places)).div_rem(&self.denominator);
+        let dropped = scaled.to_string().len() as u64 - SIGNIFICANT_DIGITS;
+        let unit = BigUint::from(10u8).pow(dropped);
+        let is_exact = remainder.is_zero() && scaled.is_multiple_of(&unit);
+        let rounded = ((scaled + &unit / 2u8) / unit).to_string();
+        let exponent = (rounded.len() as u64 + dropped) as i64 - 1 - places as i64;
+        let digits = if is_exact { rounded.trim_end_matches('0') } else { &rounded[..SIGNIFICANT_DIGITS as usize] };
+        let mantissa = if digits.len() > 1 { format!("{}.{}", &digits[..1], &digits[1..]) } else { digits.into() };
+        match exponent {
+            0 => mantissa,
+            -4..0 => format!("0.{}{digits}", "0".repeat(-exponent as usize - 1)),
+            _ => format!("{mantissa}e{exponent}"),
+        }
+    }
+}
+
+/// Divides out `prime` up to `most` times, in doubling and then halving strides, and says how often.
+fn cancel(number: &mut BigUint, prime: u64, most: u64) -> u64 {
+    if prime == 2 {
+        let times = number.trailing_zeros().unwrap_or(0).min(most);
+        *number >>= times;
+        return times;
+    }
+    let (mut times, mut stride) = (0, 1);
+    while stride > 0 && times < most {
+        stride = stride.min(most - times);
+        match number.div_rem(&BigUint::from(prime).pow(stride)) {
+            (quotient, remainder) if remainder.is_zero() => {
+                (*number, times, stride) = (quotient, times + stride, 2 * stride)
+            }
+            _ => stride /= 2,
+        }
+    }
+    times
+}
+
+impl fmt::Display for Probability {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", to_decimal(&self.numerator), to_decimal(&self.denominator))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fractions_are_in_lowest_terms() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        for _ in 0..500 {
+            let (starts, moves, steps) = (rng.u128(1..40), rng.u64(1..40), rng.u64(0..30));
+            let all = BigUint::from(moves).pow(steps) * starts;
+            let count = BigUint::from(rng.u8(1..40)).pow(rng.u32(..30)) * rng.u8(..) % (&all + 1u8);
+            let (common, reduced) = (count.gcd(&all), Probability::new(&count, starts, moves, steps));
+            assert_eq!((reduced.numerator, reduced.denominator), (count / &common, all / common));
+        }
+    }
+
+    #[test]
+    fn decimals_are_rightly_rounded() {
+        let decimal = |count: u64, moves, steps| Probability::new(&count.into(), 1, moves, steps).decimal();
+        assert_eq!([decimal(0, 8, 2), decimal(64, 8, 2), decimal(4, 8, 2)], ["0", "1", "0.0625"]);
+        assert_eq!(
+            [decimal(2, 3, 1), decimal(1, 10, 4), decimal(25, 10, 5001)],
+            ["0.666666666666667", "0.0001", "2.5e-5000"]
+        );
+        assert_eq!(decimal(u64::MAX, 2, 64), "1.00000000000000");
+        // The least subnormal double, 4.9406564584124654e-324.
+        assert_eq!(decimal(1, 2, 1074), "4.94065645841247e-324");
+    }
+}

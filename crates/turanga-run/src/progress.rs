@@ -1,0 +1,62 @@
+//! Turning work done into a fraction, and a hook's `Break` into an error.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
+use turanga_core::{Result, bail};
+
+use crate::ProgressHook;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    fraction: f64,
+}
+
+impl Progress {
+    /// The share of the estimated time that is done, from 0 to 1. It never falls.
+    pub fn fraction(&self) -> f64 {
+        self.fraction
+    }
+}
+
+/// Adds up work in the cost model's seconds.
+pub(crate) struct Tracker {
+    hook: Option<ProgressHook>,
+    total: f64,
+    /// `None` once cancelled.
+    done: Mutex<Option<f64>>,
+}
+
+impl Tracker {
+    pub fn new(hook: Option<ProgressHook>, total: f64) -> Self {
+        Self { hook, total: total.max(f64::MIN_POSITIVE), done: Mutex::new(Some(0.0)) }
+    }
+
+    pub fn advance(&self, seconds: f64) -> Result<()> {
+        let Some(hook) = &self.hook else { return Ok(()) };
+        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        let report = |done: &f64| hook(Progress { fraction: (done / self.total).min(1.0) }).is_continue();
+        *done = done.map(|done| done + seconds).filter(report);
+        if done.is_none() {
+            bail!(Cancelled, "cancelled");
+        }
+        Ok(())
+    }
+
+    /// A hook for a stage of `seconds` that reports its own fraction.
+    pub fn stage(&self, seconds: f64) -> impl FnMut(f64) -> ControlFlow<()> {
+        let mut reported = 0.0;
+        move |fraction: f64| {
+            let more = (fraction - reported).max(0.0);
+            reported += more;
+            self.advance(more * seconds).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        }
+    }
+
+    /// Estimates are never exact, so the end is reported as such.
+    pub fn finish(&self) {
+        // The work is done, so a request to cancel it has nothing to stop.
+        let _ = self.advance(self.total);
+    }
+}

@@ -1,0 +1,107 @@
+//! How to run, as opposed to what to count. No setting changes a result.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use turanga_core::text::suggestion;
+use turanga_core::{Error, Result, error};
+
+use crate::{Checkpoint, Progress};
+
+/// Which engines run the stencil.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The CPU, and every hardware GPU once a job is long enough to repay their start-up.
+    #[default]
+    Auto,
+    /// The CPU alone.
+    Cpu,
+    /// The GPUs alone, or a software adapter if there is no other. A failure is an error.
+    Gpu,
+}
+
+/// A way to count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The fastest by the cost model, or the stencil if a backend is named.
+    #[default]
+    Auto,
+    /// A power of the number of moves, where no wall or hole is in reach and the end is free.
+    ClosedForm,
+    /// Step by step over the folded board.
+    Stencil,
+    /// By the proven linear recurrence of a bounded board.
+    Recurrence,
+}
+
+/// Gives a setting its names on the command line.
+macro_rules! named {
+    ($type:ident, $what:literal, $($name:literal => $variant:ident),+) => {
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                match text.trim().to_lowercase().as_str() {
+                    $($name => Ok(Self::$variant),)+
+                    word => {
+                        let (hint, names) = (suggestion(word, [$($name),+]), [$($name),+].join(", "));
+                        Err(error!(InvalidInput, "`{text}` is not a {}{hint}; write one of {names}", $what))
+                    }
+                }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $(Self::$variant => $name),+ })
+            }
+        }
+    };
+}
+
+named!(Backend, "backend", "auto" => Auto, "cpu" => Cpu, "gpu" => Gpu);
+named!(Method, "method", "auto" => Auto, "closed-form" => ClosedForm, "stencil" => Stencil, "recurrence" => Recurrence);
+
+/// How much a note matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// Something that the user did not ask for, such as going on without a GPU.
+    Notice,
+    /// What was chosen and why, for those who ask.
+    Detail,
+}
+
+/// Hears of progress, and cancels the run with `Break`. Calls come from any thread, one at a time.
+pub type ProgressHook = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
+
+/// Hears notes, from any thread.
+pub type NoteHook = Arc<dyn Fn(Level, &str) + Send + Sync>;
+
+/// Everything that a [`Runner`](crate::Runner) can be told.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// Which engines.
+    pub backend: Backend,
+    /// Which method.
+    pub method: Method,
+    /// Compute every value a second time, by an independent route.
+    pub verify: bool,
+    /// The size of a pool of its own. By default the current rayon pool is used.
+    pub threads: Option<usize>,
+    /// Part of an adapter's name, or its number from 0.
+    pub device: Option<String>,
+    /// The most bytes to use. By default, four fifths of the machine's.
+    pub memory: Option<u64>,
+    /// How many machines share a job, which raises the limit on its time. 0 counts as 1.
+    pub machines: u64,
+    /// Where finished moduli are kept.
+    pub checkpoint: Option<Arc<dyn Checkpoint>>,
+    /// Hears of progress.
+    pub progress: Option<ProgressHook>,
+    /// Hears notes.
+    pub notes: Option<NoteHook>,
+}
