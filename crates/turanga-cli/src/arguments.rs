@@ -1,0 +1,161 @@
+//! The flags that several commands share.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use turanga::{Backend, BigUint, Board, End, Method, Piece, Problem, ProblemBuilder, Square, Start, Wrap};
+use turanga_core::BoardList;
+use turanga_core::text::{parse_big, parse_bytes};
+use turanga_run::Settings;
+
+use crate::failure::{Outcome, refuse};
+use crate::{console, input};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The problem")]
+pub struct WalkArguments {
+    /// 5, 4x8 (rows x columns), infinite, half-plane, quarter-plane, or @FILE: a mask of `.` and `#` (a hole)
+    #[arg(long, short, allow_hyphen_values = true)]
+    board: String,
+
+    /// Join the edges: torus, or cylinder (left to right)
+    #[arg(long, value_name = "HOW")]
+    wrap: Option<Wrap>,
+
+    /// knight, king, wazir, ferz, camel, zebra, giraffe, antelope, rook, bishop, queen; a leaper 1,4; knight+camel
+    #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
+    piece: Piece,
+
+    /// A step set in place of a piece, taken as given: "1,0 -1,0 1,1 -1,-1"
+    #[arg(long, value_name = "STEPS", value_parser = Piece::parse_moves, conflicts_with = "piece", allow_hyphen_values = true)]
+    moves: Option<Piece>,
+
+    /// centre, corner, top-right, bottom-left, bottom-right, 2,3 (row,column from 0), c3, or all
+    #[arg(long, value_name = "SQUARE", default_value = "centre", allow_hyphen_values = true)]
+    start: Start,
+
+    /// any, start, or a square
+    #[arg(long, value_name = "SQUARE", default_value = "any", allow_hyphen_values = true)]
+    end: End,
+}
+
+impl WalkArguments {
+    /// Each board of the list with its label, as a problem that `finish` completes.
+    pub fn problems(&self, finish: impl Fn(ProblemBuilder) -> ProblemBuilder) -> Outcome<Vec<(String, Problem)>> {
+        let BoardList(boards) = BoardList::parse([self.board.as_str()], |path| input::read(path))?;
+        let piece = self.moves.as_ref().unwrap_or(&self.piece);
+        let problem = |(label, board): (String, Board)| {
+            let builder = Problem::builder(board).wrap(self.wrap.unwrap_or_default()).piece(piece.clone());
+            Ok((label, finish(builder.start(self.start).end(self.end)).build()?))
+        };
+        let problems: Vec<_> = boards.into_iter().map(problem).collect::<Outcome<_>>()?;
+        if self.start == Square::Centre.into() || self.end == Square::Centre.into() {
+            let mut sizes = problems.iter().filter_map(|(_, problem)| problem.board().size());
+            if let Some((rows, columns)) = sizes.find(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0) {
+                let (row, column) = (rows / 2, columns / 2);
+                console::note(&format!(
+                    "an even side has no middle, so the centre is rows/2,columns/2: {row},{column} on {rows}x{columns}"
+                ));
+            }
+        }
+        Ok(problems)
+    }
+
+    pub fn problem(&self, finish: impl Fn(ProblemBuilder) -> ProblemBuilder) -> Outcome<(String, Problem)> {
+        match <[_; 1]>::try_from(self.problems(finish)?) {
+            Ok([only]) => Ok(only),
+            Err(_) => refuse!("this command takes one board; `turanga table` takes lists and ranges"),
+        }
+    }
+}
+
+/// A problem in a few words, as the title of a picture or a page.
+pub fn title(label: &str, problem: &Problem) -> String {
+    let wrap = if problem.wrap() == Wrap::None { String::new() } else { format!(" {}", problem.wrap()) };
+    let end = if problem.end() == End::Any { String::new() } else { format!(" to {}", problem.end()) };
+    format!("{} on {label}{wrap}, from {}{end}", problem.piece(), problem.start())
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The problem")]
+pub struct ModulusArgument {
+    /// Count modulo any positive number, such as 10^9+7
+    #[arg(long = "mod", value_name = "M", value_parser = parse_big, allow_hyphen_values = true)]
+    modulus: Option<BigUint>,
+}
+
+impl ModulusArgument {
+    pub fn apply(&self, builder: ProblemBuilder) -> ProblemBuilder {
+        self.modulus.iter().fold(builder, |builder, modulus| builder.modulus(modulus.clone()))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "How to run")]
+pub struct RunArguments {
+    /// gpu and cpu run the stencil on that engine, or fail
+    #[arg(long, default_value = "auto", value_parser = one_of::<Backend>(["auto", "gpu", "cpu"]))]
+    backend: Backend,
+
+    /// Compute every value twice, by independent routes, and compare
+    #[arg(long)]
+    verify: bool,
+
+    /// CPU threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+
+    /// Part of an adapter's name, or its number in `turanga devices`
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
+
+    /// The most memory to use, such as 4GB [default: four fifths of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    memory: Option<u64>,
+
+    /// Say which method and engines were chosen
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+impl RunArguments {
+    /// With notes and progress going to standard error. Call it before any other work: see [`quieten_mesa`].
+    pub fn settings(&self) -> Settings {
+        if self.backend != Backend::Cpu || self.verify {
+            quieten_mesa();
+        }
+        Settings {
+            backend: self.backend,
+            verify: self.verify,
+            threads: self.threads,
+            device: self.device.clone(),
+            memory: self.memory,
+            progress: console::progress(),
+            notes: Some(console::notes(self.verbose)),
+            ..Settings::default()
+        }
+    }
+}
+
+pub fn method_parser() -> impl TypedValueParser<Value = Method> {
+    one_of(["auto", "closed-form", "stencil", "recurrence"])
+}
+
+/// Lists the values in help and completions.
+fn one_of<T>(names: impl Into<PossibleValuesParser>) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = turanga::Error> + Clone + Send + Sync + 'static,
+{
+    names.into().try_map(|name| name.parse())
+}
+
+/// With no desktop session, Mesa's device chooser prints false errors unless a variable turns it off. Changing a
+/// running process's environment is unsafe, so the process starts afresh with it, which takes a millisecond.
+pub fn quieten_mesa() {
+    #[cfg(target_os = "linux")]
+    if ["XDG_RUNTIME_DIR", "NODEVICE_SELECT"].iter().all(|name| std::env::var_os(name).is_none())
+        && let Ok(program) = std::env::current_exe()
+    {
+        use std::os::unix::process::CommandExt;
+        // It returns only if it fails, and then the noise is all that is lost.
+        _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).env("NODEVICE_SELECT", "1").exec();
+    }
+}

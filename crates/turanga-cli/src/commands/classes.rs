@@ -1,0 +1,152 @@
+//! `turanga classes`.
+
+use std::io::Write;
+
+use turanga::{Classes, Tally};
+use turanga_draw::{ClassGraph, Transition, class_colour};
+
+use super::grid::{Grid, JsonObject};
+use crate::arguments::{WalkArguments, title};
+use crate::failure::Outcome;
+use crate::output::{Output, OutputArguments};
+
+/// With more classes than these, the matrix is given by its non-zero entries.
+const MAX_DENSE_IN_TEXT: usize = 40;
+const MAX_DENSE_IN_JSON: usize = 256;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  turanga classes --board 5
+  turanga classes --board 8 --start a1 --output classes.svg")]
+pub struct Arguments {
+    #[command(flatten)]
+    walks: WalkArguments,
+
+    #[command(flatten)]
+    output: OutputArguments<Format>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The degrees, the colouring, the matrix and the graph
+    Text,
+    /// The same as one object
+    Json,
+    /// The graph, for Graphviz
+    Dot,
+    /// The coloured board beside the graph
+    Svg,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let (label, problem) = arguments.walks.problem(|builder| builder)?;
+    let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
+    let classes = &Classes::new(&problem)?;
+    let (rows, columns) = problem.board().size().unwrap_or_default();
+    let report = Report { classes, rows: rows as usize, columns: columns as usize, title: title(&label, &problem) };
+    match format {
+        Format::Text => report.write_text(&mut out)?,
+        Format::Json => report.write_json(&mut out)?,
+        Format::Dot => out.write_all(report.graph()?.dot(&report.title).as_bytes())?,
+        Format::Svg => {
+            let board = report.by_class(|class| class).to_picture(|class| class)?;
+            out.write_all(report.graph()?.svg_with_board(&report.title, &board)?.as_bytes())?;
+        }
+    }
+    out.finish()
+}
+
+struct Report<'a> {
+    classes: &'a Classes,
+    rows: usize,
+    columns: usize,
+    title: String,
+}
+
+impl Report<'_> {
+    fn by_class<T>(&self, value: impl Fn(usize) -> T) -> Grid<impl Fn(usize, usize) -> Option<T>> {
+        let cell = move |row, column| self.classes.class_at(row as u64, column as u64).map(&value);
+        Grid { rows: self.rows, columns: self.columns, cell }
+    }
+
+    fn matrix(&self) -> Grid<impl Fn(usize, usize) -> Option<u64>> {
+        let (size, transitions) = (self.classes.sizes().len(), self.classes.transitions());
+        let cell = |to, from| {
+            let found = transitions.binary_search_by_key(&(from, to), |entry| (entry.from, entry.to));
+            Some(found.map_or(0, |index| transitions[index].moves))
+        };
+        Grid { rows: size, columns: size, cell }
+    }
+
+    fn graph(&self) -> Outcome<ClassGraph> {
+        let edges = self.classes.transitions().iter().map(|edge| Transition {
+            from: edge.from,
+            to: edge.to,
+            moves: edge.moves,
+        });
+        Ok(ClassGraph::new(self.classes.sizes().to_vec(), edges)?)
+    }
+
+    fn formula(&self) -> String {
+        match self.classes.tally() {
+            Tally::Entry(class) => format!("entry {class} of A^T x"),
+            Tally::Trace => "the trace of A^T".into(),
+            _ => "the sum of A^T x".into(),
+        }
+    }
+
+    fn write_text(&self, out: &mut Output) -> Outcome {
+        let Self { classes, title, .. } = self;
+        let list = |values: &[u64], between| values.iter().map(u64::to_string).collect::<Vec<_>>().join(between);
+        let count = classes.sizes().len();
+        writeln!(out, "{title}: {count} {}\n\nDegrees", if count == 1 { "class" } else { "classes" })?;
+        self.by_class(|class| classes.degrees()[class]).write_text(out, "  ", |_| None)?;
+        writeln!(out, "\nClasses")?;
+        self.by_class(|class| class).write_text(out, "  ", |&class| Some(class_colour(class)))?;
+        writeln!(out, "\nSizes\n  {}", list(classes.sizes(), " "))?;
+
+        writeln!(out, "\nMatrix A: row i, column j holds the moves from one square of class j into class i")?;
+        if count <= MAX_DENSE_IN_TEXT {
+            self.matrix().write_text(out, "  ", |_| None)?;
+            writeln!(out, "\nGraph: class -> class (moves)")?;
+            for edges in classes.transitions().chunk_by(|a, b| a.from == b.from) {
+                let targets: Vec<_> = edges.iter().map(|edge| format!("{} ({})", edge.to, edge.moves)).collect();
+                writeln!(out, "  {} -> {}", edges[0].from, targets.join(", "))?;
+            }
+        } else {
+            writeln!(out, "In sparse form, as i j moves; each line is also an edge of the graph, from j to i")?;
+            classes
+                .transitions()
+                .iter()
+                .try_for_each(|edge| writeln!(out, "  {} {} {}", edge.to, edge.from, edge.moves))?;
+        }
+
+        write!(out, "\nThe count of walks of T steps is {}, with T the power (not a transpose)", self.formula())?;
+        match classes.starts() {
+            _ if classes.tally() == Tally::Trace => writeln!(out, ".")?,
+            [1, rest @ ..] if count > MAX_DENSE_IN_TEXT && rest.iter().all(|&starts| starts == 0) => {
+                writeln!(out, " and x the column (1, 0, ..., 0).")?;
+            }
+            starts => writeln!(out, " and x the column ({}).", list(starts, ", "))?,
+        }
+        if classes.tally() != Tally::Trace {
+            writeln!(out, "Multiplying by x as a row, from the left, gives wrong counts.")?;
+        }
+        Ok(())
+    }
+
+    fn write_json(&self, out: &mut Output) -> Outcome {
+        let classes = self.classes;
+        let object = (JsonObject::new(out).member("degrees", self.by_class(|class| classes.degrees()[class]))?)
+            .member("colours", self.by_class(|class| class))?
+            .member("sizes", classes.sizes())?;
+        let object = if classes.sizes().len() <= MAX_DENSE_IN_JSON {
+            object.member("matrix_form", "dense")?.member("matrix", self.matrix())?
+        } else {
+            let entries: Vec<_> = classes.transitions().iter().map(|edge| (edge.to, edge.from, edge.moves)).collect();
+            object.member("matrix_form", "sparse")?.member("matrix", entries)?
+        };
+        let count = format!("{}, where A is the matrix, T the power and x the column of starts", self.formula());
+        object.member("starts", classes.starts())?.member("count", count)?.end()
+    }
+}

@@ -1,0 +1,129 @@
+//! `turanga map`.
+
+use std::io::Write;
+
+use turanga::{BigUint, Map, to_decimal};
+use turanga_core::StepsRule;
+use turanga_draw::{Cell, HeatMap, MAX_LABELLED_SIDE, Scale};
+use turanga_run::Runner;
+
+use super::grid::{Grid, JsonObject};
+use crate::arguments::{ModulusArgument, RunArguments, WalkArguments, title};
+use crate::console;
+use crate::failure::{Outcome, refuse};
+use crate::output::{Output, OutputArguments};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  turanga map --board 5 --steps 6
+  turanga map --board 41 --start 8,12 --steps 60 --output walks.svg")]
+pub struct Arguments {
+    #[command(flatten)]
+    walks: WalkArguments,
+
+    /// The length of the walks
+    #[arg(long, short, allow_hyphen_values = true)]
+    steps: StepsRule,
+
+    #[command(flatten)]
+    modulus: ModulusArgument,
+
+    #[command(flatten)]
+    run: RunArguments,
+
+    #[command(flatten)]
+    output: OutputArguments<Format>,
+
+    /// Colour a picture by the logarithm of the count, which shows the far tails
+    #[arg(long)]
+    log: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// An aligned grid, with # for a hole
+    Text,
+    /// The grid with commas, and nothing in a hole
+    Csv,
+    /// One object; the counts are a grid of strings
+    Json,
+    /// A heat map
+    Svg,
+    /// A heat map in pixels
+    Png,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let runner = Runner::new(arguments.run.settings())?;
+    let (label, problem) = arguments.walks.problem(|builder| arguments.modulus.apply(builder))?;
+    let steps = arguments.steps.for_board(problem.board())?.filter(|steps| steps.iter().nth(1).is_none());
+    let Some(steps) = steps.and_then(|steps| steps.last()) else { refuse!("a map takes one number of steps") };
+    let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
+    if format == Format::Png && out.is_terminal() {
+        refuse!("a PNG would garble the terminal; give --output FILE.png");
+    }
+    if arguments.log && !matches!(format, Format::Svg | Format::Png) {
+        refuse!("--log sets the colours of a picture; add --format svg, or drop it");
+    }
+
+    let map = &runner.map(&problem, steps)?;
+    console::hide_progress();
+    let origin = (map.rows().start, map.columns().start);
+    if origin != (0, 0) && matches!(format, Format::Text | Format::Csv) {
+        console::note(&format!("the top left of the grid is the square {},{}", origin.0, origin.1));
+    }
+    match format {
+        Format::Text => grid(map, |count| count.map(to_decimal)).write_text(&mut out, "", |_| None)?,
+        Format::Csv => write_csv(&mut out, map)?,
+        Format::Json => write_json(&mut out, map, steps)?,
+        Format::Svg | Format::Png => {
+            let counts = grid(map, |count| count);
+            let cells = &counts.to_picture(heat)?;
+            let is_small = counts.rows.max(counts.columns) <= MAX_LABELLED_SIDE;
+            let labels =
+                is_small.then(|| counts.to_picture(|count| count.map(to_decimal).unwrap_or_default())).transpose()?;
+            let modulo = problem.modulus().map(|modulus| format!(", modulo {modulus}")).unwrap_or_default();
+            let title = &format!("{}: {steps} steps{modulo}", title(&label, &problem));
+            let scale = if arguments.log { Scale::Log } else { Scale::Linear };
+            let picture = HeatMap { title, cells, labels: labels.as_ref(), origin, scale };
+            out.write_all(&if format == Format::Svg { picture.svg()?.into_bytes() } else { picture.png()? })?;
+        }
+    }
+    out.finish()
+}
+
+fn grid<'a, T>(
+    map: &'a Map,
+    show: impl Fn(Option<&'a BigUint>) -> Option<T>,
+) -> Grid<impl Fn(usize, usize) -> Option<T>> {
+    let (top, left) = (map.rows().start, map.columns().start);
+    let cell = move |row, column| show(map.get(top + row as i64, left + column as i64));
+    Grid { rows: map.rows().count(), columns: map.columns().count(), cell }
+}
+
+fn heat(count: Option<&BigUint>) -> Cell {
+    let Some(count) = count else { return Cell::Hole };
+    let dropped = count.bits().saturating_sub(64);
+    match (count >> dropped).iter_u64_digits().next() {
+        Some(leading) => Cell::Count { log10: (leading as f64).log10() + dropped as f64 * std::f64::consts::LOG10_2 },
+        None => Cell::Zero,
+    }
+}
+
+fn write_csv(out: &mut Output, map: &Map) -> Outcome {
+    let counts = grid(map, |count| count.map(to_decimal));
+    for row in 0..counts.rows {
+        writeln!(out, "{}", counts.row(row).map(Option::unwrap_or_default).collect::<Vec<_>>().join(","))?;
+    }
+    Ok(())
+}
+
+fn write_json(out: &mut Output, map: &Map, steps: u64) -> Outcome {
+    let squares = map.rows().flat_map(|row| map.columns().map(move |column| (row, column)));
+    let holes: Vec<_> = squares.filter(|&(row, column)| map.get(row, column).is_none()).collect();
+    (JsonObject::new(out).member("steps", steps)?)
+        .member("origin", [map.rows().start, map.columns().start])?
+        .member("holes", holes)?
+        .member("counts", grid(map, |count| Some(count.map_or("0".into(), to_decimal))))?
+        .end()
+}

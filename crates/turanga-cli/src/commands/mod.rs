@@ -1,0 +1,63 @@
+//! One module for each command.
+
+mod classes;
+mod devices;
+mod grid;
+mod map;
+mod recurrence;
+mod sweep;
+mod table;
+
+use std::io::Write;
+
+use clap::CommandFactory;
+
+use crate::failure::Outcome;
+use crate::output::Output;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Count the walks of one length on one board
+    #[command(after_help = table::COUNT_EXAMPLES)]
+    Count(table::Arguments),
+    /// Count walks for lists and ranges of boards and steps
+    #[command(after_help = table::TABLE_EXAMPLES)]
+    Table(table::Arguments),
+    /// Colour the squares by how they move on, and give the transition matrix
+    Classes(classes::Arguments),
+    /// Find and prove the shortest recurrence and the generating function
+    Recurrence(recurrence::Arguments),
+    /// Count the walks by the square they end on
+    Map(map::Arguments),
+    /// Run thousands of problems from one file, with resume and sharding
+    Sweep(sweep::Arguments),
+    /// List the adapters and the CPU's features, and say what `auto` would use
+    Devices(devices::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  turanga completions bash > ~/.local/share/bash-completion/completions/turanga")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Count(arguments) => table::count(&arguments),
+            Self::Table(arguments) => table::table(&arguments),
+            Self::Classes(arguments) => classes::run(&arguments),
+            Self::Recurrence(arguments) => recurrence::run(&arguments),
+            Self::Map(arguments) => map::run(&arguments),
+            Self::Sweep(arguments) => sweep::run(&arguments),
+            Self::Devices(arguments) => devices::run(&arguments),
+            Self::Completions { shell } => {
+                // The generator panics if it cannot write, so it gets a buffer.
+                let (mut script, mut out) = (Vec::new(), Output::open(None)?);
+                clap_complete::generate(shell, &mut crate::Cli::command(), "turanga", &mut script);
+                out.write_all(&script)?;
+                out.finish()
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `turanga recurrence`.
+
+use std::io::Write;
+
+use turanga::{BigInt, Form, Recurrence};
+use turanga_run::Runner;
+
+use super::grid::JsonObject;
+use crate::arguments::{RunArguments, WalkArguments, title};
+use crate::console;
+use crate::failure::Outcome;
+use crate::output::{Output, OutputArguments};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  turanga recurrence --board 5
+  turanga recurrence --board 8 --start a1 --end h8 --format oeis")]
+pub struct Arguments {
+    #[command(flatten)]
+    walks: WalkArguments,
+
+    /// For the walks of at most t steps
+    #[arg(long)]
+    cumulative: bool,
+
+    #[command(flatten)]
+    run: RunArguments,
+
+    #[command(flatten)]
+    output: OutputArguments<Format>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For reading
+    Text,
+    /// One object; coefficients are strings, lowest power first
+    Json,
+    /// Formula lines and the signature, as the OEIS writes them
+    Oeis,
+    /// A program for PARI/GP
+    Pari,
+    /// A program for Mathematica
+    Mathematica,
+    /// A program for SymPy
+    Sympy,
+    /// Formulas for LaTeX
+    Latex,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let runner = Runner::new(arguments.run.settings())?;
+    let (label, problem) = arguments.walks.problem(|builder| builder.cumulative(arguments.cumulative))?;
+    let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
+    let recurrence = runner.recurrence(&problem)?;
+    console::hide_progress();
+    let paste = |out: &mut Output, form| writeln!(out, "{}", recurrence.paste(form).trim_end());
+    match format {
+        Format::Text => write_text(&mut out, &title(&label, &problem), &recurrence)?,
+        Format::Json => write_json(&mut out, &recurrence)?,
+        Format::Oeis => paste(&mut out, Form::Oeis)?,
+        Format::Pari => paste(&mut out, Form::Pari)?,
+        Format::Mathematica => paste(&mut out, Form::Mathematica)?,
+        Format::Sympy => paste(&mut out, Form::Sympy)?,
+        Format::Latex => paste(&mut out, Form::Latex)?,
+    }
+    out.finish()
+}
+
+fn strings(coefficients: &[BigInt]) -> Vec<String> {
+    coefficients.iter().map(BigInt::to_string).collect()
+}
+
+fn write_text(out: &mut Output, title: &str, recurrence: &Recurrence) -> Outcome {
+    writeln!(out, "{title}\n\n{}\n", recurrence.formula())?;
+    writeln!(out, "order                {}", recurrence.order())?;
+    writeln!(out, "signature            ({})", strings(recurrence.signature()).join(", "))?;
+    writeln!(out, "generating function  {}", recurrence.generating_function())?;
+    Ok(writeln!(out, "growth rate          {:.11}", recurrence.growth())?)
+}
+
+fn write_json(out: &mut Output, recurrence: &Recurrence) -> Outcome {
+    (JsonObject::new(out).member("order", recurrence.order())?)
+        .member("signature", strings(recurrence.signature()))?
+        .member("valid_from", recurrence.valid_from())?
+        .member("numerator", strings(recurrence.numerator()))?
+        .member("denominator", strings(recurrence.denominator()))?
+        .member("growth", recurrence.growth())?
+        .end()
+}

@@ -1,0 +1,64 @@
+//! How a command can end other than well, and the exit status of each way.
+
+use std::io;
+use std::process::ExitCode;
+
+use turanga::{Error, ErrorKind};
+
+use crate::console;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    Error(Error),
+    /// The reader has all that it wants, as with `| head`.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let Self::Error(error) = self else { return ExitCode::SUCCESS };
+        console::say("error", &error.to_string());
+        ExitCode::from(if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::TooLarge) { 2 } else { 3 })
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// Files that are read have errors of their own, so this is about the output.
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => {
+                turanga_core::error!(Io, "could not write the output: {cause}; free some space, or write it elsewhere")
+                    .into()
+            }
+        }
+    }
+}
+
+impl From<serde_json::Error> for Failure {
+    fn from(cause: serde_json::Error) -> Self {
+        io::Error::from(cause).into()
+    }
+}
+
+impl From<turanga_draw::Error> for Failure {
+    fn from(cause: turanga_draw::Error) -> Self {
+        turanga_core::error!(TooLarge, "{cause}; choose a format that is not a picture").into()
+    }
+}
+
+/// Ends a command with status 2.
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        return Err(turanga_core::error!(InvalidInput, $($message)+).into())
+    };
+}
+pub(crate) use refuse;

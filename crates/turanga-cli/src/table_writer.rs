@@ -1,0 +1,137 @@
+//! The four formats of a table, written a row at a time.
+
+use std::io::Write;
+
+use crate::failure::Outcome;
+use crate::output::Output;
+
+/// A column that would be wider is not padded.
+const MAX_ALIGNED_WIDTH: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum TableFormat {
+    /// Aligned columns for reading
+    Text,
+    /// Comma-separated values, with a header
+    Csv,
+    /// An array of objects; counts are strings
+    Json,
+    /// The OEIS form: `index value` on each line
+    Bfile,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Any text, which may be a user's.
+    Label,
+    /// A small whole number, or empty for none.
+    Number,
+    /// The count: a string in JSON, since it outgrows a double, and the value of a b-file.
+    Count,
+    /// A fraction or a decimal, also a string in JSON.
+    Figure,
+}
+
+pub struct Column {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// The most characters that a cell is expected to have. Rows stream, so it must be known first.
+    pub width: usize,
+}
+
+pub struct TableWriter {
+    out: Output,
+    format: TableFormat,
+    columns: Vec<Column>,
+    rows: u64,
+}
+
+impl TableWriter {
+    /// Nothing is written before the first row, so a job that fails at once leaves no header behind.
+    pub fn new(out: Output, format: TableFormat, columns: Vec<Column>) -> Self {
+        Self { out, format, columns, rows: 0 }
+    }
+
+    /// One cell for each column. Only a b-file shows `index`.
+    pub fn row(&mut self, index: i128, cells: &[&str]) -> Outcome {
+        if self.rows == 0 {
+            self.header()?;
+        }
+        self.rows += 1;
+        match self.format {
+            TableFormat::Text => self.text(cells),
+            TableFormat::Csv => self.csv(cells),
+            TableFormat::Json => self.json(cells),
+            TableFormat::Bfile => {
+                let counts = self.columns.iter().zip(cells).filter(|(column, _)| column.kind == Kind::Count);
+                counts.into_iter().try_for_each(|(_, count)| Ok(writeln!(self.out, "{index} {count}")?))
+            }
+        }
+    }
+
+    pub fn flush(&mut self) -> Outcome {
+        Ok(self.out.flush()?)
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        if self.rows == 0 {
+            self.header()?;
+        }
+        if self.format == TableFormat::Json {
+            self.out.write_all(b"\n]\n")?;
+        }
+        self.out.finish()
+    }
+
+    fn header(&mut self) -> Outcome {
+        let names: Vec<&str> = self.columns.iter().map(|column| column.name).collect();
+        match self.format {
+            TableFormat::Text => self.text(&names),
+            TableFormat::Csv => self.csv(&names),
+            TableFormat::Json => Ok(self.out.write_all(b"[")?),
+            TableFormat::Bfile => Ok(()),
+        }
+    }
+
+    fn text(&mut self, cells: &[&str]) -> Outcome {
+        for (index, (column, &cell)) in self.columns.iter().zip(cells).enumerate() {
+            let width = if column.width > MAX_ALIGNED_WIDTH { 0 } else { column.width.max(column.name.len()) };
+            let (gap, cell) = (if index == 0 { "" } else { "  " }, if cell.is_empty() { "-" } else { cell });
+            match column.kind {
+                _ if width == 0 => write!(self.out, "{gap}{cell}")?,
+                Kind::Label if index + 1 < cells.len() => write!(self.out, "{gap}{cell:<width$}")?,
+                _ => write!(self.out, "{gap}{cell:>width$}")?,
+            }
+        }
+        Ok(self.out.write_all(b"\n")?)
+    }
+
+    fn csv(&mut self, cells: &[&str]) -> Outcome {
+        for (index, (column, &cell)) in self.columns.iter().zip(cells).enumerate() {
+            let comma = if index == 0 { "" } else { "," };
+            // A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+            let guard =
+                if column.kind == Kind::Label && cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+            if column.kind == Kind::Label && cell.contains([',', ';', '"', '\t', '\r', '\n']) {
+                write!(self.out, "{comma}\"{guard}{}\"", cell.replace('"', "\"\""))?;
+            } else {
+                write!(self.out, "{comma}{guard}{cell}")?;
+            }
+        }
+        Ok(self.out.write_all(b"\n")?)
+    }
+
+    fn json(&mut self, cells: &[&str]) -> Outcome {
+        self.out.write_all(if self.rows == 1 { b"\n  {" } else { b",\n  {" })?;
+        for (index, (column, &cell)) in self.columns.iter().zip(cells).enumerate() {
+            write!(self.out, "{}\"{}\": ", if index == 0 { "" } else { ", " }, column.name)?;
+            match column.kind {
+                Kind::Label => serde_json::to_writer(&mut self.out, cell)?,
+                _ if cell.is_empty() => self.out.write_all(b"null")?,
+                Kind::Number => self.out.write_all(cell.as_bytes())?,
+                Kind::Count | Kind::Figure => write!(self.out, "\"{cell}\"")?,
+            }
+        }
+        Ok(self.out.write_all(b"}")?)
+    }
+}

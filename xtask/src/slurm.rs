@@ -1,0 +1,5 @@
+//! A sharded sweep on a real one-node Slurm.
+
+pub fn run() -> anyhow::Result<()> {
+    anyhow::bail!("not written yet")
+}
