@@ -1,10 +1,9 @@
 //! Charts of a sweep's results.
 
-use std::collections::{BTreeMap, HashMap};
-
 use turanga_core::{Result, StepsRule};
 use turanga_draw::{Axis, Chart, Sample, Series};
 
+use crate::spec::Family;
 use crate::{Job, Results, Spec};
 
 /// Beyond these a chart gets no clearer, so it shows an even selection.
@@ -13,81 +12,68 @@ const MAX_SAMPLES: usize = 400;
 
 /// The growth per step against the size of the board.
 pub fn growth_chart(spec: &Spec, results: &Results) -> Result<Chart> {
-    let families = families(spec);
-    let variants = exact_variants(spec)?;
-    let (mut series, total) = (Vec::new(), variants.len() * families.len());
-    for index in spread(total, MAX_SERIES) {
-        let (variant, (family, boards)) = (variants[index / families.len()], &families[index % families.len()]);
-        let mut line = Series::default();
-        for &(board, side) in spread(boards.len(), MAX_SAMPLES).map(|index| &boards[index]) {
-            let job = spec.job_at(board, variant)?;
-            line.name = format!("{family} {}", job.variant());
-            line.samples.extend(growth(&job, results)?.map(|growth| sample(side as f64, growth)));
-        }
-        series.push(line);
-    }
-    let subtitle = "Estimated from each board's last counts: (c(t) / c(s))^(1/(t-s)), with t-s even.";
-    Ok(chart("Growth against board size", subtitle, ["n", "Growth per step"], series, total))
+    let point = |job: &Job, n: Option<u64>| {
+        let side = n.or(job.problem.board().size().map(|(rows, columns)| rows.max(columns)));
+        Ok(Vec::from_iter(side.zip(growth(job, results)?).map(|(side, growth)| sample(side as f64, growth))))
+    };
+    let chart = Chart {
+        title: "Growth against board size".into(),
+        subtitle: "Estimated from each board's last two counts of one parity.".into(),
+        x: axis("Side n"),
+        y: axis("Growth per step"),
+        ..Chart::default()
+    };
+    with_lines(chart, spec, &spec.families(), point)
 }
 
-/// The counts against the steps: a line for each job, or across the boards if each has one row.
+/// The counts against the steps: a line for each job, or for each family if the steps follow the board.
 pub fn counts_chart(spec: &Spec, results: &Results) -> Result<Chart> {
-    let (variants, boards) = (exact_variants(spec)?, spec.boards().len());
     let across_boards = spec.has_one_row_per_job()? && !matches!(spec.steps(), StepsRule::Fixed(_));
-    let lines_per_variant = if across_boards { 1 } else { boards };
-    let (mut series, total) = (Vec::new(), variants.len() * lines_per_variant);
-    for index in spread(total, MAX_SERIES) {
-        let (variant, board) = (variants[index / lines_per_variant], index % lines_per_variant);
-        let job = spec.job_at(board, variant)?;
-        series.push(if across_boards {
-            let each = spread(boards, MAX_SAMPLES).map(|board| counts(&spec.job_at(board, variant)?, results));
-            Series { name: job.variant(), samples: each.collect::<Result<Vec<_>>>()?.concat() }
-        } else {
-            Series { name: format!("{} {}", job.board, job.variant()), samples: counts(&job, results)? }
-        });
-    }
-    Ok(chart("Counts against steps", "Counts of zero are left out.", ["Steps", "log10 of the count"], series, total))
+    let families = if across_boards { spec.families() } else { spec.lone_boards() };
+    let chart = Chart {
+        title: "Counts against steps".into(),
+        subtitle: "Counts of zero are left out.".into(),
+        x: axis("Steps"),
+        y: axis("log10 of the count"),
+        ..Chart::default()
+    };
+    with_lines(chart, spec, &families, |job, _| counts(job, results))
 }
 
-fn chart(title: &str, subtitle: &str, labels: [&str; 2], mut series: Vec<Series>, total: usize) -> Chart {
-    series.retain(|line| !line.samples.is_empty());
-    let shown = if series.len() < total { format!(" Showing {} of {total} lines.", series.len()) } else { "".into() };
-    let [x, y] = labels.map(|label| Axis { label: label.into(), ..Axis::default() });
-    Chart { title: title.into(), subtitle: format!("{subtitle}{shown}"), x, y, series, marker: None }
+/// Adds a line for each variant and family, through the `samples` of its jobs.
+fn with_lines(
+    mut chart: Chart,
+    spec: &Spec,
+    families: &[Family],
+    samples: impl Fn(&Job, Option<u64>) -> Result<Vec<Sample>>,
+) -> Result<Chart> {
+    let variants = exact_variants(spec)?;
+    let lines = variants.len() * families.len();
+    for index in spread(lines, MAX_SERIES) {
+        let (variant, Family { name, members }) = (variants[index / families.len()], &families[index % families.len()]);
+        let mut line = Series { name: format!("{name} {}", spec.job_at(0, variant)?.variant()), samples: Vec::new() };
+        for (board, n) in spread(members.len(), MAX_SAMPLES).map(|index| members[index]) {
+            line.samples.extend(samples(&spec.job_at(board, variant)?, n)?);
+        }
+        chart.series.extend(Some(line).filter(|line| !line.samples.is_empty()));
+    }
+    if lines > MAX_SERIES {
+        chart.subtitle += &format!(" An even selection of {lines} lines.");
+    }
+    if variants.len() < spec.variant_count() {
+        chart.subtitle += " Counts with a modulus are left out.";
+    }
+    Ok(chart)
+}
+
+fn axis(label: &str) -> Axis {
+    Axis { label: label.into(), ..Axis::default() }
 }
 
 /// A residue says nothing about the size of its count.
 fn exact_variants(spec: &Spec) -> Result<Vec<usize>> {
     let exact = |variant| spec.job_at(0, variant).map(|job| job.problem.modulus().is_none().then_some(variant));
     (0..spec.variant_count()).filter_map(|variant| exact(variant).transpose()).collect()
-}
-
-/// A name such as `nxn` or `4xn`, and the index and the n of each board that it covers.
-type Family = (String, Vec<(usize, u64)>);
-
-/// Puts each rectangle in the largest family that it fits, and each mask in one of its own.
-fn families(spec: &Spec) -> Vec<Family> {
-    let candidates = spec.boards().iter().map(|(label, board)| match board.size() {
-        None => Vec::new(),
-        Some((rows, columns)) if label.starts_with('@') => vec![(label.clone(), rows.max(columns))],
-        Some((rows, columns)) => {
-            let square = (rows == columns).then(|| ("nxn".to_owned(), rows));
-            [(format!("nx{columns}"), rows), (format!("{rows}xn"), columns)].into_iter().chain(square).collect()
-        }
-    });
-    let mut sizes = HashMap::<String, usize>::new();
-    for (name, _) in candidates.clone().flatten() {
-        *sizes.entry(name).or_default() += 1;
-    }
-    let mut families = BTreeMap::<String, Vec<_>>::new();
-    for (board, candidates) in candidates.enumerate() {
-        if let Some((name, side)) = candidates.into_iter().max_by_key(|(name, _)| sizes[name]) {
-            families.entry(name).or_default().push((board, side));
-        }
-    }
-    let mut families = Vec::from_iter(families);
-    families.sort_by_key(|(_, boards)| boards[0]);
-    families
 }
 
 /// Compares steps of one parity, since most pieces change colour and their counts alternate.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fmt;
 use std::str::FromStr;
 
 use turanga_core::{Error, Result, error};
@@ -70,6 +71,12 @@ impl Shard {
         }
         duties.sort_by_key(|duty| duty.job);
         duties
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
     }
 }
 

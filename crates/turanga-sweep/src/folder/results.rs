@@ -14,6 +14,7 @@ use super::seal::{Checksum, cannot_read, unseal};
 use crate::Job;
 
 /// Where each intact record of a folder lies. The rows stay on the disk until they are asked for.
+#[derive(Default)]
 pub struct Results {
     segments: Vec<PathBuf>,
     /// Sorted by key, then by first step.
@@ -62,6 +63,11 @@ impl Results {
         let mut is_saved = membership(&saved);
         let missing = list_steps(wanted.iter().filter(|&steps| !is_saved(steps)));
         Ok(if missing.is_empty() { None } else { Some(Job { steps: Some(missing.parse()?), ..job }) })
+    }
+
+    /// Whether the job asks for a shortest route, and is known to have none.
+    pub fn has_no_route(&self, job: &Job) -> bool {
+        job.steps.is_none() && self.entries_of(job).last().is_some_and(|entry| entry.first_step.is_none())
     }
 
     /// The saved rows of a job, in order, with their steps. Where records overlap they must agree.

@@ -2,8 +2,10 @@
 
 mod document;
 mod read;
+mod sequence;
 
 use num_bigint::BigUint;
+pub use sequence::{Family, Sequence};
 use turanga_core::{Board, End, Piece, Problem, Result, Start, StepsRule, Wrap};
 
 use crate::Job;
@@ -42,11 +44,6 @@ impl Spec {
         (0..self.job_count()).map(|number| self.job(number))
     }
 
-    /// The jobs of one variant, by board.
-    pub fn jobs_of(&self, variant: usize) -> impl Iterator<Item = Result<Job>> {
-        (variant..self.job_count()).step_by(self.variant_count()).map(|number| self.job(number))
-    }
-
     /// The boards, with their labels.
     pub fn boards(&self) -> &[(String, Board)] {
         &self.boards
@@ -57,6 +54,11 @@ impl Spec {
         &self.steps
     }
 
+    /// Whether each count comes with its probability.
+    pub fn has_probability(&self) -> bool {
+        self.probability
+    }
+
     /// Whether a result counts only once two computations agree on it.
     pub fn verifies(&self) -> bool {
         self.verify
@@ -65,16 +67,6 @@ impl Spec {
     /// The spec as a file that needs no other: its masks are drawn in it.
     pub(crate) fn toml(&self) -> &str {
         &self.toml
-    }
-
-    /// Whether no job has several rows, so that sequences run across the boards.
-    pub fn has_one_row_per_job(&self) -> Result<bool> {
-        for (_, board) in &self.boards {
-            if self.steps.for_board(board)?.is_some_and(|steps| steps.iter().nth(1).is_some()) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     pub(crate) fn job_at(&self, board: usize, variant: usize) -> Result<Job> {

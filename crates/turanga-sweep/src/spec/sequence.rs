@@ -1,0 +1,81 @@
+//! The integer sequences that a sweep's rows form.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use turanga_core::{Board, Result, StepsRule};
+
+use super::Spec;
+use crate::Job;
+
+/// Rows that differ in one number.
+pub struct Sequence {
+    /// Such as `5x5 knight from centre to any` or `nxn king from all to any`.
+    pub name: String,
+    /// Each job, with the n of its board if that is the index. Otherwise the steps are.
+    pub jobs: Vec<(Job, Option<u64>)>,
+}
+
+/// Boards that differ in one number.
+pub struct Family {
+    /// Such as `nxn` or `4xn`.
+    pub name: String,
+    /// The place of each among the spec's boards, and its n.
+    pub members: Vec<(usize, Option<u64>)>,
+}
+
+impl Spec {
+    /// A sequence runs over the steps of one job or, if every job has one row, over a family of boards.
+    pub fn sequences(&self) -> Result<impl ExactSizeIterator<Item = Result<Sequence>>> {
+        let has_n = self.boards.len() > 1 || matches!(self.steps, StepsRule::OfSide(_));
+        let families = if has_n && self.has_one_row_per_job()? { self.families() } else { self.lone_boards() };
+        let variants = self.variant_count();
+        Ok((0..families.len() * variants).map(move |index| {
+            let (Family { name, members }, variant) = (&families[index / variants], index % variants);
+            let jobs = members.iter().map(|&(board, n)| Ok((self.job_at(board, variant)?, n)));
+            let jobs = jobs.collect::<Result<Vec<_>>>()?;
+            Ok(Sequence { name: format!("{name} {}", jobs[0].0.variant()), jobs })
+        }))
+    }
+
+    /// Each board nominates the largest family that it fits, and belongs to every nominated one that it fits.
+    /// So 4x4 leaves no gap in either `nxn` or `4xn`.
+    pub(crate) fn families(&self) -> Vec<Family> {
+        let mut members = BTreeMap::<String, Vec<_>>::new();
+        for (place, (label, board)) in self.boards.iter().enumerate() {
+            for (name, n) in possible_families(label, board) {
+                members.entry(name).or_default().push((place, n));
+            }
+        }
+        let largest = |(label, board): &(String, Board)| {
+            possible_families(label, board).into_iter().map(|(name, _)| name).max_by_key(|name| members[name].len())
+        };
+        let nominated: BTreeSet<String> = self.boards.iter().filter_map(largest).collect();
+        members.retain(|name, _| nominated.contains(name));
+        let mut families: Vec<_> = members.into_iter().map(|(name, members)| Family { name, members }).collect();
+        families.sort_by_key(|family| family.members[0].0);
+        families
+    }
+
+    pub(crate) fn lone_boards(&self) -> Vec<Family> {
+        let labels = self.boards.iter().map(|(label, _)| label.clone());
+        labels.enumerate().map(|(place, name)| Family { name, members: vec![(place, None)] }).collect()
+    }
+
+    pub(crate) fn has_one_row_per_job(&self) -> Result<bool> {
+        for (_, board) in &self.boards {
+            if self.steps.for_board(board)?.is_some_and(|steps| steps.iter().nth(1).is_some()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// A later one wins a tie. Masks and unbounded boards stand alone.
+fn possible_families(label: &str, board: &Board) -> Vec<(String, Option<u64>)> {
+    let Some((rows, columns)) = board.size().filter(|_| !label.starts_with('@')) else {
+        return vec![(label.into(), None)];
+    };
+    let strips = [(format!("nx{columns}"), Some(rows)), (format!("{rows}xn"), Some(columns))];
+    strips.into_iter().chain((rows == columns).then(|| ("nxn".into(), Some(rows)))).collect()
+}
