@@ -93,7 +93,7 @@ impl Engine for GpuEngine {
         loop {
             let missing = |outputs: &Vec<Option<_>>| (0..outputs.len()).filter(|&at| outputs[at].is_none()).collect();
             let wanted = Vec::from_iter(outputs.iter().map(missing));
-            let outcome = plan::for_each_wave(batches, &wanted, &limits, |wave| {
+            let outcome = plan::for_each_wave(batches, &wanted, &limits, monitor, |wave| {
                 let tasks =
                     wave.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)));
                 for ((batch, position), output) in tasks.zip(self.run_wave(wave, monitor)?) {
@@ -122,7 +122,7 @@ pub fn dry_run(batches: &[Batch<'_>], kernel: Kernel) -> Result<Counters> {
     check_moduli(batches)?;
     let wanted = Vec::from_iter(batches.iter().map(|batch| Vec::from_iter(0..batch.moduli.len())));
     let mut counters = Counters::default();
-    plan::for_each_wave::<Error>(batches, &wanted, &Limits::of_h100(kernel), |wave| {
+    plan::for_each_wave::<Error>(batches, &wanted, &Limits::of_h100(kernel), &|_| Ok(()), |wave| {
         let mut schedule = Schedule::new(wave);
         while let Some(submission) = schedule.next_submission(Pace::UNLIMITED) {
             counters += Counters { peak_memory: wave.bytes, ..submission.counters };

@@ -1,5 +1,6 @@
 //! What a device allows and what suits it, in the planner's terms.
 
+use crate::wire::PACK_BYTES;
 use crate::{AdapterKind, Kernel, Options};
 
 const MIB: u64 = 1 << 20;
@@ -12,6 +13,9 @@ const MAX_TRANSFER_BYTES: u64 = 16 * MIB;
 /// turn that ends each loop. It also keeps one workgroup's run short on hardware.
 pub const MAX_LOOP_TURNS: u64 = 60_000;
 
+/// Beyond this the shader grows slow to compile, and a loop over the moves takes their place.
+const MAX_LISTED_MOVES: usize = 16;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub kernel: Kernel,
@@ -22,6 +26,8 @@ pub struct Limits {
     pub subgroup_size: Option<u32>,
     pub tile_lines: i64,
     pub allows_resident: bool,
+    /// The most moves to write out in the step and resident kernels.
+    pub listed_moves: usize,
     /// The size of each buffer that passes between host and device with a submission.
     pub transfer_bytes: u64,
     /// What is left of the memory cap for planes and tables.
@@ -56,6 +62,7 @@ impl Limits {
             subgroup_size,
             tile_lines: options.stress.tile_lines.map_or(i64::MAX, |lines| lines.max(1).into()),
             allows_resident: !options.stress.no_resident,
+            listed_moves: if options.stress.no_listed_moves { 0 } else { MAX_LISTED_MOVES },
             transfer_bytes,
             state_bytes,
             wave_bytes: wave_bytes.min(state_bytes),
@@ -77,6 +84,6 @@ impl Limits {
 
     /// A plane with more packs than this is cut into pages.
     pub fn page_packs(&self) -> u64 {
-        self.binding_bytes / crate::wire::PACK_BYTES
+        self.binding_bytes / PACK_BYTES
     }
 }

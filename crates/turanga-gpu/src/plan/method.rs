@@ -49,11 +49,16 @@ impl Method<'_> {
         (Program { arithmetic: layout.arithmetic, shift: layout.shift, wraps, body }, grid)
     }
 
+    fn moves(&self) -> Moves {
+        let moves = self.layout.stencil.moves();
+        if moves.len() <= self.limits.listed_moves { Moves::Listed(moves.to_vec()) } else { Moves::Table }
+    }
+
     fn step(&self) -> (Body, Grid) {
         let (size, packs) = (self.layout.size, STEP_TILE_PACKS.min(self.limits.page_packs() as i64));
         let lines = (packs / STEP_TILE_WIDTH.min(size.column)).min(size.row).min(self.limits.tile_lines);
         let width = (packs / lines).min(size.column);
-        (Body::Step(Moves::new(self.layout.stencil.moves())), Grid::plain(Point::new(lines, width)))
+        (Body::Step(self.moves()), Grid::plain(Point::new(lines, width)))
     }
 
     fn resident(&self, bytes: u32, lanes: u32) -> Option<(Body, Grid)> {
@@ -63,8 +68,8 @@ impl Method<'_> {
         let grid = Grid::plain(layout.size);
         let fits = layout.size.row * layout.size.column <= packs as i64
             && grid.marks_bytes() <= limits.binding_bytes
-            && resident_steps(layout, lanes) > 1;
-        let body = Body::Resident { moves: Moves::new(layout.stencil.moves()), packs: packs as u32, lanes };
+            && resident_steps(layout, &self.moves(), lanes) > 1;
+        let body = Body::Resident { moves: self.moves(), packs: packs as u32, lanes };
         (fits && limits.allows_resident).then_some((body, grid))
     }
 
@@ -100,9 +105,8 @@ impl Method<'_> {
 }
 
 /// The most steps that the resident kernel may run in one dispatch.
-pub fn resident_steps(layout: &Layout, lanes: u32) -> u64 {
-    let moves = layout.stencil.moves();
-    let turns_of_pack = if Moves::new(moves) == Moves::Table { moves.len() as u64 + 2 } else { 1 };
+pub fn resident_steps(layout: &Layout, moves: &Moves, lanes: u32) -> u64 {
+    let turns_of_pack = if *moves == Moves::Table { layout.stencil.moves().len() as u64 + 2 } else { 1 };
     let packs_of_lane = ((layout.size.row * layout.size.column) as u64).div_ceil(lanes.into());
     MAX_LOOP_TURNS / (packs_of_lane * turns_of_pack + 2)
 }

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use turanga_core::text::{bytes, quantity};
-use turanga_core::{Batch, Output, Result, Stencil, bail};
+use turanga_core::{Batch, Monitor, Output, Result, Stencil, bail};
 
 use self::layout::Layout;
 use self::method::Method;
@@ -38,12 +38,14 @@ pub fn for_each_wave<'a, E: From<turanga_core::Error>>(
     batches: &[Batch<'a>],
     wanted: &[Vec<usize>],
     limits: &Limits,
+    monitor: Monitor<'_>,
     mut run: impl FnMut(&Wave<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
     let all_packs = batches.iter().map(|batch| live_packs(batch.stencil) * batch.moduli.len() as f64).sum::<f64>();
     let crowd = all_packs.min(packs_of_wave(limits));
     let mut open = BTreeMap::new();
     for (index, batch) in batches.iter().enumerate().filter(|(_, batch)| !batch.stencil.is_silent()) {
+        monitor(0.0)?;
         for arithmetic in Arithmetic::ALL {
             let tasks = wanted[index].iter().map(|&position| (position, batch.moduli[position]));
             let tasks = Vec::from_iter(tasks.filter(|&(_, modulus)| Arithmetic::for_modulus(modulus) == arithmetic));
@@ -81,9 +83,9 @@ fn live_packs(stencil: &Stencil) -> f64 {
     stencil.region().area(16) * stencil.colouring().density() / Arithmetic::Lazy.cells() as f64
 }
 
-/// The live packs that a wave holds, if its planes are triangles and so half empty.
+/// The live packs that a wave holds, if its planes are triangles and so a little over half empty.
 fn packs_of_wave(limits: &Limits) -> f64 {
-    (limits.wave_bytes / (2 * PACK_BYTES)).min(limits.page_packs()) as f64 / 2.0
+    0.45 * (limits.wave_bytes / (2 * PACK_BYTES)).min(limits.page_packs()) as f64
 }
 
 /// `None` if the region is empty.

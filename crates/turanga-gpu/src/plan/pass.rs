@@ -1,7 +1,7 @@
 //! One pass over the planes of a wave, as blocks of workgroups.
 
 use std::collections::BTreeMap;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use turanga_core::Point;
 
@@ -59,8 +59,8 @@ impl Block {
 }
 
 impl Pass {
-    /// The blocks, in the order to run them, if the plane to overwrite holds the values of step `stale`.
-    pub fn blocks(&self, wave: &Wave, stale: u64) -> impl Iterator<Item = Block> + use<> {
+    /// The blocks, in the order to run them. `stale` is the step that the plane to overwrite holds, unless it is blank.
+    pub fn blocks(&self, wave: &Wave, stale: Option<u64>) -> impl Iterator<Item = Block> + use<> {
         let mut routes = BTreeMap::<Route, Vec<Tile>>::new();
         for (board, member) in (0..).zip(&wave.members) {
             for (shelf, tile) in self.cover(member, stale) {
@@ -79,14 +79,18 @@ impl Pass {
     }
 
     /// To compute more than the live squares is harmless: the same rule gives 0 wherever the value is 0 and matters.
-    fn cover(&self, member: &Member, stale: u64) -> Vec<(usize, Tile)> {
+    fn cover(&self, member: &Member, stale: Option<u64>) -> Vec<(usize, Tile)> {
         let stencil = member.stencil();
         let last = stencil.steps().min(self.steps.end - 1);
-        match self.program.body {
-            _ if last < self.steps.start => Vec::new(),
-            Body::Resident { .. } => member.tiling.cover(stencil.region()),
+        // The cells then stand for other squares than before, so no lag says which of them are stale.
+        let changes_colour = stale.is_some_and(|stale| stale % 2 == self.steps.end % 2);
+        if last < self.steps.start {
+            Vec::new()
+        } else if changes_colour || matches!(self.program.body, Body::Resident { .. }) {
+            member.tiling.cover(stencil.region())
+        } else {
             // With this lag the zone also holds every square that is read out on the way.
-            _ => member.tiling.cover(&stencil.live(last, last - stale)),
+            member.tiling.cover(&stencil.live(last, last - stale.unwrap_or(self.steps.start)))
         }
     }
 
@@ -102,7 +106,7 @@ impl Pass {
         let written = page(top, tile.pack.into())..=page(bottom, (tile.pack + tile.packs - 1).into());
         // Across a joined edge that has no mirror, a source may be on any line.
         let reach = if layout.stencil.fold().is_local() { layout.stencil.reach().row } else { layout.size.row };
-        let read: RangeInclusive<u64> = page(top - reach, 0)..=page(bottom + reach, layout.size.column - 1);
+        let read = page(top - reach, 0)..=page(bottom + reach, layout.size.column - 1);
 
         let into = |next_page: u64| {
             let others = read.clone().filter(move |&page| page != next_page && self.program.body != Body::Seed);

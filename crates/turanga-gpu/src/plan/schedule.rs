@@ -12,13 +12,11 @@ use super::pace::{Load, Pace};
 use super::pass::{Block, Pass, Route};
 use super::wave::{Member, Wave};
 use crate::Counters;
-use crate::program::{Body, Moves};
+use crate::program::{Body, Moves, Sweep};
 use crate::wire::{self, COUNTER_BYTES, DISPATCH_STRIDE, Tile, bytes_of};
 
 /// A dispatch costs some tens of microseconds however small it is.
 const MAX_DISPATCHES: u64 = 512;
-/// How far a sweep may run past the last step.
-const OVERRUN: u64 = 8;
 
 pub struct Dispatch {
     pub pass: Rc<Pass>,
@@ -62,7 +60,7 @@ pub struct Schedule<'a> {
     pass: Rc<Pass>,
     blocks: VecDeque<Block>,
     /// The step that each plane holds once that pass is done.
-    held: [u64; 2],
+    held: [Option<u64>; 2],
     /// The first step whose updates are yet to be counted.
     uncounted: u64,
 }
@@ -76,11 +74,11 @@ impl<'a> Schedule<'a> {
         let capacity = Capacity {
             dispatches: dispatches as usize,
             tiles: (transfer / bytes_of::<Tile>(1)).min(tiles_of_pass * dispatches) as usize,
-            steps: steps.unwrap_or(u64::MAX).min(last_step + OVERRUN),
+            steps: steps.unwrap_or(u64::MAX).min(last_step + Sweep::MAX_DEPTH as u64),
         };
         let pass = Pass { program: wave.program.with_body(Body::Seed), steps: 0..1, plane: 0 };
-        let blocks = pass.blocks(wave, 0).collect();
-        Self { wave, capacity, last_step, pass: Rc::new(pass), blocks, held: [0; 2], uncounted: 0 }
+        let blocks = pass.blocks(wave, None).collect();
+        Self { wave, capacity, last_step, pass: Rc::new(pass), blocks, held: [Some(0), None], uncounted: 0 }
     }
 
     /// The plane that was written last.
@@ -119,7 +117,7 @@ impl<'a> Schedule<'a> {
             let left =
                 Load { cost: allowed.cost.saturating_sub(used.cost), steps: allowed.steps.saturating_sub(used.steps) };
             let pass = self.next_pass(left);
-            let stale = std::mem::replace(&mut self.held[pass.plane], pass.steps.end - 1);
+            let stale = self.held[pass.plane].replace(pass.steps.end - 1);
             self.blocks.extend(pass.blocks(self.wave, stale));
             self.pass = Rc::new(pass);
         }
@@ -135,10 +133,11 @@ impl<'a> Schedule<'a> {
                 (wave.program.with_body(Body::Step(Moves::Table)), 1)
             }
             Body::Sweep(sweep) => (wave.program.clone(), sweep.depth as u64),
-            &Body::Resident { lanes, .. } => {
+            Body::Resident { moves, lanes, .. } => {
                 let running = || wave.members.iter().filter(|member| member.stencil().steps() >= first);
-                let safe =
-                    running().map(|member| resident_steps(&member.tiling.layout, lanes)).fold(remaining, u64::min);
+                let safe = running()
+                    .map(|member| resident_steps(&member.tiling.layout, moves, *lanes))
+                    .fold(remaining, u64::min);
                 let affordable = left.cost / running().map(cost_of_step).sum::<u64>();
                 (wave.program.clone(), safe.min(affordable).min(left.steps).max(1))
             }

@@ -14,9 +14,6 @@ pub use self::sweep::{Exchange, Sweep, Taps};
 /// The lanes in a workgroup of the seed and step kernels.
 pub const STEP_LANES: u32 = 128;
 
-/// Beyond this a loop is about as fast, and far quicker to compile.
-const MAX_LISTED_MOVES: usize = 16;
-
 /// All that a shader's text depends on. It leaves out the board's size, its fold and its start, so that
 /// one pipeline serves every board of a piece.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,10 +64,6 @@ impl Program {
 }
 
 impl Moves {
-    pub fn new(moves: &[Point]) -> Self {
-        if moves.len() <= MAX_LISTED_MOVES { Self::Listed(moves.to_vec()) } else { Self::Table }
-    }
-
     fn gather(&self) -> String {
         let Self::Listed(moves) = self else { return MOVE_TABLE.into() };
         let sum = Sum::of(moves.iter().map(|step| format!("read(first - vec2i({step}))"))).unwrap_or_else(Sum::zero);

@@ -9,7 +9,6 @@ use turanga_shaders::{exchange, kernels};
 use super::sum::{HEADROOM, Sum};
 use crate::wire::PACK_WORDS;
 
-const MAX_DEPTH: i64 = 8;
 const PARITIES: [&str; 2] = ["even", "odd"];
 
 /// The moves of one step, in a plane's terms: for a word on an even line and for one on an odd line, the offsets in
@@ -116,6 +115,8 @@ impl Taps {
 }
 
 impl Sweep {
+    pub const MAX_DEPTH: i64 = 8;
+
     /// The deepest sweep whose pending lines fit `registers` and whose halo takes at most a quarter of the lanes.
     pub fn deepest(taps: &[Taps; 2], exchange: Exchange, lanes: u32, registers: i64) -> Option<Self> {
         let additions_of_two_steps: u64 = taps.iter().map(|taps| taps.additions(0) + taps.additions(1)).sum();
@@ -126,7 +127,7 @@ impl Sweep {
             let additions = depth as u64 / 2 * additions_of_two_steps;
             Self { taps: taps.clone(), exchange, lanes, depth, above, below, left, right, additions }
         };
-        (1..=MAX_DEPTH / 2).rev().map(|pairs| of_depth(2 * pairs)).find(|sweep| {
+        (1..=Self::MAX_DEPTH / 2).rev().map(|pairs| of_depth(2 * pairs)).find(|sweep| {
             (sweep.above + sweep.below) * PACK_WORDS <= registers && 4 * (sweep.left + sweep.right) <= lanes.into()
         })
     }

@@ -1,0 +1,96 @@
+//! Whatever goes wrong with a device, the caller gets an error and no numbers.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use turanga_core::{Batch, Engine, ErrorKind, Stencil, error};
+use turanga_gpu::{Fault, GpuEngine};
+use turanga_oracle::{Case, assert_counts};
+
+use crate::rig::{LAZY, Path, counts_stencil, map_stencil, primes, run};
+
+fn with_fault(path: Path, fault: Fault) -> GpuEngine {
+    path.stressed(|stress| stress.fault = Some(fault))
+}
+
+/// It takes at least three submissions.
+fn long_run() -> Stencil {
+    counts_stencil(&Case::knight(9, 9), 300)
+}
+
+fn assert_fails(engine: &GpuEngine, stencil: &Stencil, cause: &str) {
+    let error = run(engine, stencil, &[LAZY]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Device, "{error}");
+    assert!(error.to_string().contains(cause), "{error}");
+}
+
+fn assert_works(engine: &GpuEngine) {
+    assert_counts(engine, &Case::knight(9, 9), 20, &[LAZY]);
+}
+
+#[test]
+fn a_dropped_dispatch_is_caught_in_every_kernel() {
+    for (path, dispatch) in [(Path::Step, 0), (Path::Step, 299), (Path::Resident, 2), (Path::Sweep, 7)] {
+        let engine = with_fault(path, Fault::DropDispatch(dispatch));
+        assert_fails(&engine, &long_run(), "did not do all its work");
+        assert_works(&engine);
+    }
+}
+
+#[test]
+fn a_dropped_submission_is_caught_even_if_it_only_copies() {
+    assert_fails(&with_fault(Path::Resident, Fault::DropSubmission(2)), &long_run(), "did not do all its work");
+    // The first submission computes this field, and the second fetches it.
+    let field = map_stencil(&Case::knight(9, 9), 5);
+    assert_fails(&with_fault(Path::Resident, Fault::DropSubmission(1)), &field, "did not do all its work");
+}
+
+#[test]
+fn a_lost_device_stays_lost() {
+    for fault in [Fault::LoseDevice(0), Fault::LoseDevice(2), Fault::PanicInPoll(0), Fault::PanicInPoll(2)] {
+        let engine = with_fault(Path::Resident, fault);
+        assert_fails(&engine, &long_run(), "was lost");
+        assert_fails(&engine, &long_run(), "was lost");
+    }
+}
+
+#[test]
+fn a_lost_device_prints_no_panic() {
+    let mut this_suite = Command::new(std::env::current_exe().unwrap());
+    let output = this_suite.args(["--exact", "failures::a_lost_device_stays_lost", "--nocapture"]).output().unwrap();
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(stdout.contains("1 passed") && !stderr.contains("panicked"), "{stdout}{stderr}");
+}
+
+#[test]
+fn a_failed_allocation_is_an_error() {
+    // A plane, a table, and the results of the second submission.
+    for allocation in [0, 3, 10] {
+        assert_fails(&with_fault(Path::Resident, Fault::FailAllocation(allocation)), &long_run(), "ran out of memory");
+    }
+    let error = run(&with_fault(Path::Resident, Fault::FailAllocation(0)), &long_run(), &primes(50)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Device);
+}
+
+#[test]
+fn waves_shrink_until_they_fit_the_memory_that_is_free() {
+    let (stencil, moduli) = (map_stencil(&Case::knight(101, 101), 30), primes(100));
+    let engine = with_fault(Path::Sweep, Fault::FailAllocationOver(200_000));
+    assert_eq!(run(&engine, &stencil, &moduli).unwrap(), run(Path::Sweep.shared(), &stencil, &moduli).unwrap());
+}
+
+#[test]
+fn the_monitor_cancels_a_run_and_the_engine_goes_on() {
+    let engine = Path::Resident.stressed(|_| ());
+    let (stencil, reports) = (counts_stencil(&Case::knight(21, 21), 1_000_000), AtomicU32::new(0));
+    let monitor = |updates: f64| match reports.fetch_add((updates > 0.0).into(), Ordering::Relaxed) {
+        ..2 => Ok(()),
+        _ => Err(error!(Cancelled, "stopped")),
+    };
+    assert_eq!(
+        engine.run(&[Batch { stencil: &stencil, moduli: &[LAZY] }], &monitor),
+        Err(error!(Cancelled, "stopped"))
+    );
+    assert!(engine.take_counters().updates < stencil.updates() / 10.0);
+    assert_works(&engine);
+}
