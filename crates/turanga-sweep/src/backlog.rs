@@ -75,8 +75,8 @@ impl Task {
         let Some(plan) = &self.plan else { return RECORD_BYTES };
         let (rows, last) = (plan.steps().max_len() as f64, plan.steps().last().unwrap_or(0) as f64);
         let figures = if plan.problem().has_probability() { 3.0 } else { 1.0 };
-        let saves_residues = plan.method() == Method::Stencil && plan.seconds() > 1.0;
-        let residues = if saves_residues { 1.1 * last * plan.max_digits() as f64 } else { 0.0 };
+        let saves_residues = plan.method() == Method::Stencil && (plan.seconds() > 1.0 || self.share != Shard::WHOLE);
+        let residues = if saves_residues { 1.1 * last * plan.max_digits() } else { 0.0 };
         (RECORD_BYTES + rows * ROW_BYTES + figures * plan.output_bytes() + residues) / f64::from(self.share.count())
     }
 }

@@ -15,6 +15,7 @@ type Units = Saturating<u64>;
 
 const WORD_BITS: u64 = 51;
 const SAMPLES: i64 = 8;
+const IMPOSSIBLE: Units = Saturating(u64::MAX);
 const PER_JOB: Units = Saturating(1_000_000);
 const PER_ROW: Units = Saturating(20_000);
 /// A scalar multiplication, against an addition in a vector lane.
@@ -65,7 +66,7 @@ fn product(words: Units) -> Units {
 }
 
 fn stencil(job: &Job, steps: u64) -> Units {
-    let Some((parts, stencil)) = first_part(job, steps) else { return Saturating(u64::MAX) };
+    let Some((parts, stencil)) = first_part(job, steps) else { return IMPOSSIBLE };
     if stencil.is_silent() {
         return Saturating(0);
     }
@@ -76,11 +77,8 @@ fn stencil(job: &Job, steps: u64) -> Units {
 
 /// Twice as many terms as there are folded squares, a recurrence from those, and the rows from that.
 fn recurrence(job: &Job, steps: u64, rows: Units) -> Units {
-    let Some((parts, whole)) =
-        job.problem.board().size().and_then(|(rows, columns)| first_part(job, steps.min(rows + columns)))
-    else {
-        return Saturating(u64::MAX);
-    };
+    let to_cover = job.problem.board().size().map(|(height, width)| steps.min(height + width));
+    let Some((parts, whole)) = to_cover.and_then(|steps| first_part(job, steps)) else { return IMPOSSIBLE };
     let order = area(whole.region());
     let terms = order + order;
     let derive =

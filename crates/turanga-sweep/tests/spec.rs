@@ -74,6 +74,7 @@ fn errors_name_the_line_the_key_and_the_remedy() {
         ("boards = [5,\n'9..7']\nsteps = 1", "line 2, `boards`: the range `9..7` runs backward"),
         ("boards = '@lost'\nsteps = 1", "line 1, `boards`: cannot read"),
         ("boards = 5\nsteps = 0..9", "line 2, `steps = 0..9`"),
+        ("boards =\u{a0}5", "line 1, `boards =<no-break space>5`"),
         ("boards = 5\nsteps = -1", "line 2, `steps`: `-1` is negative"),
         ("boards = 5\nsteps = 2.5", "line 2, `steps`: `2.5` is not a whole number"),
         ("boards = 5\nsteps = ['shortest', 3]", "line 2, `steps`: `shortest` stands alone"),

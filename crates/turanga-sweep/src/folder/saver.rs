@@ -14,7 +14,7 @@ use super::seal::{seal, write_segment};
 
 /// The longest that a finished result waits for the disk.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
-const SEGMENT_BYTES: usize = 16 << 20;
+const SEGMENT_BYTES: usize = 4 << 20;
 /// Bounds the memory that a slow disk can tie up.
 const QUEUED_RECORDS: usize = 16;
 /// Fewer bits than this are not worth handing to another thread.
@@ -32,7 +32,9 @@ impl Saver {
     pub fn start(folder: PathBuf, shortest: bool, verified: bool) -> Self {
         let (queue, records) = sync_channel(QUEUED_RECORDS);
         let thread = thread::spawn(move || {
-            while let Some(lines) = next_segment(&records) {
+            let mut lines = Vec::new();
+            while let Ok(first) = records.recv() {
+                fill_segment(&mut lines, &first, &records);
                 write_segment(&folder, &lines)?;
             }
             Ok(())
@@ -54,14 +56,14 @@ impl Saver {
                     .map(|(engine, device)| Maker { engine: engine.into(), device: device.into() })
                     .collect(),
                 rows: batches.map(|row| (row.steps(), SavedRow::new(row))).collect(),
-                ..self.no_route(table.problem())
+                ..self.blank(table.problem())
             })?;
         }
     }
 
     /// Queues the answer that there is no shortest route.
     pub fn save_no_route(&mut self, problem: &Problem) -> Result<()> {
-        self.send(self.no_route(problem))
+        self.send(self.blank(problem))
     }
 
     /// Waits until everything is on the disk.
@@ -70,7 +72,8 @@ impl Saver {
         join(self.thread)
     }
 
-    fn no_route(&self, problem: &Problem) -> Record {
+    /// A record with no rows.
+    fn blank(&self, problem: &Problem) -> Record {
         Record {
             question: Question::new(problem, self.shortest),
             steps: String::new(),
@@ -92,8 +95,9 @@ fn join(thread: Option<JoinHandle<Result<()>>>) -> Result<()> {
     thread.map_or(Ok(()), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }
 
-fn next_segment(records: &Receiver<Record>) -> Option<Vec<u8>> {
-    let mut lines = seal(&records.recv().ok()?);
+fn fill_segment(lines: &mut Vec<u8>, first: &Record, records: &Receiver<Record>) {
+    lines.clear();
+    lines.extend(seal(first));
     let deadline = Instant::now() + SYNC_INTERVAL;
     while lines.len() < SEGMENT_BYTES
         && let Some(left) = deadline.checked_duration_since(Instant::now())
@@ -101,5 +105,4 @@ fn next_segment(records: &Receiver<Record>) -> Option<Vec<u8>> {
     {
         lines.extend(seal(&record));
     }
-    Some(lines)
 }

@@ -135,8 +135,9 @@ impl<'a> Source<'a> {
             self.text.lines().nth(line - 1).unwrap_or_default().chars().take(LONGEST_EXCERPT).collect();
         error!(
             InvalidInput,
-            "line {line}, `{}`: {}; write each key once, with its values in plain quotes, like boards = [\"5..9\", \"4x8\"]",
-            excerpt.trim(),
+            "line {line}, `{}`: {}; write each key once, with its values in plain quotes, \
+             like boards = [\"5..9\", \"4x8\"]",
+            excerpt.replace('\u{a0}', "<no-break space>").trim(),
             fault.message()
         )
     }

@@ -1,0 +1,160 @@
+//! `turanga sweep export`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf, is_separator};
+
+use turanga::Wrap;
+use turanga_sweep::{Job, Results, SavedRow, Sequence};
+
+use super::{Missing, Snapshot, create_folder};
+use crate::console;
+use crate::failure::{Outcome, refuse};
+use crate::output::{Output, OutputArguments};
+use crate::table_writer::{Column, Kind, TableFormat, TableWriter};
+
+#[derive(clap::Args)]
+#[command(after_help = "With --format bfile, --output may name a folder, which gets a b-file for each sequence.")]
+pub struct Arguments {
+    /// A sweep's folder
+    dir: PathBuf,
+
+    /// Export what there is of an unfinished sweep
+    #[arg(long)]
+    partial: bool,
+
+    #[command(flatten)]
+    output: OutputArguments<TableFormat>,
+}
+
+/// A column that says which job a row belongs to.
+struct Label {
+    name: &'static str,
+    cell: fn(&Job) -> String,
+    /// It is shown only if some job needs it.
+    is_needed: fn(&Job) -> bool,
+}
+
+const LABELS: [Label; 7] = [
+    Label { name: "board", cell: |job| job.board.clone(), is_needed: |_| true },
+    Label {
+        name: "wrap",
+        cell: |job| job.problem.wrap().to_string(),
+        is_needed: |job| job.problem.wrap() != Wrap::None,
+    },
+    Label { name: "piece", cell: |job| job.problem.piece().to_string(), is_needed: |_| true },
+    Label { name: "start", cell: |job| job.problem.start().to_string(), is_needed: |_| true },
+    Label { name: "end", cell: |job| job.problem.end().to_string(), is_needed: |_| true },
+    Label {
+        name: "mod",
+        cell: |job| job.problem.modulus().map_or("exact".into(), ToString::to_string),
+        is_needed: |job| job.problem.modulus().is_some(),
+    },
+    Label {
+        name: "cumulative",
+        cell: |job| job.problem.is_cumulative().to_string(),
+        is_needed: |job| job.problem.is_cumulative(),
+    },
+];
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let format = arguments.output.format()?;
+    let snapshot = Snapshot::take(&arguments.dir)?;
+    let (Missing { count, list }, jobs) = (snapshot.missing()?, snapshot.spec.job_count());
+    if count > 0 && !arguments.partial {
+        refuse!("{count} of {jobs} jobs are not done; finish them with `sweep run`, or give --partial. Missing:{list}");
+    } else if count > 0 {
+        console::note(&format!("{count} of {jobs} jobs are not done, so rows are missing"));
+    }
+    match format {
+        TableFormat::Bfile => write_bfiles(&snapshot, arguments.output.output.as_deref()),
+        _ => write_table(&snapshot, format, arguments.output.open()?),
+    }
+}
+
+fn write_table(Snapshot { spec, results, .. }: &Snapshot, format: TableFormat, out: Output) -> Outcome {
+    let variants = || spec.jobs().take(spec.variant_count()).flatten();
+    let labels: Vec<_> = LABELS.iter().filter(|label| variants().any(|job| (label.is_needed)(&job))).collect();
+    let mut kinds: Vec<_> = labels.iter().map(|label| (label.name, Kind::Label)).collect();
+    kinds.extend([("steps", Kind::Number), ("count", Kind::Count)]);
+    if spec.has_probability() {
+        kinds.extend([("probability", Kind::Figure), ("decimal", Kind::Figure)]);
+    }
+    let each_row = |visit: &mut dyn FnMut(&[&str]) -> Outcome| {
+        spec.jobs().try_for_each(|job| {
+            let job = job?;
+            let names: Vec<String> = labels.iter().map(|label| (label.cell)(&job)).collect();
+            visit_rows(&job, results, |steps, SavedRow { count, probability }| {
+                let steps = steps.map_or(String::new(), |steps| steps.to_string());
+                let cells = names.iter().chain([&steps, &count]).chain(probability.iter().flatten());
+                visit(&Vec::from_iter(cells.map(String::as_str)))
+            })
+        })
+    };
+
+    let mut columns: Vec<_> = kinds.into_iter().map(|(name, kind)| Column { name, kind, width: 0 }).collect();
+    if format == TableFormat::Text {
+        each_row(&mut |cells| {
+            for (column, cell) in columns.iter_mut().zip(cells) {
+                column.width = column.width.max(cell.chars().count());
+            }
+            Ok(())
+        })?;
+    }
+    let mut writer = TableWriter::new(out, format, columns);
+    each_row(&mut |cells| writer.row(0, cells))?;
+    writer.finish()
+}
+
+fn write_bfiles(Snapshot { spec, results, .. }: &Snapshot, output: Option<&Path>) -> Outcome {
+    if spec.has_probability() {
+        refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
+    }
+    let mut sequences = spec.sequences()?;
+    let count = sequences.len();
+    let is_folder = |path: &&Path| count > 1 || path.is_dir() || path.to_string_lossy().ends_with(is_separator);
+    let Some(folder) = output.filter(|&path| path != Path::new("-")).filter(is_folder) else {
+        if count > 1 {
+            refuse!("the sweep has {count} sequences, and a b-file holds one; name a folder for them with --output");
+        }
+        return sequences.try_for_each(|sequence| write_bfile(&sequence?, results, Output::open(output)?));
+    };
+    create_folder(folder)?;
+    let mut taken = HashSet::new();
+    for sequence in sequences {
+        let sequence = sequence?;
+        write_bfile(&sequence, results, Output::open(Some(&folder.join(file_name(&sequence.name, &mut taken))))?)?;
+    }
+    Ok(())
+}
+
+fn write_bfile(sequence: &Sequence, results: &Results, out: Output) -> Outcome {
+    let mut writer =
+        TableWriter::new(out, TableFormat::Bfile, vec![Column { name: "count", kind: Kind::Count, width: 0 }]);
+    for (job, n) in &sequence.jobs {
+        visit_rows(job, results, |steps, row| writer.row(n.or(steps).unwrap_or(0).into(), &[&row.count]))?;
+    }
+    writer.finish()
+}
+
+/// A name that is safe on any system, and unlike those `taken` even where case does not count.
+fn file_name(sequence: &str, taken: &mut HashSet<String>) -> String {
+    const LONGEST: usize = 150;
+    let words =
+        sequence.split(|c: char| !c.is_ascii_alphanumeric() && !"+-,".contains(c)).filter(|word| !word.is_empty());
+    let mut stem = words.collect::<Vec<_>>().join("_").to_lowercase();
+    stem.truncate(LONGEST);
+    if taken.contains(&stem) {
+        stem += &format!("~{}", taken.len());
+    }
+    taken.insert(stem.clone());
+    stem + ".txt"
+}
+
+/// As in `table`, an end with no shortest route has one row, with a count of 0 and no steps.
+fn visit_rows(job: &Job, results: &Results, mut visit: impl FnMut(Option<u64>, SavedRow) -> Outcome) -> Outcome {
+    if results.has_no_route(job) {
+        let probability = job.problem.has_probability().then(|| ["0/1".into(), "0".into()]);
+        return visit(None, SavedRow { count: "0".into(), probability });
+    }
+    results.rows(job).try_for_each(|row| row.map(|(steps, row)| visit(Some(steps), row))?)
+}

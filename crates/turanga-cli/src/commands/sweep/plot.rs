@@ -1,0 +1,40 @@
+//! `turanga sweep plot`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use turanga_sweep::{counts_chart, growth_chart};
+
+use super::{Snapshot, create_folder};
+use crate::console;
+use crate::failure::Outcome;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A sweep's folder
+    dir: PathBuf,
+
+    /// Where growth.svg and counts.svg go [default: DIR/plots]
+    #[arg(long, short, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let snapshot = Snapshot::take(&arguments.dir)?;
+    let (Snapshot { spec, results, .. }, missing) = (&snapshot, snapshot.missing()?.count);
+    if missing > 0 {
+        console::note(&format!("the charts lack {missing} of {} jobs, which are not done", spec.job_count()));
+    }
+    let folder = arguments.output.clone().unwrap_or_else(|| arguments.dir.join("plots"));
+    create_folder(&folder)?;
+    let mut listing = Output::open(None)?;
+    for (name, chart) in [("growth.svg", growth_chart(spec, results)?), ("counts.svg", counts_chart(spec, results)?)] {
+        let path = folder.join(name);
+        let mut file = Output::open(Some(&path))?;
+        file.write_all(chart.svg().as_bytes())?;
+        file.finish()?;
+        writeln!(listing, "{}", path.display())?;
+    }
+    listing.finish()
+}

@@ -1,0 +1,26 @@
+//! `turanga sweep status`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::{Missing, Snapshot};
+use crate::failure::Outcome;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A sweep's folder
+    dir: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let snapshot = Snapshot::take(&arguments.dir)?;
+    let (jobs, runs, Missing { count, list }) =
+        (snapshot.spec.job_count(), snapshot.folder.runs()?, snapshot.missing()?);
+    let mut out = Output::open(None)?;
+    writeln!(out, "done: {} of {jobs} jobs", jobs - count)?;
+    writeln!(out, "running: {}", runs.len())?;
+    runs.iter().try_for_each(|run| writeln!(out, "  {run}"))?;
+    writeln!(out, "left: {count}{list}")?;
+    out.finish()
+}
