@@ -1,5 +1,6 @@
 //! turanga's chores. Run them as `cargo xtask COMMAND`.
 
+mod browser;
 mod install;
 mod pari;
 mod shell;
@@ -40,6 +41,8 @@ enum Task {
     Pari,
     /// Run a sharded sweep on a one-node Slurm, started here
     Slurm,
+    /// Play a verse's page in a real browser
+    Browser,
     /// Install the binary from the git repository and from the packaged crates, outside the checkout
     Install,
 }
@@ -55,6 +58,7 @@ fn main() -> Result<ExitCode> {
         Task::Sweep { arguments } => return hand_over(Command::new(release_binary()?).arg("sweep").args(arguments)),
         Task::Pari => pari::run()?,
         Task::Slurm => slurm::run()?,
+        Task::Browser => browser::run()?,
         Task::Install => install::run()?,
     }
     Ok(ExitCode::SUCCESS)

@@ -12,15 +12,24 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 #[derive(Debug)]
 pub enum Failure {
     Error(Error),
+    /// The answer is no, for this reason.
+    No(String),
     /// The reader has all that it wants, as with `| head`.
     ClosedPipe,
 }
 
 impl Failure {
     pub fn report(self) -> ExitCode {
-        let Self::Error(error) = self else { return ExitCode::SUCCESS };
-        console::say("error", &error.to_string());
-        ExitCode::from(if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::TooLarge) { 2 } else { 3 })
+        let (label, message, status) = match self {
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::No(reason) => ("no", reason, 1),
+            Self::Error(error) => {
+                let is_refusal = matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::TooLarge);
+                ("error", error.to_string(), if is_refusal { 2 } else { 3 })
+            }
+        };
+        console::say(label, &message);
+        ExitCode::from(status)
     }
 }
 

@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Mismatch,
     /// A file could not be read or written.
     Io,
+    /// A search reached its limit with the question still open.
+    GaveUp,
     /// The caller stopped the run.
     Cancelled,
 }

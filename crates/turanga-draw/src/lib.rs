@@ -32,6 +32,8 @@ mod mosaic;
 mod scale;
 mod surface;
 mod text;
+pub mod tour;
+pub mod verse;
 
 pub use chart::{Axis, Chart, Marker, Sample, Series};
 pub use classes::{ClassGraph, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS, Transition, colouring_svg};

@@ -11,6 +11,7 @@ const PYTHON_DECIMAL_BITS: u64 = 14_000;
 
 /// A notation that a recurrence can be pasted into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Form {
     /// The index link with the signature, the `G.f.` line and the `a(n)` formula.
     Oeis,

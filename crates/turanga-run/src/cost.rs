@@ -5,12 +5,12 @@
 
 use turanga_core::{Facts, MODULUS_LIMIT, Problem, Result, Stencil};
 use turanga_cpu::CpuEngine;
-use turanga_crt::bound_bits;
+use turanga_crt::{bound_bits, primes_below, take_primes};
 use turanga_recurrence::cost as recurrence;
 
 use crate::Backend;
 use crate::demand::{Need, Work};
-use crate::machine::Machine;
+use crate::machine::{GpuUse, Machine};
 
 const NANO: f64 = 1e-9;
 
@@ -49,6 +49,14 @@ impl Bound {
         let word = problem.modulus().and_then(|modulus| u64::try_from(modulus).ok());
         word.filter(|&modulus| modulus < MODULUS_LIMIT).map_or(Need::Bits(self.bits(step)), Need::Modulus)
     }
+}
+
+/// The primes below `2^prime_bits` that one engine runs for the exact counts up to `steps`, the spare included.
+pub fn primes_for(problem: &Problem, steps: u64, prime_bits: u32) -> Vec<u64> {
+    let mut ladder = primes_below(prime_bits);
+    let mut primes = take_primes(&mut ladder, Bound::new(problem).bits(steps));
+    primes.extend(ladder.next());
+    primes
 }
 
 /// The rows of a table.
@@ -105,7 +113,7 @@ impl Cost {
     }
 
     /// Running `work` for `need`, keeping `kept` values for each modulus.
-    pub fn residues(machine: &Machine, work: Work<'_>, need: Need, kept: f64) -> Result<Self> {
+    pub fn residues(machine: &Machine, gpu: GpuUse, work: Work<'_>, need: Need, kept: f64) -> Result<Self> {
         let moduli = |bits: f64| if matches!(need, Need::Modulus(_)) { 1.0 } else { (need.target() / bits).ceil() };
         let (cpu, threads) = (machine.cpu_engine(), machine.threads());
         let (parts, sampled) = (work.parts(), work.parts().min(SAMPLED_PARTS));
@@ -124,19 +132,16 @@ impl Cost {
         let tallying = parts as f64 * moduli(51.0) * steps * 8.0 * NANO;
         let on_cpu = (on_cpu * scale + tallying) / if parts > 1 { threads as f64 } else { 1.0 };
 
-        let gpu = machine.gpu_is_hardware(on_cpu);
-        let on_gpu = gpu.map(|is_hardware| {
-            let rate = if is_hardware { HARDWARE_GPU_RATE } else { SOFTWARE_GPU_RATE };
-            moves * scale * moduli(28.0) / rate + steps * GPU_STEP_SECONDS
-        });
+        let rate = if gpu == GpuUse::Hardware { HARDWARE_GPU_RATE } else { SOFTWARE_GPU_RATE };
+        let on_gpu = (gpu != GpuUse::None).then(|| moves * scale * moduli(28.0) / rate + steps * GPU_STEP_SECONDS);
         let stencil = match on_gpu {
             _ if machine.settings.verify => on_cpu + on_gpu.unwrap_or(10.0 * on_cpu),
             Some(on_gpu) if machine.settings.backend == Backend::Gpu => on_gpu,
             Some(on_gpu) => 1.0 / (1.0 / on_cpu + 1.0 / on_gpu),
             None => on_cpu,
         };
-        let held =
-            moduli(if gpu.is_some() { 28.0 } else { 51.0 }) + if machine.settings.verify { moduli(51.0) } else { 0.0 };
+        let held = moduli(if on_gpu.is_some() { 28.0 } else { 51.0 })
+            + if machine.settings.verify { moduli(51.0) } else { 0.0 };
         let residues = 8.0 * (held * (kept + 16.0) + moduli(51.0).min(8.0 * threads as f64) * steps);
         let memory_pressure = (least / machine.board_memory()).max((least + residues) / machine.memory());
         let stencil_on_cpu = on_cpu * if machine.settings.verify { 2.0 } else { 1.0 };
@@ -144,13 +149,13 @@ impl Cost {
     }
 
     /// The stencil, then a recombination for each row.
-    pub fn by_stencil(machine: &Machine, work: Work<'_>, need: Need, rows: Rows) -> Result<Self> {
+    pub fn by_stencil(machine: &Machine, gpu: GpuUse, work: Work<'_>, need: Need, rows: Rows) -> Result<Self> {
         let words = if matches!(need, Need::Modulus(_)) { 0.0 } else { rows.mean_exact_bits() / 51.0 };
         let recombining = 60.0 + 25.0 * words + 0.45 * words * words.min(12.0 * words.sqrt().max(20.0));
         let preparing = 60.0 * (rows.exact_bits / 51.0) * words.min(2000.0) * if rows.count > 1.0 { 0.3 } else { 0.1 };
         let parallel = (machine.threads() as f64).min(rows.count).max(1.0);
         let seconds = (rows.count * recombining / parallel + preparing) * NANO;
-        Ok(Self { rows: seconds, ..Self::residues(machine, work, need, rows.count)? })
+        Ok(Self { rows: seconds, ..Self::residues(machine, gpu, work, need, rows.count)? })
     }
 
     /// Adds the rows from a recurrence whose sections have this order.

@@ -11,7 +11,7 @@ use turanga_recurrence::{DeriveError, Recurrence, cost, derive, terms_needed};
 use crate::checkpoint::{self, Makers};
 use crate::cost::{Bound, Cost};
 use crate::demand::{Demand, Need, Work};
-use crate::machine::Machine;
+use crate::machine::{GpuUse, Machine};
 use crate::progress::Tracker;
 use crate::schedule::gather;
 
@@ -27,12 +27,16 @@ pub(crate) struct Derivation {
 }
 
 impl Derivation {
-    pub fn new(machine: &Machine, problem: &Problem, order: usize) -> Result<Self> {
+    pub fn priced(machine: &Machine, problem: &Problem, order: usize) -> Result<Self> {
+        machine.priced(|gpu| Self::new(machine, gpu, problem, order), |derivation| derivation.cost.stencil_on_cpu)
+    }
+
+    pub fn new(machine: &Machine, gpu: GpuUse, problem: &Problem, order: usize) -> Result<Self> {
         let (cumulative, problem) = (problem.is_cumulative(), Facts(problem).plain());
         let last = terms_needed(order) as u64 - 1;
         let (stencils, bits) = (Stencils::new(&problem, last)?, Bound::new(&problem).bits(last));
         let work = Work::Counts { problem: &problem, stencils: &stencils, last };
-        let residues = Cost::residues(machine, work, Need::Bits(cost::derive_source_bits(bits)), last as f64)?;
+        let residues = Cost::residues(machine, gpu, work, Need::Bits(cost::derive_source_bits(bits)), last as f64)?;
         let parallel = if order > 64 { machine.threads() as f64 } else { 1.0 };
         let cost = Cost { derive: 30e-6 + cost::derive_ns(order, bits) * 1e-9 / parallel, ..residues };
         let alternates = stencils.part(0)?.stencil.colouring().density() < 1.0;

@@ -19,7 +19,8 @@ mod settings;
 mod table;
 
 pub use checkpoint::{Checkpoint, Saved};
-pub use machine::{Gpu, processor_name};
+pub use cost::primes_for;
+pub use machine::{Gpu, default_memory, processor_name};
 pub use map::Map;
 pub use plan::Plan;
 pub use probability::Probability;

@@ -15,6 +15,14 @@ const MAX_THREADS: usize = 4096;
 /// Under `auto`, work that the CPU finishes in this many seconds does not wait for a GPU to start.
 const GPU_WORTH_SECONDS: f64 = 1.0;
 
+/// The sort of GPU that a job will run on, if any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GpuUse {
+    None,
+    Software,
+    Hardware,
+}
+
 /// A GPU engine that is ready to run.
 pub struct Gpu {
     engine: Arc<dyn Engine>,
@@ -87,8 +95,7 @@ impl Machine {
     }
 
     pub fn memory(&self) -> f64 {
-        static MACHINE: OnceLock<u64> = OnceLock::new();
-        self.settings.memory.map_or_else(|| 0.8 * *MACHINE.get_or_init(installed_memory) as f64, |bytes| bytes as f64)
+        self.settings.memory.unwrap_or_else(default_memory) as f64
     }
 
     pub fn note(&self, level: Level, note: impl FnOnce() -> String) {
@@ -107,17 +114,28 @@ impl Machine {
         CpuEngine(options)
     }
 
-    /// Whether work of so many seconds on the CPU would run on a hardware GPU, or a software one, or neither.
-    /// It opens no device.
-    pub fn gpu_is_hardware(&self, cpu_seconds: f64) -> Option<bool> {
+    /// For work of so many seconds on the CPU. It opens no device, and for short work it does not even look for one.
+    pub fn gpu_use(&self, cpu_seconds: f64) -> GpuUse {
         if !self.settings.verify && !self.wants_gpus(cpu_seconds) {
-            return None;
+            return GpuUse::None;
         }
-        let is_hardware = match self.gpus.get() {
-            Some(gpus) => !gpus.as_ref().ok()?.first()?.is_software,
-            None => !self.chosen_adapters().first()?.is_software(),
+        let is_software = match self.gpus.get() {
+            Some(gpus) => gpus.iter().flatten().next().map(|gpu| gpu.is_software),
+            None => self.chosen_adapters().first().map(|adapter| adapter.is_software()),
         };
-        (is_hardware || self.settings.verify || self.settings.backend == Backend::Gpu).then_some(is_hardware)
+        match is_software {
+            Some(false) => GpuUse::Hardware,
+            Some(true) if self.settings.verify || self.settings.backend == Backend::Gpu => GpuUse::Software,
+            _ => GpuUse::None,
+        }
+    }
+
+    /// Costs a job for the CPU, and again if that is long enough to bring in a GPU.
+    pub fn priced<T>(&self, price: impl Fn(GpuUse) -> Result<T>, seconds: impl Fn(&T) -> f64) -> Result<T> {
+        let at_first = self.gpu_use(0.0);
+        let job = price(at_first)?;
+        let in_the_end = self.gpu_use(seconds(&job));
+        if in_the_end == at_first { Ok(job) } else { price(in_the_end) }
     }
 
     fn wants_gpus(&self, cpu_seconds: f64) -> bool {
@@ -133,7 +151,7 @@ impl Machine {
         let mut workers = vec![self.cpu()];
         if self.settings.backend == Backend::Gpu {
             workers = self.essential_gpus()?;
-        } else if self.wants_gpus(cpu_seconds) && self.gpu_is_hardware(cpu_seconds) == Some(true) {
+        } else if self.wants_gpus(cpu_seconds) && self.gpu_use(cpu_seconds) == GpuUse::Hardware {
             let working = self.gpus()?.iter().filter(|gpu| !gpu.has_failed.load(Ordering::Relaxed));
             workers.extend(working.map(|gpu| Worker { engine: &*gpu.engine, dispensable: Some(&gpu.has_failed) }));
         }
@@ -262,6 +280,12 @@ impl Engine for CrossCheck {
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
         self.0.run(batches, monitor)
     }
+}
+
+/// The memory that a job may use unless told otherwise: four fifths of the machine's, or of its control group's.
+pub fn default_memory() -> u64 {
+    static INSTALLED: OnceLock<u64> = OnceLock::new();
+    *INSTALLED.get_or_init(installed_memory) / 5 * 4
 }
 
 fn installed_memory() -> u64 {

@@ -86,12 +86,9 @@ impl Map {
         let bound = Bound::new(problem);
         let (work, need, bits) = (Work::Field(&stencil), bound.need(problem, steps), bound.bits(steps));
         let count = 2.0 * stencil.updates_during(steps..steps + 1);
-        let cost = Cost::by_stencil(
-            machine,
-            work,
-            need,
-            Rows { count, last: steps, exact_bits: bits as f64, modulus_bits: None },
-        )?;
+        let values = Rows { count, last: steps, exact_bits: bits as f64, modulus_bits: None };
+        let cost =
+            machine.priced(|gpu| Cost::by_stencil(machine, gpu, work, need, values), |cost| cost.stencil_on_cpu)?;
         if strain(machine, cost, 0.0) > 1.0 {
             return too_large(excess(machine, cost, 0.0));
         }

@@ -8,7 +8,7 @@ use turanga_core::{ClassBudget, Classes, Facts, Problem, Result, Stencils, Steps
 use crate::cost::{Bound, Cost, Rows};
 use crate::demand::Work;
 use crate::derive::Derivation;
-use crate::machine::Machine;
+use crate::machine::{GpuUse, Machine};
 use crate::progress::Tracker;
 use crate::{Backend, Level, Method};
 
@@ -103,8 +103,9 @@ impl Plan {
             exact_bits: Bound::new(problem).bits(last) as f64,
             modulus_bits: problem.modulus().map(|modulus| modulus.bits()),
         };
-        let planner = Planner { machine, problem, steps, rows };
-        let plan = planner.choose()?;
+        let planner = |gpu| Planner { machine, gpu, problem, steps, rows };
+        let best = machine.priced(|gpu| planner(gpu).choose(), |plan| plan.cost.stencil_on_cpu);
+        let plan = planner(GpuUse::None).approve(best)?;
         machine.note(Level::Detail, || {
             let (method, time, memory) = (plan.method(), duration(plan.seconds()), bytes(plan.memory()));
             format!("{}: method {method}, estimated at {time} and {memory}", describe(problem, last))
@@ -121,6 +122,7 @@ impl Plan {
 #[derive(Clone, Copy)]
 struct Planner<'a> {
     machine: &'a Machine,
+    gpu: GpuUse,
     problem: &'a Problem,
     steps: &'a Steps,
     rows: Rows,
@@ -129,7 +131,7 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn choose(self) -> Result<Plan> {
         let settings = &self.machine.settings;
-        let best = match settings.method {
+        match settings.method {
             Method::ClosedForm => self.closed_form().ok_or_else(|| {
                 error!(
                     InvalidInput,
@@ -139,7 +141,10 @@ impl Planner<'_> {
             Method::Recurrence => self.recurrence(f64::INFINITY),
             Method::Auto if settings.backend == Backend::Auto => self.fastest(),
             Method::Auto | Method::Stencil => self.stencil(),
-        };
+        }
+    }
+
+    fn approve(self, best: Result<Plan>) -> Result<Plan> {
         match best {
             Ok(plan) if plan.strain(self.machine) <= 1.0 => Ok(plan),
             Ok(plan) => self.refuse(&plan),
@@ -209,7 +214,7 @@ impl Planner<'_> {
         let Self { machine, problem, rows, .. } = self;
         let stencils = Stencils::new(problem, rows.last)?;
         let work = Work::Counts { problem, stencils: &stencils, last: rows.last };
-        let cost = Cost::by_stencil(machine, work, Bound::new(problem).need(problem, rows.last), rows)?;
+        let cost = Cost::by_stencil(machine, self.gpu, work, Bound::new(problem).need(problem, rows.last), rows)?;
         Ok(self.plan(Route::Stencil(stencils), cost))
     }
 
@@ -221,7 +226,7 @@ impl Planner<'_> {
         let finding = budget.work * CLASS_SECONDS;
         let classes = can_find_classes(budget, to_beat).then(|| Classes::new(problem)).transpose()?;
         let order = classes.as_ref().map_or(budget.orbits as usize, Classes::reachable);
-        let derivation = Derivation::new(machine, problem, order)?;
+        let derivation = Derivation::new(machine, self.gpu, problem, order)?;
         let deriving =
             Cost { derive: derivation.cost.derive + if classes.is_some() { 0.0 } else { finding }, ..derivation.cost };
         let classes = classes.map(Arc::new);

@@ -11,7 +11,7 @@ use crate::checkpoint::Makers;
 use crate::cost::Bound;
 use crate::demand::{Demand, Need, Work};
 use crate::derive::{Derivation, geometric};
-use crate::machine::Machine;
+use crate::machine::{GpuUse, Machine};
 use crate::plan::{Route, excess, strain};
 use crate::progress::Tracker;
 use crate::schedule::gather;
@@ -80,7 +80,7 @@ impl Runner {
         let (runner, mut plans, mut failed) = (self.clone(), plans.into_iter().peekable(), false);
         let bundles = std::iter::from_fn(move || {
             let first = plans.next().filter(|_| !failed)?;
-            let factor = if runner.0.gpu_is_hardware(total_weight) == Some(true) { GPU_BUNDLE_FACTOR } else { 1.0 };
+            let factor = if runner.0.gpu_use(total_weight) == GpuUse::Hardware { GPU_BUNDLE_FACTOR } else { 1.0 };
             let (mut seconds, mut memory, mut bundle) = (first.weight(), first.held_bytes(), vec![first]);
             let mut fits = |plan: &Plan| {
                 (seconds, memory) = (seconds + plan.weight(), memory + plan.held_bytes());
@@ -125,7 +125,7 @@ impl Runner {
         }
         self.install(|| {
             let derivation = |order| {
-                let derivation = Derivation::new(&self.0, problem, order)?;
+                let derivation = Derivation::priced(&self.0, problem, order)?;
                 if strain(&self.0, derivation.cost, 0.0) > 1.0 {
                     let excess = excess(&self.0, derivation.cost, 0.0);
                     bail!(TooLarge, "a recurrence of order up to {order} {excess}; try a smaller board");
@@ -193,7 +193,10 @@ impl Runner {
             }
             Route::Recurrence(classes) => {
                 found = classes.clone().map_or_else(|| Classes::new(problem).map(Arc::new), Ok)?;
-                (Matrix::Classes(&found), Derivation::new(&self.0, problem, found.reachable())?.run(&self.0, tracker)?)
+                (
+                    Matrix::Classes(&found),
+                    Derivation::priced(&self.0, problem, found.reachable())?.run(&self.0, tracker)?,
+                )
             }
         };
         let terms = problem

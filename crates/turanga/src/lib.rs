@@ -44,6 +44,9 @@
 //! This crate is the public API. The `turanga-*` crates behind it are internal, and may change in any release.
 
 mod counter;
+pub mod tour;
+#[cfg(feature = "verse")]
+pub mod verse;
 
 pub use counter::{Counter, Rows};
 pub use num_bigint::{BigInt, BigUint};
@@ -59,3 +62,7 @@ pub use turanga_run::{Backend, Map, Method, Probability, Progress, Row};
 pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {
     Counter::new().count(problem, steps)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadmeExamples;

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod bench;
 mod classes;
 mod devices;
 mod grid;
@@ -7,6 +8,8 @@ mod map;
 mod recurrence;
 mod sweep;
 mod table;
+mod tour;
+mod verse;
 
 use std::io::Write;
 
@@ -31,6 +34,12 @@ pub enum Command {
     Map(map::Arguments),
     /// Run thousands of problems from one file, with resume and sharding
     Sweep(sweep::Arguments),
+    /// Find, check, count and draw knight's tours
+    Tour(tour::Arguments),
+    /// Read, solve and draw the verses that hide a tour
+    Verse(verse::Arguments),
+    /// Time the GPU against the CPU on this machine
+    Bench(bench::Arguments),
     /// List the adapters and the CPU's features, and say what `auto` would use
     Devices(devices::Arguments),
     /// Print a completion script for a shell
@@ -50,6 +59,9 @@ impl Command {
             Self::Recurrence(arguments) => recurrence::run(&arguments),
             Self::Map(arguments) => map::run(&arguments),
             Self::Sweep(arguments) => sweep::run(&arguments),
+            Self::Tour(arguments) => tour::run(&arguments),
+            Self::Verse(arguments) => verse::run(&arguments),
+            Self::Bench(arguments) => bench::run(&arguments),
             Self::Devices(arguments) => devices::run(&arguments),
             Self::Completions { shell } => {
                 // The generator panics if it cannot write, so it gets a buffer.

@@ -2,11 +2,13 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use turanga::{Method, Problem, Row, Steps, to_decimal};
 use turanga_core::StepsRule;
 use turanga_run::{Plan, Runner, Settings};
+use turanga_sweep::CheckpointDir;
 
 use crate::arguments::{ModulusArgument, RunArguments, WalkArguments, method_parser};
 use crate::console;
@@ -111,8 +113,9 @@ impl Arguments {
 
     fn runner(&self) -> Outcome<Runner> {
         let settings = Settings { method: self.method, ..self.run.settings() };
-        let _ = &self.checkpoint;
-        Ok(Runner::new(settings)?)
+        let folder =
+            self.checkpoint.as_ref().map(|path| CheckpointDir::open(path, Arc::new(console::note))).transpose()?;
+        Ok(Runner::new(Settings { checkpoint: folder.map(|folder| Arc::new(folder) as _), ..settings })?)
     }
 
     /// Plans every board, so that a refusal comes before any output.
@@ -207,7 +210,7 @@ fn columns(jobs: &[Job], probability: bool) -> Vec<Column> {
             kind: Kind::Figure,
             width: digits.saturating_mul(2).saturating_add(1),
         });
-        columns.push(Column { name: "decimal", kind: Kind::Figure, width: 0 });
+        columns.push(Column { name: "decimal", kind: Kind::Figure, width: usize::MAX });
     }
     columns
 }

@@ -1,0 +1,96 @@
+//! turanga's benchmarks. Each section prints a Markdown table, and fails if two programs disagree on a result.
+
+mod baseline;
+mod boards;
+mod counts;
+mod engine;
+mod far;
+mod harness;
+mod roofline;
+mod sweeps;
+mod tours;
+mod verses;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+use crate::harness::Bench;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask bench")]
+struct Arguments {
+    /// The sections to run [default: all but growth]
+    sections: Vec<Section>,
+
+    /// gmp_walks.c, or its folder; the other yardsticks are looked for beside it
+    #[arg(long, value_name = "PATH")]
+    yardstick: Option<PathBuf>,
+
+    /// Runs of each quick command, of which the median is taken
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    repeats: u32,
+
+    #[arg(long, hide = true, required_unless_present = "baseline")]
+    turanga: Option<PathBuf>,
+
+    /// Be the baseline for this side and these steps
+    #[arg(long, hide = true, num_args = 2)]
+    baseline: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Section {
+    /// Knight tables against the yardstick, and modulo one number
+    Counts,
+    /// Large boards, threads, and the split between stencil, CRT and printing
+    Scaling,
+    /// The machine's peak rates, and the share that the stencil reaches
+    Roofline,
+    /// Other pieces, holes and unbounded boards
+    Boards,
+    /// Far terms, recurrences and classes
+    Far,
+    /// The planner's choice against the best method
+    Planner,
+    /// Sweeps: throughput, saving, resuming and shards
+    Sweeps,
+    /// Finding and counting tours
+    Tours,
+    /// Solving verses
+    Verses,
+    /// The GPU against the CPU
+    Engines,
+    /// Time against n and T, up to ten times the usual size; it takes minutes
+    Growth,
+}
+
+fn main() -> Result<()> {
+    let Arguments { mut sections, yardstick, repeats, turanga, baseline } = Arguments::parse();
+    if let [side, steps] = baseline[..] {
+        baseline::counts(side, steps).enumerate().for_each(|(step, count)| println!("{step} {count}"));
+        return Ok(());
+    }
+    if sections.is_empty() {
+        sections.extend(Section::value_variants().iter().filter(|&&section| section != Section::Growth));
+    }
+    let bench = Bench::new(turanga.unwrap_or_default(), yardstick, repeats)?;
+    print!("{}", bench.once("devices")?.output()?);
+    for section in sections {
+        match section {
+            Section::Counts => counts::against_the_yardstick(&bench)?,
+            Section::Scaling => counts::scaling(&bench)?,
+            Section::Roofline => roofline::run()?,
+            Section::Boards => boards::run(&bench)?,
+            Section::Far => far::terms(&bench)?,
+            Section::Planner => far::planner(&bench)?,
+            Section::Sweeps => sweeps::run(&bench)?,
+            Section::Tours => tours::run(&bench)?,
+            Section::Verses => verses::run(&bench)?,
+            Section::Engines => print!("\n## GPU against CPU\n\n{}", bench.once("bench")?.output()?),
+            Section::Growth => counts::growth(&bench)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,3 @@
+pub fn run(_: &crate::harness::Bench) -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! What a run costs. The constants, in nanoseconds, were fitted on the machine named in docs/performance.md.
+
+use turanga_core::Stencil;
+
+use crate::Lanes;
+use crate::layout::Layout;
+
+/// The cost of a run.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    /// By the clock.
+    pub seconds: f64,
+    /// For the boards of all threads.
+    pub bytes: f64,
+}
+
+/// One thread's time for one group of moduli.
+pub(crate) fn group_seconds(stencil: &Stencil, lanes: Lanes) -> f64 {
+    let (per_move, per_row, per_step) = match lanes {
+        Lanes::Moduli => (0.12, 10.0, 80.0),
+        Lanes::Squares => (0.04, 25.0, 50.0),
+    };
+    let (steps, rows) = (stencil.steps() as f64, stencil.region().rows());
+    let rows = (rows.end - rows.start).max(0) as f64;
+    1e-9 * (stencil.updates() * stencil.moves().len() as f64 * per_move + steps * (rows * per_row + per_step) + 500.0)
+}
+
+/// Listing the chores, and the first touch of a thread's `bytes`.
+pub(crate) fn set_up_seconds(layout: &Layout, bytes: f64) -> f64 {
+    1e-9 * (2000.0 + 300.0 * (layout.rows.end - layout.rows.start) as f64 + 0.15 * bytes)
+}

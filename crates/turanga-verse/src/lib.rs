@@ -1,0 +1,1 @@
+//! Internal to turanga: syllables, matching and figures of verse.
