@@ -7,3 +7,4 @@ pub mod mask;
 pub mod piece;
 pub mod problem;
 pub mod square;
+mod tours;

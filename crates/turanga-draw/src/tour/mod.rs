@@ -1,0 +1,171 @@
+//! A tour drawn over its board, still or with a knight that walks it.
+
+mod animation;
+
+use crate::Grid;
+use crate::colour::{FAINT_INK, HOLE, INK, PALETTE, PAPER, Rgb};
+use crate::geometry::{Point, Rect, point};
+use crate::heading::Heading;
+use crate::surface::{MARGIN, Stroke, Surface, Svg};
+use crate::text::Style;
+
+/// A board with a longer side shows its path without labels.
+pub const MAX_LABELLED_SIDE: usize = 40;
+
+const MIN_WIDTH: f64 = 360.0;
+const LIGHT_SQUARE: Rgb = Rgb(0xf7, 0xf0, 0xe1);
+const DARK_SQUARE: Rgb = Rgb(0xe6, 0xd5, 0xb4);
+const TRACE: Rgb = Rgb(0xc9, 0xbd, 0xa6);
+const PATH: Rgb = PALETTE[0];
+const FIRST: Rgb = PALETTE[8];
+const LAST: Rgb = PALETTE[1];
+const MARKED: Rgb = PALETTE[3];
+/// In squares. A knight's move passes no closer than 0.447 to the middle of another square.
+const DISC_RADIUS: f64 = 0.31;
+const DISC_RADIUS_WITH_TEXT: f64 = 0.38;
+
+/// What a square shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Label {
+    /// Its visit number, in any numerals.
+    pub number: String,
+    /// More to show, such as a syllable. It takes the number's place, and the number moves below it.
+    pub text: String,
+    /// Whether it stands out in red.
+    pub is_marked: bool,
+}
+
+/// A path over a chequered board. The first square is green and the last orange.
+#[derive(Clone, Copy, Debug)]
+pub struct TourPicture<'a> {
+    /// It may be empty.
+    pub title: &'a str,
+    /// It may be empty.
+    pub subtitle: &'a str,
+    /// `None` is a hole.
+    pub squares: &'a Grid<Option<Label>>,
+    /// Rows and columns in the order of their visits. It may be empty.
+    pub path: &'a [(usize, usize)],
+    /// Whether a dashed move leads from the last square to the first.
+    pub is_closed: bool,
+}
+
+impl TourPicture<'_> {
+    /// The still picture.
+    pub fn svg(&self) -> String {
+        self.draw(PATH).0.finish()
+    }
+
+    /// The picture with a knight that walks the path again and again. A viewer that cannot animate shows the path.
+    pub fn animated_svg(&self) -> String {
+        let (svg, layout) = self.draw(TRACE);
+        let stops = self.path.iter().chain(self.path.first().filter(|_| self.is_closed));
+        let stops: Vec<Point> = stops.map(|&place| layout.square(place).centre()).collect();
+        let walk = animation::walk(&stops, layout.side, layout.radius, layout.stroke(PATH));
+        svg.finish().replace("</svg>", &(walk + "</svg>"))
+    }
+
+    fn draw(&self, path_colour: Rgb) -> (Svg, Layout) {
+        let (rows, columns) = self.squares.shape();
+        let mut layout = Layout::new(self.squares);
+        let width = (layout.side * columns as f64 + 2.0 * MARGIN).max(MIN_WIDTH);
+        let heading = Heading::new(self.title, self.subtitle, width);
+        layout.corner = point(MARGIN, heading.bottom());
+        let board = Rect::new(layout.corner, layout.side * columns as f64, layout.side * rows as f64);
+
+        let mut svg = Svg::new(self.title, width, board.bottom() + MARGIN);
+        heading.draw(&mut svg);
+        svg.rect(board.grown(1.5), TRACE);
+        svg.rect(board, LIGHT_SQUARE);
+        for place @ (row, column) in self.squares.squares() {
+            match self.squares.at(row, column) {
+                None => svg.rect(layout.square(place), HOLE),
+                // As in chess, the bottom left square is dark.
+                Some(_) if layout.has_labels() && (rows - row + column) % 2 == 1 => {
+                    svg.rect(layout.square(place), DARK_SQUARE);
+                }
+                Some(_) => {}
+            }
+        }
+        self.draw_path(&mut svg, &layout, path_colour);
+        if layout.has_labels() {
+            self.draw_labels(&mut svg, &layout);
+        }
+        (svg, layout)
+    }
+
+    fn draw_path(&self, svg: &mut Svg, layout: &Layout, colour: Rgb) {
+        let centres: Vec<Point> = self.path.iter().map(|&place| layout.square(place).centre()).collect();
+        let (Some(&first), Some(&last)) = (centres.first(), centres.last()) else { return };
+        svg.line(&centres, layout.stroke(colour));
+        if self.is_closed {
+            svg.line(&[last, first], Stroke { dashed: true, ..layout.stroke(colour) });
+        }
+        if !layout.has_labels() {
+            svg.disc(last, layout.side / 2.0, LAST);
+            svg.disc(first, layout.side / 2.0, FIRST);
+        }
+    }
+
+    fn draw_labels(&self, svg: &mut Svg, layout: &Layout) {
+        for place in self.squares.squares() {
+            let Some(Label { number, text, is_marked }) = self.squares.at(place.0, place.1) else { continue };
+            let fill = match Some(&place) {
+                _ if *is_marked => MARKED,
+                this if this == self.path.first() => FIRST,
+                this if this == self.path.last() => LAST,
+                _ => PAPER,
+            };
+            let (centre, radius) = (layout.square(place).centre(), layout.radius);
+            svg.disc(centre, radius + 1.0, if fill == PAPER { FAINT_INK } else { INK });
+            svg.disc(centre, radius, fill);
+            let mut write = |text: &str, size: f64, drop: f64, room: f64| {
+                let fit = (room * radius / Style::on(fill, size).width(text)).clamp(0.4, 1.0);
+                svg.text(centre + point(0.0, drop * radius), text, Style::on(fill, (size * fit).round()));
+            };
+            if text.is_empty() {
+                write(number, 15.0, 0.0, 1.9);
+            } else {
+                write(text, 19.0, if number.is_empty() { 0.0 } else { -0.16 }, 1.9);
+                write(number, 10.0, 0.62, 1.4);
+            }
+        }
+    }
+}
+
+/// Where the squares lie, in pixels.
+struct Layout {
+    corner: Point,
+    side: f64,
+    /// Of the discs that bear the labels, or 0 if there are none.
+    radius: f64,
+}
+
+impl Layout {
+    fn new(squares: &Grid<Option<Label>>) -> Self {
+        let (rows, columns) = squares.shape();
+        let labels = || squares.cells().iter().flatten();
+        let (side, radius): (f64, f64) = if rows.max(columns) > MAX_LABELLED_SIDE {
+            ((1200.0 / rows.max(columns) as f64).floor().max(6.0), 0.0)
+        } else if labels().any(|label| !label.text.is_empty()) {
+            (80.0, DISC_RADIUS_WITH_TEXT)
+        } else if labels().any(|label| label.number.chars().count() > 4) {
+            (72.0, DISC_RADIUS_WITH_TEXT)
+        } else {
+            (56.0, DISC_RADIUS)
+        };
+        Self { corner: Point::default(), side, radius: (side * radius).round() }
+    }
+
+    fn has_labels(&self) -> bool {
+        self.radius > 0.0
+    }
+
+    fn square(&self, (row, column): (usize, usize)) -> Rect {
+        Rect::new(self.corner + point(column as f64, row as f64) * self.side, self.side, self.side)
+    }
+
+    fn stroke(&self, colour: Rgb) -> Stroke {
+        Stroke::solid(colour, if self.has_labels() { 2.5 } else { 1.0 })
+    }
+}

@@ -1,0 +1,166 @@
+//! A path that is known to be a tour.
+
+use std::fmt;
+
+use turanga_core::{Board, Facts, Piece, Point, Problem, Result, Start, bail};
+
+use crate::Numerals;
+
+/// The most cells that the board of a [`Tour`] may have, holes included.
+pub(crate) const MAX_CELLS: usize = 100_000_000;
+
+/// A row and a column, from zero at the top left.
+pub type Place = (usize, usize);
+
+/// A tour, or the reason why the answer is no. A question that cannot be answered gives an error instead.
+pub type Answer = std::result::Result<Tour, NoTour>;
+
+/// Why a board has no such tour, or why a path is not one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NoTour(pub(crate) String);
+
+/// A piece's path through every square of a board, once each. It prints as its grid of visit numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Tour {
+    columns: usize,
+    /// Indices of cells in reading order.
+    path: Vec<u32>,
+    /// The visit number of each cell, from 1. A hole has 0.
+    numbers: Vec<u32>,
+    piece: Piece,
+    is_closed: bool,
+}
+
+impl Tour {
+    /// Checks a knight's path on a board of `rows` x `columns` squares.
+    pub fn from_path(rows: usize, columns: usize, path: impl IntoIterator<Item = Place>) -> Result<Answer> {
+        Ok(Rules::new((rows, columns), &Piece::KNIGHT)?.check(path, |_| false))
+    }
+
+    /// The rows and columns of the board, holes included.
+    pub fn size(&self) -> (usize, usize) {
+        (self.numbers.len() / self.columns, self.columns)
+    }
+
+    /// The squares in the order of their visits.
+    pub fn path(&self) -> impl ExactSizeIterator<Item = Place> + DoubleEndedIterator + Clone {
+        self.path.iter().map(|&cell| (cell as usize / self.columns, cell as usize % self.columns))
+    }
+
+    /// The visit number of a square, from 1, or `None` in a hole or off the board.
+    pub fn number(&self, row: usize, column: usize) -> Option<usize> {
+        let number = *self.numbers.chunks(self.columns).nth(row)?.get(column)?;
+        (number > 0).then_some(number as usize)
+    }
+
+    /// Whether one more move leads back to the first square. A cycle has at least three squares.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    /// The grid of visit numbers, right-aligned, with `#` for a hole and a line feed after each row.
+    pub fn grid(&self, numerals: Numerals) -> impl fmt::Display {
+        Grid { tour: self, numerals }
+    }
+
+    pub(crate) fn piece(&self) -> &Piece {
+        &self.piece
+    }
+}
+
+impl fmt::Display for Tour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.grid(Numerals::Arabic).fmt(f)
+    }
+}
+
+struct Grid<'a> {
+    tour: &'a Tour,
+    numerals: Numerals,
+}
+
+impl fmt::Display for Grid<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.numerals.widest(self.tour.path.len());
+        let (mut line, mut numeral) = (String::new(), String::new());
+        for row in self.tour.numbers.chunks(self.tour.columns) {
+            line.clear();
+            for &number in row {
+                numeral.clear();
+                match number {
+                    0 => numeral.push('#'),
+                    _ => self.numerals.append(number as usize, &mut numeral),
+                }
+                line.extend(std::iter::repeat_n(' ', 1 + width - numeral.chars().count()));
+                line.push_str(&numeral);
+            }
+            line.push('\n');
+            f.write_str(&line[1..])?;
+        }
+        Ok(())
+    }
+}
+
+/// A rectangle and a piece: what a path is checked against.
+pub(crate) struct Rules {
+    size: (usize, usize),
+    piece: Piece,
+    moves: Vec<Point>,
+}
+
+impl Rules {
+    pub fn new((rows, columns): (usize, usize), piece: &Piece) -> Result<Self> {
+        if rows.saturating_mul(columns) > MAX_CELLS {
+            bail!(TooLarge, "a {rows}x{columns} board is too large for a tour; the limit is {MAX_CELLS} squares");
+        }
+        let board = Board::rectangle(rows as u64, columns as u64)?;
+        let problem = Problem::builder(board).piece(piece.clone()).start(Start::All).build()?;
+        Ok(Self { size: (rows, columns), piece: piece.clone(), moves: Facts(&problem).offsets().to_vec() })
+    }
+
+    /// The tour along `path`, which must not enter a hole, or its first fault.
+    pub fn check(&self, path: impl IntoIterator<Item = Place>, is_hole: impl Fn(Place) -> bool) -> Answer {
+        let (rows, columns) = self.size;
+        let (mut cells, mut numbers) = (Vec::with_capacity(rows * columns), vec![0; rows * columns]);
+        let mut ends = None;
+        for (step, place @ (row, column)) in (1..).zip(path) {
+            if row >= rows || column >= columns {
+                return Err(NoTour(format!("step {step}, at {row},{column}, is off the {rows}x{columns} board")));
+            }
+            let cell = row * columns + column;
+            if let earlier @ 1.. = std::mem::replace(&mut numbers[cell], step) {
+                return Err(NoTour(format!("step {step} repeats the square {row},{column} of step {earlier}")));
+            }
+            let (first, last) = ends.unwrap_or((place, place));
+            if step > 1 {
+                self.check_move(step as usize, last, place)?;
+            }
+            ends = Some((first, place));
+            cells.push(cell as u32);
+        }
+        let unvisited = (0..numbers.len()).filter(|&cell| numbers[cell] == 0);
+        if let Some((row, column)) = unvisited.map(|cell| (cell / columns, cell % columns)).find(|&at| !is_hole(at)) {
+            return Err(NoTour(format!("the square {row},{column} of the {rows}x{columns} board is never visited")));
+        }
+        let is_closed = cells.len() > 2 && ends.is_some_and(|(first, last)| self.allows(last, first));
+        Ok(Tour { columns, path: cells, numbers, piece: self.piece.clone(), is_closed })
+    }
+
+    /// Checks the move that arrives at the visit numbered `step`.
+    pub fn check_move(&self, step: usize, from: Place, to: Place) -> std::result::Result<(), NoTour> {
+        if self.allows(from, to) {
+            return Ok(());
+        }
+        let (before, piece) = (step - 1, &self.piece);
+        Err(NoTour(format!(
+            "step {before} at {},{} to step {step} at {},{} is not a move of the {piece}",
+            from.0, from.1, to.0, to.1
+        )))
+    }
+
+    fn allows(&self, from: Place, to: Place) -> bool {
+        let point = |(row, column): Place| Point::new(row as i64, column as i64);
+        self.moves.binary_search(&(point(to) - point(from))).is_ok()
+    }
+}

@@ -1,0 +1,4 @@
+//! Tours against plain programs and published values.
+
+mod double;
+mod read;
