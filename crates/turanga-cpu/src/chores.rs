@@ -9,11 +9,11 @@ use crate::layout::{Layout, columns_read};
 /// The chores of one plane.
 pub struct Chores {
     /// Cells to set to zero.
-    pub holes: ByRow<()>,
+    pub holes: Marks<()>,
     /// Cells to copy, each with the cell in the margin that it is copied to.
-    pub ghosts: ByRow<u32>,
+    pub ghosts: Marks<u32>,
     /// Cells to add to the step's sum, each with its weight.
-    pub read_out: ByRow<u32>,
+    pub read_out: Marks<u32>,
 }
 
 impl Chores {
@@ -33,53 +33,81 @@ impl Chores {
             let margin = (read.start..held.start).chain(held.end..read.end).map(|column| Point::new(row, column));
             ghosts.extend(margin.filter_map(|ghost| Some((stencil.source(ghost)?, layout.cell(ghost) as u32))));
         }
-        ghosts.sort_unstable();
         let read_out = stencil.read_out();
         [0, 1].map(|step| {
             let is_live = |square| stencil.colouring().is_live(step, square);
             Self {
-                holes: ByRow::new(layout, &holes, is_live),
-                ghosts: ByRow::new(layout, &ghosts, is_live),
-                read_out: ByRow::new(layout, &read_out, is_live),
+                holes: Marks::new(layout, &holes, is_live),
+                ghosts: Marks::new(layout, &ghosts, is_live),
+                read_out: Marks::new(layout, &read_out, is_live),
             }
         })
     }
 }
 
-/// Cells with something attached to each, in order, and quick to find by row.
-pub struct ByRow<T> {
-    entries: Vec<(u32, T)>,
-    /// Where each of the layout's rows begins in `entries`, and where the last one ends.
+/// Cells with something attached to each, quick to find by tile: they are sorted by upright strip, and then by row.
+pub struct Marks<T> {
+    marks: Vec<Mark<T>>,
+    /// For each strip and each of the layout's rows, where its marks begin; and where the last ones end.
     starts: Vec<u32>,
+    origin: Point,
+    rows: usize,
 }
 
-impl<T: Copy> ByRow<T> {
-    fn new(layout: &Layout, sorted: &[(Point, T)], keep: impl Fn(Point) -> bool) -> Self {
-        let mut rest = sorted.iter().filter(|&&(square, _)| keep(square)).peekable();
-        let (mut entries, mut starts) = (Vec::new(), vec![0]);
-        for row in layout.rows.clone() {
-            while let Some(&(square, value)) = rest.next_if(|(square, _)| square.row == row) {
-                entries.push((layout.cell(square) as u32, value));
-            }
-            starts.push(entries.len() as u32);
+#[derive(Clone, Copy)]
+pub struct Mark<T> {
+    pub cell: u32,
+    column: u32,
+    pub value: T,
+}
+
+impl<T: Copy> Marks<T> {
+    const STRIP_COLUMNS: usize = 32;
+
+    fn new(layout: &Layout, squares: &[(Point, T)], keep: impl Fn(Point) -> bool) -> Self {
+        let (origin, rows) = (Point::new(layout.rows.start, layout.columns.start), layout.rows.clone().count());
+        let mut list = Self { marks: Vec::new(), starts: Vec::new(), origin, rows };
+        let mut kept: Vec<_> = squares.iter().filter(|(square, _)| keep(*square)).collect();
+        let bucket = |square: Point| list.bucket(list.strip(square.column), square.row);
+        kept.sort_by_key(|(square, _)| bucket(*square));
+        let mut starts = Vec::new();
+        for (index, (square, _)) in kept.iter().enumerate() {
+            starts.resize(bucket(*square) + 1, index as u32);
         }
-        Self { entries, starts }
+        starts.resize(starts.len().next_multiple_of(rows.max(1)) + 1, kept.len() as u32);
+        let mark = |&(square, value): &(Point, T)| Mark {
+            cell: layout.cell(square) as u32,
+            column: square.column as u32,
+            value,
+        };
+        (list.marks, list.starts) = (kept.into_iter().map(mark).collect(), starts);
+        list
     }
 
-    /// The entries for `cells`, which lie in the layout's row number `row`.
     #[inline(always)]
-    pub fn among(&self, row: usize, cells: &Range<usize>) -> &[(u32, T)] {
-        let entries = &self.entries[self.starts[row] as usize..self.starts[row + 1] as usize];
-        let (Some(first), Some(last)) = (entries.first(), entries.last()) else { return entries };
-        let (first, last) = (first.0 as usize, last.0 as usize);
-        // Most rows have chores at one end only, and a run holds all of them or none.
-        if last < cells.start || cells.end <= first {
-            &[]
-        } else if cells.start <= first && last < cells.end {
-            entries
-        } else {
-            let before = |cell: usize| entries.partition_point(|entry| (entry.0 as usize) < cell);
-            &entries[before(cells.start)..before(cells.end)]
-        }
+    fn strip(&self, column: i64) -> usize {
+        (column - self.origin.column) as usize / Self::STRIP_COLUMNS
+    }
+
+    #[inline(always)]
+    fn bucket(&self, strip: usize, row: i64) -> usize {
+        strip * self.rows + (row - self.origin.row) as usize
+    }
+
+    /// The marks of `rows` in each strip that meets `columns`: those of a box in the region, and some to either side.
+    #[inline(always)]
+    pub fn near(&self, rows: Range<i64>, columns: &Range<i64>) -> impl Iterator<Item = &[Mark<T>]> {
+        let strips = self.strip(columns.start)..self.strip(columns.end - 1) + 1;
+        strips.map_while(move |strip| {
+            let end = *self.starts.get(self.bucket(strip, rows.end))?;
+            Some(&self.marks[self.starts[self.bucket(strip, rows.start)] as usize..end as usize])
+        })
+    }
+}
+
+impl<T> Mark<T> {
+    #[inline(always)]
+    pub fn is_among(&self, columns: &Range<i64>) -> bool {
+        self.column.wrapping_sub(columns.start as u32) < (columns.end - columns.start) as u32
     }
 }

@@ -93,14 +93,18 @@ impl CpuEngine {
         }
         let job = Job { options: &self.0, batch, layout, workers, monitor };
         if lanes == Lanes::Squares {
-            job.run::<1>(AnyMoves::new(stencil, layout, 1))
-        } else if let Some(knight) = Leaper::<2, 1>::new(stencil, layout) {
-            job.run::<LANES>(knight)
-        } else if let Some(knight_on_both_colours) = Leaper::<4, 2>::new(stencil, layout) {
-            job.run::<LANES>(knight_on_both_colours)
-        } else {
-            job.run::<LANES>(AnyMoves::new(stencil, layout, LANES))
+            return job.run::<1>(AnyMoves::<1>::new(stencil, layout));
         }
+        macro_rules! first_that_fits {
+            ($($kernel:ty),+) => {
+                $(if let Some(kernel) = <$kernel>::new(stencil, layout) {
+                    return job.run::<LANES>(kernel);
+                })+
+            };
+        }
+        // The knight on one colour and on both, then the camel, zebra, giraffe and antelope.
+        first_that_fits!(Leaper<2, 1>, Leaper<4, 2>, Leaper<3, 1>, Leaper<3, 2>, Leaper<4, 1>, Leaper<4, 3>);
+        job.run::<LANES>(AnyMoves::<LANES>::new(stencil, layout))
     }
 }
 

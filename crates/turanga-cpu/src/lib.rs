@@ -13,6 +13,7 @@ mod kernels;
 mod layout;
 mod run;
 mod tiling;
+mod totals;
 
 pub use cost::Estimate;
 pub use engine::{CpuEngine, Lanes, Options};

@@ -11,6 +11,7 @@ use crate::chores::Chores;
 use crate::kernels::Kernel;
 use crate::layout::{Layout, columns_read};
 use crate::tiling::{Tile, Tiling, overlap};
+use crate::totals::{Sum, Totals};
 
 /// Cell updates times moves between two calls of the monitor: about ten milliseconds.
 const WORK_BETWEEN_REPORTS: usize = 1 << 26;
@@ -65,22 +66,22 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
             self.clear([&mut *even, &mut *odd]);
         }
         let mut totals = Totals::<WIDTH>::new(moduli, stencil, self.tiling);
-        self.initialise(even, &lanes, &mut totals);
+        self.initialise(simd, even, &lanes, &mut totals);
 
         let mut unreported = 0;
-        self.tiling.for_each(stencil, |tile| {
-            let (now, next) = if tile.step % 2 == 0 { (&*odd, &mut *even) } else { (&*even, &mut *odd) };
-            let (cells, sum) = match reduction {
+        self.tiling.for_each(stencil, layout, |tile| {
+            let planes = if tile.step % 2 == 0 { (&*odd, &mut *even) } else { (&*even, &mut *odd) };
+            unreported += match reduction {
                 Reduction::Lazy { period, .. } if tile.step % period != 0 => {
-                    self.advance(simd, Unreduced, now, next, &tile)
+                    self.advance(simd, Unreduced, planes, &tile, &mut totals)
                 }
                 Reduction::Lazy { factors, .. } => {
-                    self.advance(simd, Folded(factors.simd_into(simd)), now, next, &tile)
+                    self.advance(simd, Folded(factors.simd_into(simd)), planes, &tile, &mut totals)
                 }
-                Reduction::Eager { moduli } => self.advance(simd, Eager(moduli.simd_into(simd)), now, next, &tile),
+                Reduction::Eager { moduli } => {
+                    self.advance(simd, Eager(moduli.simd_into(simd)), planes, &tile, &mut totals)
+                }
             };
-            totals.add(tile.step, &sum);
-            unreported += cells;
             if unreported * stencil.moves().len().max(1) < WORK_BETWEEN_REPORTS {
                 return Ok(());
             }
@@ -99,146 +100,86 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
     }
 
     fn clear(&self, planes: [&mut [u64]; 2]) {
-        let reach = self.stencil.reach();
+        let (layout, reach) = (self.layout, self.stencil.reach());
         for (step, plane) in (0..).zip(planes) {
-            for row in self.layout.rows.clone() {
-                if let Some((cells, _)) = self.layout.run_of(step, row, columns_read(self.stencil, reach, row)) {
-                    plane.as_chunks_mut::<WIDTH>().0[cells].fill([0; WIDTH]);
-                }
+            let spans: Vec<_> =
+                layout.spans(step, layout.rows.clone(), |row| columns_read(self.stencil, reach, row)).collect();
+            for cells in layout.runs(&spans, layout.columns.clone()) {
+                plane.as_chunks_mut::<WIDTH>().0[cells].fill([0; WIDTH]);
             }
         }
     }
 
-    fn initialise(&self, plane: &mut [u64], moduli: &[u64; LANES], totals: &mut Totals<'_, WIDTH>) {
+    fn initialise<S: Simd>(&self, simd: S, plane: &mut [u64], moduli: &[u64; LANES], totals: &mut Totals<'_, WIDTH>) {
         let region = self.stencil.region();
         let one = std::array::from_fn(|lane| 1 % moduli[lane]);
         let spans: Vec<(i64, Range<i64>)> = match self.stencil.initial() {
             Initial::Square(at) => Vec::from_iter(region.contains(at).then_some((at.row, at.column..at.column + 1))),
             Initial::Everywhere => region.rows().map(|row| (row, region.columns(row))).collect(),
         };
-        for (row, columns) in spans {
-            for left in columns.clone().step_by(self.tiling.columns as usize) {
-                if let Some((cells, _)) = self.layout.run_of(0, row, overlap(&columns, left, self.tiling.columns)) {
-                    let mut sum = Sum::ZERO;
-                    plane.as_chunks_mut::<WIDTH>().0[cells.clone()].fill(one);
-                    self.do_chores(plane, 0, row, cells, &mut sum);
-                    totals.add(0, &sum);
-                }
+        for (row, span) in spans {
+            let spans: Vec<_> = self.layout.spans(0, row..row + 1, |_| span.clone()).collect();
+            for left in span.clone().step_by(self.tiling.columns as usize) {
+                let tile = Tile {
+                    step: 0,
+                    spans: &spans,
+                    rows: row..row + 1,
+                    columns: overlap(&span, left, self.tiling.columns),
+                };
+                self.layout
+                    .runs(&spans, tile.columns.clone())
+                    .for_each(|cells| plane.as_chunks_mut::<WIDTH>().0[cells].fill(one));
+                self.do_chores(simd, plane, &tile, totals);
             }
         }
     }
 
-    /// Computes a tile. Returns the number of its cells and its share of the read-out.
+    /// Computes a tile, adds its share of the read-out to the totals, and returns the number of its cells.
     fn advance<S: Simd, A: Arithmetic<S>>(
         &self,
         simd: S,
         arithmetic: A,
-        now: &[u64],
-        next: &mut [u64],
+        (now, next): (&[u64], &mut [u64]),
         tile: &Tile<'_>,
-    ) -> (usize, Sum<WIDTH>) {
+        totals: &mut Totals<'_, WIDTH>,
+    ) -> usize {
         simd.vectorize(
             #[inline(always)]
             || {
-                let (mut computed, mut sum) = (0, Sum::ZERO);
-                let Range { start: left, end: right } = tile.columns;
-                for row in tile.rows.clone() {
-                    let columns = overlap(&tile.zone.columns(row), left, right - left);
-                    if let Some((cells, parity)) = self.layout.run_of(tile.step, row, columns) {
-                        computed += cells.len();
-                        self.kernel.advance(
-                            simd,
-                            arithmetic,
-                            now,
-                            next,
-                            cells.start * WIDTH..cells.end * WIDTH,
-                            parity,
-                        );
-                        self.do_chores(next, tile.step, row, cells, &mut sum);
-                    }
-                }
-                (computed, sum)
+                let runs = self.layout.runs(tile.spans, tile.columns.clone());
+                let cells = self.kernel.advance(simd, arithmetic, (now, next), tile.step, runs);
+                self.do_chores(simd, next, tile, totals);
+                cells
             },
         )
     }
 
+    /// It treats the whole box, live or not. A square outside the zone is zero, or is of no account and not read out.
     #[inline(always)]
-    fn do_chores(&self, plane: &mut [u64], step: u64, row: i64, cells: Range<usize>, sum: &mut Sum<WIDTH>) {
-        let Chores { holes, ghosts, read_out } = &self.chores[step as usize % 2];
-        let (plane, row) = (plane.as_chunks_mut::<WIDTH>().0, (row - self.layout.rows.start) as usize);
-        for &(hole, ()) in holes.among(row, &cells) {
-            plane[hole as usize] = [0; WIDTH];
-        }
-        for &(source, ghost) in ghosts.among(row, &cells) {
-            plane[ghost as usize] = plane[source as usize];
-        }
-        for &(cell, weight) in read_out.among(row, &cells) {
-            sum.add(&plane[cell as usize], weight);
-        }
-    }
-}
-
-/// A weighted sum of unreduced cells, as `high * 2^32 + low`. Weights are below 2^16, so each term is below 2^48,
-/// and the 2^16 squares of the largest tile cannot overflow it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Sum<const WIDTH: usize> {
-    low: [u64; WIDTH],
-    high: [u64; WIDTH],
-}
-
-impl<const WIDTH: usize> Sum<WIDTH> {
-    const ZERO: Self = Self { low: [0; WIDTH], high: [0; WIDTH] };
-
-    #[inline(always)]
-    fn add(&mut self, cell: &[u64; WIDTH], weight: u32) {
-        for (lane, value) in cell.iter().enumerate() {
-            self.low[lane] += (value & u64::from(u32::MAX)) * u64::from(weight);
-            self.high[lane] += (value >> 32) * u64::from(weight);
-        }
-    }
-}
-
-/// The read-out of each step. The steps that tiles are still at work on are held in 128 bits, which takes 2^32 cells
-/// of 2^80 each, and are reduced once.
-struct Totals<'a, const WIDTH: usize> {
-    moduli: &'a [u64],
-    /// A ring, by step.
-    open: Vec<[u128; WIDTH]>,
-    closed: Residues,
-    steps: usize,
-}
-
-impl<'a, const WIDTH: usize> Totals<'a, WIDTH> {
-    fn new(moduli: &'a [u64], stencil: &Stencil, tiling: Tiling) -> Self {
-        let steps = stencil.steps() as usize + 1;
-        let closed = moduli.iter().map(|_| Vec::with_capacity(steps + 1)).collect();
-        Self { moduli, open: vec![[0; WIDTH]; (tiling.steps as usize).min(steps).next_power_of_two()], closed, steps }
-    }
-
-    #[inline]
-    fn add(&mut self, step: u64, sum: &Sum<WIDTH>) {
-        if *sum == Sum::ZERO {
-            return;
-        }
-        let ring = self.open.len();
-        self.close_before((step as usize + 1).saturating_sub(ring));
-        for (lane, total) in self.open[step as usize & (ring - 1)].iter_mut().enumerate() {
-            *total += (u128::from(sum.high[lane]) << 32) + u128::from(sum.low[lane]);
-        }
-    }
-
-    fn close_before(&mut self, step: usize) {
-        let ring = self.open.len();
-        for step in self.closed[0].len()..step {
-            let totals = std::mem::replace(&mut self.open[step & (ring - 1)], [0; WIDTH]);
-            for ((closed, total), &modulus) in self.closed.iter_mut().zip(totals).zip(self.moduli) {
-                closed.push((total % u128::from(modulus)) as u64);
+    fn do_chores<S: Simd>(&self, simd: S, plane: &mut [u64], tile: &Tile<'_>, totals: &mut Totals<'_, WIDTH>) {
+        let (Chores { holes, ghosts, read_out }, Tile { rows, columns, .. }) =
+            (&self.chores[tile.step as usize % 2], tile);
+        let plane = plane.as_chunks_mut::<WIDTH>().0;
+        // Holes and the rim can be dense, so their loops have no branch. A hole may be cleared at any time.
+        for marks in holes.near(rows.clone(), columns) {
+            for hole in marks {
+                plane[hole.cell as usize] = [0; WIDTH];
             }
         }
-    }
-
-    fn finish(mut self) -> Residues {
-        self.close_before(self.steps);
-        self.closed
+        for marks in ghosts.near(rows.clone(), columns) {
+            for ghost in marks.iter().filter(|ghost| ghost.is_among(columns)) {
+                plane[ghost.value as usize] = plane[ghost.cell as usize];
+            }
+        }
+        let (mut sum, mut is_read) = (Sum::new(simd), false);
+        for marks in read_out.near(rows.clone(), columns) {
+            is_read |= !marks.is_empty();
+            for mark in marks {
+                sum.add(&plane[mark.cell as usize], mark.value * u32::from(mark.is_among(columns)));
+            }
+        }
+        if is_read {
+            totals.add(tile.step, sum);
+        }
     }
 }

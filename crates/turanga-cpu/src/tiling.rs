@@ -8,6 +8,8 @@ use std::ops::Range;
 
 use turanga_core::{Point, Stencil, Zone};
 
+use crate::layout::{Layout, Span};
+
 /// A tile's squares are summed in 64 bits, 48 bits a term.
 pub(crate) const MAX_TILE_SQUARES: i64 = 1 << 16;
 
@@ -23,11 +25,13 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// For cells of `width` words.
+    /// For cells of `width` words. Both planes of a tile take about 350 kB, which fits the second cache of most cores.
+    /// Tiles that fit the first cache are slower: their rows are too short to repay the work of starting one.
     pub(crate) fn choose(stencil: &Stencil, width: usize) -> Self {
-        let env = |name, default| std::env::var(name).map_or(default, |v: String| v.parse().unwrap());
-        let columns = env("TC", 64) * stencil.colouring().column_stride() * (crate::LANES / width) as i64;
-        Self { rows: env("TR", 32), columns, steps: env("TS", 32) as u64 }
+        let reach = stencil.reach();
+        let columns = 64 * (crate::LANES / width) as i64 * stencil.colouring().column_stride();
+        // A tile should move no more than a few times its own height, or a band of them spills the cache.
+        Self { rows: 40, columns, steps: (96 / reach.row.max(reach.column).max(1)) as u64 }
     }
 
     /// The nearest tiling that is correct for `stencil`.
@@ -41,10 +45,11 @@ impl Tiling {
     pub(crate) fn for_each<E>(
         self,
         stencil: &Stencil,
+        layout: &Layout,
         mut visit: impl FnMut(Tile<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let reach = stencil.reach();
-        let mut layers = Vec::new();
+        let (mut layers, mut spans) = (Vec::new(), Vec::new());
         for first in (1..=stencil.steps()).step_by(self.steps as usize) {
             layers.clear();
             let steps = first..=stencil.steps().min(first + self.steps - 1);
@@ -52,12 +57,22 @@ impl Tiling {
             let rows = hull(layers.iter().map(|layer| shifted(&layer.rows, layer.skew.row)));
             let columns = hull(layers.iter().map(|layer| shifted(&layer.columns, layer.skew.column)));
             for top in rows.step_by(self.rows as usize) {
+                // The tiles of a band share their rows' spans.
+                spans.clear();
+                for layer in &mut layers {
+                    let (before, rows) = (spans.len(), overlap(&layer.rows, top - layer.skew.row, self.rows));
+                    spans.extend(layout.spans(layer.step, rows, |row| layer.zone.columns(row)));
+                    layer.spans = before..spans.len();
+                    layer.covered = hull(
+                        spans[before..].iter().map(|span| span.columns.clone()).filter(|columns| !columns.is_empty()),
+                    );
+                }
                 for left in columns.clone().step_by(self.columns as usize) {
-                    for Layer { step, zone, rows, columns, skew } in &layers {
-                        let rows = overlap(rows, top - skew.row, self.rows);
-                        let columns = overlap(columns, left - skew.column, self.columns);
-                        if !rows.is_empty() && !columns.is_empty() {
-                            visit(Tile { step: *step, zone, rows, columns })?;
+                    for layer in &layers {
+                        let rows = overlap(&layer.rows, top - layer.skew.row, self.rows);
+                        let columns = overlap(&layer.covered, left - layer.skew.column, self.columns);
+                        if !columns.is_empty() {
+                            visit(Tile { step: layer.step, spans: &spans[layer.spans.clone()], rows, columns })?;
                         }
                     }
                 }
@@ -67,10 +82,10 @@ impl Tiling {
     }
 }
 
-/// A box of squares at one step. Those of them in the zone are to be computed.
+/// A box of squares at one step. Those of them in the spans are to be computed.
 pub(crate) struct Tile<'a> {
     pub step: u64,
-    pub zone: &'a Zone,
+    pub spans: &'a [Span],
     pub rows: Range<i64>,
     pub columns: Range<i64>,
 }
@@ -83,14 +98,26 @@ struct Layer {
     columns: Range<i64>,
     /// How far the tiles have moved by this step.
     skew: Point,
+    /// Its part of the current band's spans, and the columns that they cover.
+    spans: Range<usize>,
+    covered: Range<i64>,
 }
 
 impl Layer {
+    #[inline]
     fn new(stencil: &Stencil, step: u64, depth: i64, reach: Point) -> Option<Self> {
         let zone = stencil.live(step, 2);
         let (rows, columns) = (zone.rows(), zone.all_columns());
         let skew = Point::new(depth * reach.row, depth * reach.column);
-        (!rows.is_empty() && !columns.is_empty()).then_some(Self { step, zone, rows, columns, skew })
+        (!rows.is_empty() && !columns.is_empty()).then_some(Self {
+            step,
+            zone,
+            rows,
+            columns,
+            skew,
+            spans: 0..0,
+            covered: 0..0,
+        })
     }
 }
 

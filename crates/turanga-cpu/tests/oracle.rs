@@ -55,6 +55,21 @@ fn knights_until_the_counts_outgrow_the_lanes() {
 }
 
 #[test]
+fn every_leaper_with_a_kernel_of_its_own() {
+    let mut rng = Rng::with_seed(13);
+    for (a, b) in [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (2, 4)] {
+        for start in [Some((9, 11)), Some((2, 5)), None] {
+            let case = Case { moves: leaper(a, b), start, ..Case::knight(19, 23) };
+            for CpuEngine(options) in engines(&mut rng) {
+                let engine = CpuEngine(Options { lanes: Some(Lanes::Moduli), ..options });
+                assert_counts(&engine, &case, 26, &moduli(&mut rng));
+                assert_map(&engine, &case, 26, &Vec::from_iter(primes_below(51).take(8)));
+            }
+        }
+    }
+}
+
+#[test]
 fn boards_wider_than_a_tile() {
     for (rows, columns) in [(7, 255), (7, 257), (5, 1031), (131, 131)] {
         let case = Case { start: None, ..Case::knight(rows, columns) };

@@ -24,6 +24,7 @@ pub const DIRECTIONS: [Point; 8] = [
 pub struct Octagon(pub [i64; 8]);
 
 impl Octagon {
+    #[inline]
     pub fn from_fn(mut bound: impl FnMut(usize) -> i64) -> Self {
         Self(std::array::from_fn(|side| bound(side).min(UNBOUNDED)))
     }

@@ -1,0 +1,104 @@
+//! The kernel for the knight and its kin.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+use turanga_core::{Point, Stencil};
+
+use super::Kernel;
+use crate::LANES;
+use crate::arithmetic::Arithmetic;
+use crate::layout::{Layout, Runs};
+
+/// An (a, b) leaper with 0 < a < b, on cells that are whole vectors: four loads and five additions for eight moves.
+///
+/// The moves pair up. With P the sum of the rows a above and a below, and Q that of the rows b above and b below,
+/// a square is P(-b) + P(+b) + Q(-a) + Q(+a). Along a row, each P and Q is made once and used twice: `WIDE` cells
+/// later and `NARROW` cells later. Meanwhile it waits in a register.
+pub struct Leaper<const WIDE: usize, const NARROW: usize> {
+    /// In cells, for even and odd steps: to the left-hand terms of P, above and below, and then those of Q.
+    offsets: [[isize; 4]; 2],
+}
+
+impl<const WIDE: usize, const NARROW: usize> Leaper<WIDE, NARROW> {
+    /// `None` unless the stencil's moves are exactly this leaper's.
+    pub fn new(stencil: &Stencil, layout: &Layout) -> Option<Self> {
+        let stride = stencil.colouring().column_stride();
+        let (b, a) = (WIDE as i64 * stride / 2, NARROW as i64 * stride / 2);
+        let moves =
+            [(-b, -a), (-b, a), (-a, -b), (-a, b), (a, -b), (a, b), (b, -a), (b, a)].map(|(r, c)| Point::new(r, c));
+        let spaced = (2 * b, 2 * a) == (WIDE as i64 * stride, NARROW as i64 * stride);
+        let offsets = |step| [moves[5], moves[3], moves[7], moves[1]].map(|movement| layout.offset(step, movement));
+        (spaced && stencil.moves() == moves).then(|| Self { offsets: [0, 1].map(offsets) })
+    }
+}
+
+impl<const WIDE: usize, const NARROW: usize> Kernel for Leaper<WIDE, NARROW> {
+    #[inline(always)]
+    fn advance<S: Simd, A: Arithmetic<S>>(
+        &self,
+        simd: S,
+        arithmetic: A,
+        (now, next): (&[u64], &mut [u64]),
+        step: u64,
+        runs: Runs<'_>,
+    ) -> usize {
+        // The planes are shifted so that one index serves all five, and one bounds check a run covers them.
+        let [p_above, p_below, q_above, q_below] = self.offsets[step as usize % 2];
+        let (now, first) = (now.as_chunks::<LANES>().0, q_above.unsigned_abs());
+        let Some(length) = now.len().checked_sub(q_above.abs_diff(q_below) + WIDE) else { return 0 };
+        let shifted = |offset: isize| &now[first.wrapping_add_signed(offset)..][..length + WIDE];
+        let (p, q) = ([shifted(p_above), shifted(p_below)], [shifted(q_above), shifted(q_below)]);
+        let next = &mut next.as_chunks_mut::<LANES>().0[first..][..length];
+
+        let mut cells = 0;
+        for run in runs {
+            let (start, end) = (run.start - first, run.end - first);
+            assert!(start < end && end <= length);
+            cells += end - start;
+            let mut p = RowSums::<S, A, WIDE>::new(simd, arithmetic, p, start);
+            let mut q = RowSums::<S, A, NARROW>::new(simd, arithmetic, q, start);
+            #[allow(clippy::needless_range_loop, reason = "the index is shared by five slices")]
+            for index in start..end {
+                next[index] = *arithmetic.finish(arithmetic.add(p.pair(index), q.pair(index)));
+            }
+        }
+        cells
+    }
+}
+
+/// The sum of two rows, read from left to right, which remembers its last `GAP` values.
+struct RowSums<'a, S: Simd, A, const GAP: usize> {
+    simd: S,
+    arithmetic: A,
+    rows: [&'a [[u64; LANES]]; 2],
+    waiting: [u64x8<S>; GAP],
+}
+
+impl<'a, S: Simd, A: Arithmetic<S>, const GAP: usize> RowSums<'a, S, A, GAP> {
+    #[inline(always)]
+    fn new(simd: S, arithmetic: A, rows: [&'a [[u64; LANES]]; 2], start: usize) -> Self {
+        let mut sums = Self { simd, arithmetic, rows, waiting: [u64x8::splat(simd, 0); GAP] };
+        for place in 0..GAP {
+            sums.waiting[place] = sums.at(start + place);
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn at(&self, index: usize) -> u64x8<S> {
+        let [above, below] = self.rows;
+        self.arithmetic
+            .add(u64x8::load_array_ref(self.simd, &above[index]), u64x8::load_array_ref(self.simd, &below[index]))
+    }
+
+    /// The values at `index` and `index + GAP`, added. Indices must come in order from the start.
+    #[inline(always)]
+    fn pair(&mut self, index: usize) -> u64x8<S> {
+        let (left, right) = (self.waiting[0], self.at(index + GAP));
+        for place in 1..GAP {
+            self.waiting[place - 1] = self.waiting[place];
+        }
+        self.waiting[GAP - 1] = right;
+        self.arithmetic.add(left, right)
+    }
+}
