@@ -6,7 +6,7 @@ use turanga_core::{
     Batch, Board, Engine, Initial, Monitor, Output, Piece, Point, Problem, Provenance, Residues, Result, Square,
     Stencil, Stencils,
 };
-use turanga_oracle::{Case, assert_counts, assert_map};
+use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map};
 
 /// Overwrites the values of two steps ago, as the real engines do, so that stale values would show.
 struct Literal;
@@ -69,6 +69,17 @@ fn random_stencils_give_the_textbook_counts_and_maps() {
         let (case, steps) = (Case::random(&mut rng, 14), rng.u64(0..9));
         assert_counts(&Literal, &case, steps, &[1_000_000_007]);
         assert_map(&Literal, &case, steps, &[1_000_000_007]);
+    }
+}
+
+#[test]
+fn boards_far_larger_than_the_reach_from_every_square() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..150 {
+        let case = Case { start: None, stop: Stop::Anywhere, ..Case::random(&mut rng, 30) };
+        if matches!(case.ground, Ground::Bounded { .. }) {
+            assert_counts(&Literal, &case, rng.u64(0..4), &[1_000_000_007]);
+        }
     }
 }
 

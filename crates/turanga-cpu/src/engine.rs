@@ -75,7 +75,10 @@ impl CpuEngine {
         let workers = |lanes: Lanes| {
             ((self.memory() / Planes::bytes(layout, lanes.width())) as usize).min(threads).min(groups(lanes))
         };
-        let seconds = |lanes| (groups(lanes) as f64 / workers(lanes) as f64).ceil() * group_seconds(stencil, lanes);
+        let seconds = |lanes: Lanes| {
+            let rounds = (groups(lanes) as f64 / workers(lanes) as f64).ceil();
+            rounds * group_seconds(stencil, lanes) + set_up_seconds(layout, Planes::bytes(layout, lanes.width()))
+        };
         let faster = || if seconds(Lanes::Moduli) < seconds(Lanes::Squares) { Lanes::Moduli } else { Lanes::Squares };
         let lanes = self.0.lanes.unwrap_or_else(faster);
         (lanes, workers(lanes))

@@ -57,7 +57,7 @@ pub fn assert_counts(engine: &dyn Engine, case: &Case, steps: u64, moduli: &[u64
             assert_eq!(sums.len(), part.stencil.output_len());
             assert!(sums.iter().all(|&sum| sum < modulus && (sum == 0 || !part.stencil.is_silent())), "{case:?}");
             for (total, count) in counts.iter_mut().zip(part.stencil.counts(sums, modulus)) {
-                *total += BigUint::from(count) * part.weight;
+                *total += BigUint::from(count) * part.weight.rem_euclid(modulus.into()) as u64;
             }
         }
         for (step, (count, expected)) in counts.iter().zip(&expected).enumerate() {

@@ -196,12 +196,12 @@ impl<R: Ring> Auditor<R> {
 /// The first `count` counts of walks, by multiplying with the matrix again and again.
 fn matrix_terms<R: Ring>(ring: &R, matrix: &Matrix<'_>, count: usize, tracker: &Tracker) -> Result<Vec<R::Element>> {
     let number = |value: u128| ring.reduce(&value.into());
-    let (entries, columns): (Vec<_>, Vec<(Vec<u128>, Option<usize>)>) = match *matrix {
+    let (entries, columns) = match *matrix {
         Matrix::Free { starts, moves } => (vec![(0, 0, number(moves.into()))], vec![(vec![starts], None)]),
         Matrix::Classes(classes) => {
             let starts: Vec<u128> = classes.starts().iter().map(|&starts| starts.into()).collect();
             let alone = |class| (0..starts.len()).map(|other| u128::from(other == class)).collect();
-            let columns = match classes.tally() {
+            let columns: Vec<_> = match classes.tally() {
                 Tally::Trace => (0..starts.len()).map(|class| (alone(class), Some(class))).collect(),
                 Tally::Entry(end) => vec![(starts, Some(end))],
                 _ => vec![(starts, None)],

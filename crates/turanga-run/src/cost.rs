@@ -3,7 +3,7 @@
 //! The constants were fitted on the machine named in docs/performance.md. Only their ratios steer the choice of
 //! method; `cargo xtask bench` checks that choice against the clock.
 
-use turanga_core::{Facts, MODULUS_LIMIT, Problem, Result, Stencil};
+use turanga_core::{Facts, MODULUS_LIMIT, Problem, Result, Stencil, Steps};
 use turanga_cpu::CpuEngine;
 use turanga_crt::{bound_bits, primes_below, take_primes};
 use turanga_recurrence::cost as recurrence;
@@ -63,7 +63,10 @@ pub fn primes_for(problem: &Problem, steps: u64, prime_bits: u32) -> Vec<u64> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rows {
     pub count: f64,
+    pub first: u64,
     pub last: u64,
+    /// The steps from one row to the next, going by the first few.
+    pub gap: f64,
     /// The bits of the largest exact count.
     pub exact_bits: f64,
     /// The bits of the user's modulus.
@@ -71,6 +74,19 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
+    pub fn new(problem: &Problem, steps: &Steps) -> Self {
+        let (first, last) = (steps.iter().next().unwrap_or(0), steps.last().unwrap_or(0));
+        let (gaps, sampled) = (0..).zip(steps.iter().take(8)).last().unwrap_or_default();
+        Self {
+            count: steps.max_len().max(1) as f64,
+            first,
+            last,
+            gap: (sampled - first) as f64 / f64::from(gaps).max(1.0),
+            exact_bits: Bound::new(problem).bits(last) as f64,
+            modulus_bits: problem.modulus().map(|modulus| modulus.bits()),
+        }
+    }
+
     /// The bits of an average row, when they grow evenly from step 0.
     fn mean_exact_bits(self) -> f64 {
         self.exact_bits * (0.55 + 0.45 / self.count.max(1.0))
@@ -173,10 +189,8 @@ impl Cost {
                 recurrence::exact_term_bytes(order, rows.exact_bits as u64),
             ),
         };
-        // Rows that are far apart each take a leap, unless they lie in one run far from the start.
-        let nanoseconds =
-            (rows.count * leap).min((rows.last as f64).min(rows.count * 64.0).max(rows.count) * step + 2.0 * leap);
-        let nanoseconds = nanoseconds.min(rows.last as f64 * step);
+        let reach = |steps: f64| leap.min(steps * step);
+        let nanoseconds = reach(rows.first as f64) + (rows.count - 1.0) * reach(rows.gap);
         let memory_pressure = self.memory_pressure.max(bytes / machine.memory());
         Self { rows: nanoseconds * NANO, memory: self.memory.max(bytes), memory_pressure, ..self }
     }

@@ -186,7 +186,7 @@ fn add_part(total: &mut Vec<u64>, Part { weight, stencil }: &Part, output: Vec<u
         return;
     }
     total.resize(values.len(), 0);
-    let weight = (weight % u128::from(modulus)) as u64;
+    let weight = weight.rem_euclid(modulus.into()) as u64;
     for (total, value) in total.iter_mut().zip(values) {
         *total = modular::add(*total, modular::mul(weight, value, modulus), modulus);
     }

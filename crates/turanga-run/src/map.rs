@@ -86,7 +86,7 @@ impl Map {
         let bound = Bound::new(problem);
         let (work, need, bits) = (Work::Field(&stencil), bound.need(problem, steps), bound.bits(steps));
         let count = 2.0 * stencil.updates_during(steps..steps + 1);
-        let values = Rows { count, last: steps, exact_bits: bits as f64, modulus_bits: None };
+        let values = Rows { count, ..Rows::new(problem, &steps.into()) };
         let cost =
             machine.priced(|gpu| Cost::by_stencil(machine, gpu, work, need, values), |cost| cost.stencil_on_cpu)?;
         if strain(machine, cost, 0.0) > 1.0 {

@@ -40,7 +40,7 @@ pub(crate) enum Route {
         starts: u128,
         moves: u64,
     },
-    Stencil(Stencils),
+    Stencil(Arc<Stencils>),
     /// The classes, if planning has had to find them.
     Recurrence(Option<Arc<Classes>>),
 }
@@ -96,19 +96,13 @@ impl Plan {
     }
 
     pub(crate) fn new(machine: &Machine, problem: &Problem, steps: &Steps) -> Result<Self> {
-        let last = steps.last().unwrap_or(0);
-        let rows = Rows {
-            count: steps.max_len() as f64,
-            last,
-            exact_bits: Bound::new(problem).bits(last) as f64,
-            modulus_bits: problem.modulus().map(|modulus| modulus.bits()),
-        };
+        let rows = Rows::new(problem, steps);
         let planner = |gpu| Planner { machine, gpu, problem, steps, rows };
         let best = machine.priced(|gpu| planner(gpu).choose(), |plan| plan.cost.stencil_on_cpu);
         let plan = planner(GpuUse::None).approve(best)?;
         machine.note(Level::Detail, || {
             let (method, time, memory) = (plan.method(), duration(plan.seconds()), bytes(plan.memory()));
-            format!("{}: method {method}, estimated at {time} and {memory}", describe(problem, last))
+            format!("{}: method {method}, estimated at {time} and {memory}", describe(problem, rows.last))
         });
         Ok(plan)
     }
@@ -215,7 +209,7 @@ impl Planner<'_> {
         let stencils = Stencils::new(problem, rows.last)?;
         let work = Work::Counts { problem, stencils: &stencils, last: rows.last };
         let cost = Cost::by_stencil(machine, self.gpu, work, Bound::new(problem).need(problem, rows.last), rows)?;
-        Ok(self.plan(Route::Stencil(stencils), cost))
+        Ok(self.plan(Route::Stencil(Arc::new(stencils)), cost))
     }
 
     /// Orbits bound the order at no cost. The classes, which may be far fewer, are found if that is cheap beside
@@ -276,7 +270,8 @@ impl Planner<'_> {
 }
 
 pub(crate) fn can_find_classes(budget: ClassBudget, to_beat: f64) -> bool {
-    budget.work * CLASS_SECONDS < PLANNING_SECONDS.min(to_beat / 20.0)
+    // With nothing to beat the job may yet be refused, and that must not wait.
+    budget.work * CLASS_SECONDS < if to_beat.is_finite() { to_beat / 20.0 } else { PLANNING_SECONDS }
 }
 
 fn time_limit(machine: &Machine) -> f64 {

@@ -148,6 +148,10 @@ fn huge_boards_cost_only_what_is_in_reach() {
     let from_corner = board.clone().start(Square::BottomRight).build().unwrap();
     assert_eq!(counts(by(Method::Auto), &from_corner, 0..=9).unwrap(), corner.counts(9));
     // There and back: each of the 4 (n - 1)(n - 2) edges of the knight's graph, from either end.
-    let returning = board.start(Start::All).end(End::Start).build().unwrap();
-    assert_eq!(counts(by(Method::Auto), &returning, 2).unwrap(), [BigUint::from(side - 1) * (side - 2) * 8u8]);
+    let (anywhere, directed_edges) = (board.start(Start::All), [BigUint::from(side - 1) * (side - 2) * 8u8]);
+    assert_eq!(
+        counts(by(Method::Auto), &anywhere.clone().end(End::Start).build().unwrap(), 2).unwrap(),
+        directed_edges
+    );
+    assert_eq!(counts(by(Method::Auto), &anywhere.build().unwrap(), [1, 30]).unwrap()[..1], directed_edges);
 }

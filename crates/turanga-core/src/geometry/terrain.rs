@@ -54,6 +54,12 @@ impl Terrain {
         }
     }
 
+    /// A rectangle of another size, with the same edges joined.
+    pub fn resized(&self, rows: i64, columns: i64) -> Self {
+        let resized = |extent: &Extent, length| Extent { range: 0..length, wraps: extent.wraps };
+        Self { rows: resized(&self.rows, rows), columns: resized(&self.columns, columns), mask: None }
+    }
+
     pub fn has_holes(&self) -> bool {
         self.mask.is_some()
     }

@@ -1,32 +1,40 @@
 //! A problem as a weighted sum of stencils.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::build::Walks;
 use crate::describe::problem::Ends;
 use crate::geometry::point::reach;
-use crate::geometry::terrain::Extent;
+use crate::geometry::terrain::{Extent, Terrain};
 use crate::geometry::window::Window;
 use crate::text::quantity;
 use crate::{Facts, Point, Problem, Result, Stencil, bail};
 
 const MAX_STARTS: usize = 1 << 22;
 
-/// The stencils whose weighted counts add up to a problem's, before any cumulative sum. Most problems have one;
-/// walks from every square back to itself have one for each kind of start.
+/// The stencils whose weighted counts add up to a problem's, before any cumulative sum. Most problems have one.
+/// Walks from every square have several, if they return to their start or if the board is vast beside their reach.
 #[derive(Clone, Debug)]
 pub struct Stencils {
-    problem: Problem,
+    moves: Arc<[Point]>,
     steps: u64,
-    /// The weight, start and end of each part.
-    parts: Vec<(u128, Option<Point>, Option<Point>)>,
+    parts: Vec<Summand>,
+}
+
+#[derive(Clone, Debug)]
+struct Summand {
+    weight: i128,
+    terrain: Arc<Terrain>,
+    from: Option<Point>,
+    to: Option<Point>,
 }
 
 /// One term of [`Stencils`].
 #[derive(Clone, Debug)]
 pub struct Part {
     /// How many times its walks count.
-    pub weight: u128,
+    pub weight: i128,
     /// Its walks.
     pub stencil: Stencil,
 }
@@ -34,14 +42,19 @@ pub struct Part {
 impl Stencils {
     /// For the counts from 0 to `steps`.
     pub fn new(problem: &Problem, steps: u64) -> Result<Self> {
+        // The rim at step 0 looks one move ahead, so the window must hold that move.
+        let steps = steps.max(1);
+        let terrain = Arc::new(problem.terrain.clone());
         let parts = match problem.ends {
-            Ends::Between(from, to) => vec![(1, from, to)],
+            Ends::Between(None, None) if !terrain.has_holes() => smaller_boards(problem, steps),
+            Ends::Between(from, to) => vec![Summand { weight: 1, terrain, from, to }],
             Ends::EachToItself => {
-                kinds_of_start(problem, steps)?.into_iter().map(|(at, weight)| (weight, Some(at), Some(at))).collect()
+                let returning =
+                    |(at, weight)| Summand { weight, terrain: terrain.clone(), from: Some(at), to: Some(at) };
+                kinds_of_start(problem, steps)?.into_iter().map(returning).collect()
             }
         };
-        // The rim at step 0 looks one move ahead, so the window must hold that move.
-        Ok(Self { problem: problem.clone(), steps: steps.max(1), parts })
+        Ok(Self { moves: problem.moves.clone(), steps, parts })
     }
 
     /// The number of parts, which is at least 1.
@@ -51,10 +64,34 @@ impl Stencils {
 
     /// Builds one part.
     pub fn part(&self, index: usize) -> Result<Part> {
-        let (weight, from, to) = self.parts[index];
-        let Problem { terrain, moves, .. } = &self.problem;
-        Ok(Part { weight, stencil: Walks { terrain, moves: moves.to_vec(), from, to, steps: self.steps }.counts()? })
+        let Summand { weight, ref terrain, from, to } = self.parts[index];
+        Ok(Part {
+            weight,
+            stencil: Walks { terrain, moves: self.moves.to_vec(), from, to, steps: self.steps }.counts()?,
+        })
     }
+}
+
+/// A walk whose first and last rows are h apart fits a board of n >= h rows in n - h ways. So beyond the reach of
+/// the walks, the count from every square is linear in each side, and follows from two short sides.
+fn smaller_boards(problem: &Problem, steps: u64) -> Vec<Summand> {
+    let sides = |extent: &Extent, reach: i64| {
+        let (length, short) = (i128::from(extent.len()), (i128::from(reach) * i128::from(steps)).max(1));
+        let more = length - short;
+        if length > 2 * short + 1 {
+            vec![(short as i64, 1 - more), (short as i64 + 1, more)]
+        } else {
+            vec![(extent.len(), 1)]
+        }
+    };
+    let (terrain, reach, mut parts) = (&problem.terrain, reach(&problem.moves), Vec::new());
+    for (rows, row_weight) in sides(&terrain.rows, reach.row) {
+        for (columns, column_weight) in sides(&terrain.columns, reach.column) {
+            let terrain = Arc::new(terrain.resized(rows, columns));
+            parts.push(Summand { weight: row_weight * column_weight, terrain, from: None, to: None });
+        }
+    }
+    parts
 }
 
 /// If no wall or hole is in reach for `steps`, the number of starts s and of moves m: there are s * m^t walks.
@@ -71,7 +108,7 @@ pub fn free_growth(problem: &Problem, steps: u64) -> Option<(u128, u64)> {
 }
 
 /// One start for each set of squares that have the same returning walks, with the size of the set.
-fn kinds_of_start(problem: &Problem, steps: u64) -> Result<BTreeMap<Point, u128>> {
+fn kinds_of_start(problem: &Problem, steps: u64) -> Result<BTreeMap<Point, i128>> {
     let Problem { terrain, moves, .. } = problem;
     let margin = |reach: i64| reach.saturating_mul((steps / 2).min(i64::MAX as u64) as i64);
     let rows = Kinds::new(&terrain.rows, margin(reach(moves).row), terrain.has_holes());
@@ -115,11 +152,11 @@ impl Kinds {
     }
 
     /// A coordinate of each kind, and how many it stands for.
-    fn iter(&self) -> impl Iterator<Item = (i64, u128)> {
+    fn iter(&self) -> impl Iterator<Item = (i64, i128)> {
         let merged = self.length - self.count();
         (0..self.count()).map(move |index| match index.cmp(&self.margin) {
             std::cmp::Ordering::Less => (index, 1),
-            std::cmp::Ordering::Equal => (index, 1 + merged as u128),
+            std::cmp::Ordering::Equal => (index, 1 + i128::from(merged)),
             std::cmp::Ordering::Greater => (index + merged, 1),
         })
     }
