@@ -14,10 +14,11 @@ pub mod text;
 
 pub use classes::{ClassBudget, Classes, Tally, Transition};
 pub use describe::board::{Board, Wrap};
-pub use describe::lists::{BoardList, Steps, StepsRule};
+pub use describe::board_list::BoardList;
 pub use describe::piece::Piece;
 pub use describe::problem::{Facts, Problem, ProblemBuilder};
 pub use describe::square::{End, Square, Start};
+pub use describe::steps::{Steps, StepsRule};
 pub use engine::{Batch, Engine, MODULUS_LIMIT, Monitor, Provenance, Residues};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::colouring::Colouring;

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
-use turanga_core::{Batch, Engine, Monitor, Provenance, Residues, Result, Stencil, bail, error};
-use turanga_cpu::{CpuEngine, Instructions, Lanes};
+use turanga_core::{Engine, Result, bail, error};
+use turanga_cpu::CpuEngine;
 use turanga_gpu::{Adapter, GpuEngine};
 
-use crate::{Backend, Level, Settings};
+use crate::cross_check::CrossCheck;
+use crate::{Backend, Level, Settings, default_memory};
 
 const MAX_THREADS: usize = 4096;
 
@@ -250,58 +250,4 @@ impl Machine {
             Some(_) => Ok(()),
         }
     }
-}
-
-/// The CPU engine made as unlike its usual self as it can be: other moduli, other instructions, lanes across squares,
-/// no shared sums, and one step at a time.
-struct CrossCheck(CpuEngine);
-
-impl CrossCheck {
-    fn new(CpuEngine(usual): CpuEngine) -> Self {
-        let tiling = turanga_cpu::Tiling { rows: 16, columns: 4096, steps: 1 };
-        let (instructions, lanes) = (Instructions::PORTABLE, Some(Lanes::Squares));
-        Self(CpuEngine(turanga_cpu::Options { instructions, lanes, tiling: Some(tiling), ..usual }))
-    }
-}
-
-impl Engine for CrossCheck {
-    fn provenance(&self) -> Provenance {
-        Provenance { engine: "cpu-check", ..self.0.provenance() }
-    }
-
-    fn prime_bits(&self) -> u32 {
-        32
-    }
-
-    fn appetite(&self, stencil: &Stencil) -> usize {
-        self.0.appetite(stencil)
-    }
-
-    fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
-        self.0.run(batches, monitor)
-    }
-}
-
-/// The memory that a job may use unless told otherwise: four fifths of the machine's, or of its control group's.
-pub fn default_memory() -> u64 {
-    static INSTALLED: OnceLock<u64> = OnceLock::new();
-    *INSTALLED.get_or_init(installed_memory) / 5 * 4
-}
-
-fn installed_memory() -> u64 {
-    /// For a system that does not say.
-    const ASSUMED: u64 = 4 << 30;
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    match system.total_memory() {
-        0 => ASSUMED,
-        total => system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)),
-    }
-}
-
-/// The CPU's name, as its maker gives it.
-pub fn processor_name() -> String {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
-    brand.unwrap_or(std::env::consts::ARCH).to_owned()
 }

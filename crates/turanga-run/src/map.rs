@@ -10,11 +10,11 @@ use turanga_core::{Facts, Point, Problem, Result, Stencil, bail};
 use crate::Method;
 use crate::cost::{Bound, Cost, Rows};
 use crate::demand::{Demand, Work};
+use crate::limits::{describe, excess, strain};
 use crate::machine::Machine;
-use crate::plan::{describe, excess, strain};
 use crate::progress::Tracker;
+use crate::residues::Residues;
 use crate::schedule::gather;
-use crate::table::Residues;
 
 const MAX_SQUARES: f64 = (1 << 26) as f64;
 

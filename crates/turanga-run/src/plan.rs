@@ -8,12 +8,11 @@ use turanga_core::{ClassBudget, Classes, Facts, Problem, Result, Stencils, Steps
 use crate::cost::{Bound, Cost, Rows};
 use crate::demand::Work;
 use crate::derive::Derivation;
+use crate::limits::{describe, excess, strain};
 use crate::machine::{GpuUse, Machine};
 use crate::progress::Tracker;
 use crate::{Backend, Level, Method};
 
-/// The longest job that is started on one machine: thirty days.
-const MAX_SECONDS: f64 = 30.0 * 86_400.0;
 /// A stencil this quick is not worth a look at the alternatives.
 const NEGLIGIBLE_SECONDS: f64 = 100e-6;
 /// Verifying on two engines tests more than checking a recurrence does, and is worth this much longer a wait.
@@ -107,7 +106,6 @@ impl Plan {
         Ok(plan)
     }
 
-    /// How far it is past the limit of time or memory; at most 1 if it is within both.
     fn strain(&self, machine: &Machine) -> f64 {
         strain(machine, self.cost, self.printing_seconds)
     }
@@ -272,28 +270,4 @@ impl Planner<'_> {
 pub(crate) fn can_find_classes(budget: ClassBudget, to_beat: f64) -> bool {
     // With nothing to beat the job may yet be refused, and that must not wait.
     budget.work * CLASS_SECONDS < if to_beat.is_finite() { to_beat / 20.0 } else { PLANNING_SECONDS }
-}
-
-fn time_limit(machine: &Machine) -> f64 {
-    MAX_SECONDS * machine.settings.machines.max(1) as f64
-}
-
-pub(crate) fn strain(machine: &Machine, cost: Cost, more_seconds: f64) -> f64 {
-    cost.memory_pressure.max((cost.seconds() + more_seconds) / time_limit(machine))
-}
-
-/// Says which limits a job is past.
-pub(crate) fn excess(machine: &Machine, cost: Cost, more_seconds: f64) -> String {
-    let seconds = cost.seconds() + more_seconds;
-    let (needed, allowed) = (bytes(cost.memory_pressure * machine.memory()), bytes(machine.memory()));
-    let memory = (cost.memory_pressure > 1.0).then(|| format!("needs {needed} of memory (the limit is {allowed})"));
-    let time = (seconds > time_limit(machine))
-        .then(|| format!("would take {} (the limit is {})", duration(seconds), duration(time_limit(machine))));
-    memory.into_iter().chain(time).collect::<Vec<_>>().join(" and ")
-}
-
-pub(crate) fn describe(problem: &Problem, steps: u64) -> String {
-    let board = problem.board();
-    let name = board.size().map_or_else(|| format!("the {board} board"), |(rows, columns)| format!("{rows}x{columns}"));
-    format!("{name} to {} steps", quantity(steps as f64))
 }

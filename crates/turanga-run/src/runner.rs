@@ -11,11 +11,13 @@ use crate::checkpoint::Makers;
 use crate::cost::Bound;
 use crate::demand::{Demand, Need, Work};
 use crate::derive::{Derivation, geometric};
+use crate::limits::{excess, strain};
 use crate::machine::{GpuUse, Machine};
-use crate::plan::{Route, excess, strain};
+use crate::plan::{Route, can_find_classes};
 use crate::progress::Tracker;
+use crate::residues::Residues;
 use crate::schedule::gather;
-use crate::table::{Residues, Source, explain};
+use crate::table::{Source, explain};
 use crate::{Backend, Gpu, Level, Map, Plan, Settings, Table};
 
 /// Jobs run side by side while together they stay within these limits, so that results still come in a steady stream.
@@ -134,7 +136,7 @@ impl Runner {
             };
             // A refusal should not wait for the classes of a huge board.
             let budget = ClassBudget::new(problem)?;
-            if !crate::plan::can_find_classes(budget, f64::INFINITY) {
+            if !can_find_classes(budget, f64::INFINITY) {
                 derivation(budget.orbits as usize)?;
             }
             let classes = Classes::new(problem)?;

@@ -2,9 +2,10 @@
 //! on them is public API; what the other crates need beyond that is on [`problem::Facts`].
 
 pub mod board;
-pub mod lists;
+pub mod board_list;
 pub mod mask;
 pub mod piece;
 pub mod problem;
 pub mod square;
+pub mod steps;
 mod tours;

@@ -1,0 +1,84 @@
+//! Lists and ranges of boards.
+
+use std::collections::BTreeSet;
+
+use super::board::split_sides;
+use crate::{Board, Error, Result, Steps, bail};
+
+const MAX_BOARDS: u64 = 1_000_000;
+
+/// Boards in the order of a table's rows, each with the label that the rows carry.
+#[derive(Clone, Debug, Default)]
+pub struct BoardList(pub Vec<(String, Board)>);
+
+impl BoardList {
+    /// Reads items such as `5`, `5..101:2`, `4x5..40`, `infinite` and `@FILE`; an item may be a list with commas.
+    /// Rectangles come first, sorted and merged. `read` fetches a mask by its path.
+    pub fn parse<'a>(items: impl IntoIterator<Item = &'a str>, read: impl Fn(&str) -> Result<Vec<u8>>) -> Result<Self> {
+        let (mut sizes, mut others) = (BTreeSet::new(), Vec::new());
+        for word in items.into_iter().flat_map(split_list) {
+            if let Some(path) = word.strip_prefix('@') {
+                let board = Board::mask(read(path)?);
+                others.push((
+                    word.to_owned(),
+                    board.map_err(|cause| Error::new(cause.kind(), format!("{path}: {cause}")))?,
+                ));
+            } else if word.contains("..") {
+                sizes.extend(sizes_in(word, MAX_BOARDS.saturating_sub(sizes.len() as u64))?);
+            } else {
+                let board: Board = word.parse()?;
+                match board.size() {
+                    Some(size) => sizes.extend([size]),
+                    None => others.push((board.to_string(), board)),
+                }
+            }
+        }
+        let rectangles = sizes.into_iter().map(|(rows, columns)| Board::rectangle(rows, columns));
+        let mut boards =
+            rectangles.map(|board| board.map(|board| (board.to_string(), board))).collect::<Result<Vec<_>>>()?;
+        let mut seen = BTreeSet::new();
+        boards.extend(others.into_iter().filter(|(label, _)| seen.insert(label.clone())));
+        Ok(Self(boards))
+    }
+}
+
+/// Splits at commas, except those inside a mask's path, which runs to the next `,@` or the end.
+fn split_list(list: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut rest = list.trim();
+    while let Some(comma) = rest.find(if rest.starts_with('@') { ",@" } else { "," }) {
+        words.push(rest[..comma].trim());
+        rest = rest[comma + 1..].trim();
+    }
+    words.push(rest);
+    words
+}
+
+fn sizes_in(range: &str, room: u64) -> Result<Vec<(u64, u64)>> {
+    let (rows, columns): (Steps, Option<Steps>) = match split_sides(range) {
+        Some((rows, columns)) => (rows.parse()?, Some(columns.parse()?)),
+        None => (range.parse()?, None),
+    };
+    if rows.max_len().saturating_mul(columns.as_ref().map_or(1, Steps::max_len)) > room {
+        bail!(TooLarge, "`{range}` makes too many boards; the limit is {MAX_BOARDS} in one list");
+    }
+    Ok(match columns {
+        Some(columns) => rows.iter().flat_map(|rows| columns.iter().map(move |columns| (rows, columns))).collect(),
+        None => rows.iter().map(|side| (side, side)).collect(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boards_are_sorted_and_merged() {
+        let read = |path: &str| Ok(if path == "a,b" { b".#".to_vec() } else { b"#.".to_vec() });
+        let boards = BoardList::parse(["infinite,7,3..7:2", "4x5..6,@a,b,@c"], read).unwrap();
+        let labels: Vec<_> = boards.0.iter().map(|(label, _)| label).collect();
+        assert_eq!(labels, ["3x3", "4x5", "4x6", "5x5", "7x7", "infinite", "@a,b", "@c"]);
+        assert_eq!(boards.0[6].1.to_string(), ".#");
+        assert!(BoardList::parse(["1..1e9"], read).is_err());
+    }
+}
