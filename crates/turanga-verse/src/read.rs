@@ -1,0 +1,148 @@
+//! Reading a verse from text as people have it.
+
+use std::fmt::Write;
+use std::str::FromStr;
+
+use turanga_core::{Board, Error, Result, bail, error, text};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::detect::detect;
+use crate::sanskrit::{letters, syllables};
+use crate::squares::Squares;
+use crate::verse::spell;
+use crate::{Script, Verse, english};
+
+const MAX_BYTES: usize = 64 << 10;
+const MAX_TITLE_LINES: usize = 3;
+/// The most lines, and syllables of a line, that an error shows.
+const MAX_SHOWN: usize = 70;
+/// Joiners, soft hyphens, marks of direction and byte-order marks.
+const INVISIBLE: [char; 8] =
+    ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}'];
+
+impl Verse {
+    /// Reads a verse that fills `board`. With no `script`, it is detected.
+    ///
+    /// The text may be UTF-8 or UTF-16. Punctuation, numbers, word gaps and the layout of lines do not count. Up to
+    /// three lines at the top are a [title](Self::title) if the verse fills the board only without them.
+    pub fn read(file: impl AsRef<[u8]>, board: &Board, script: Option<Script>) -> Result<Self> {
+        read(file.as_ref(), Squares::new(board)?, script)
+    }
+}
+
+impl FromStr for Verse {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        read(text.as_bytes(), Squares::half_board(), None)
+    }
+}
+
+fn read(file: &[u8], squares: Squares, script: Option<Script>) -> Result<Verse> {
+    if file.len() > MAX_BYTES {
+        bail!(TooLarge, "the text is over the limit of {} KiB for a verse; give one verse alone", MAX_BYTES >> 10);
+    }
+    let lines = lines(&text::decode(file)?);
+    if lines.is_empty() {
+        bail!(InvalidInput, "the text has no letters; give a verse of {} syllables", squares.len());
+    }
+    let mut attempts = Vec::new();
+    for skipped in 0..lines.len().min(MAX_TITLE_LINES + 1) {
+        let (title, body) = lines.split_at(skipped);
+        let split = Split::new(body, script);
+        if split.len() == squares.len() && split.foreign_word().is_none() && !split.continues(title) {
+            let title = title.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
+            let title = Some(title).filter(|title| !title.is_empty());
+            return Ok(Verse { squares, script: split.script, units: split.units.concat(), title });
+        }
+        attempts.push(split);
+    }
+    // The attempt that came nearest shows the fault best.
+    attempts.retain(|split| !split.continues(&lines[..lines.len() - split.lines.len()]));
+    let nearest = attempts.iter().min_by_key(|split| split.len().abs_diff(squares.len()));
+    Err(nearest.expect("the whole text was tried").fault(&squares))
+}
+
+struct Line {
+    number: usize,
+    text: String,
+}
+
+/// The lines that have letters, in NFC.
+fn lines(text: &str) -> Vec<Line> {
+    let text: String = text.replace(INVISIBLE, "").nfc().collect();
+    // Electronic editions number their verses like `BhKir_15.27`.
+    let is_reference = |word: &str| word.contains('_') && word.contains(|sign: char| sign.is_ascii_digit());
+    let tidy = |line: &str| {
+        let words = line.split(|sign: char| sign.is_whitespace() || sign.is_control());
+        words.filter(|word| !word.is_empty() && !is_reference(word)).collect::<Vec<_>>().join(" ")
+    };
+    let lines = (1..).zip(text.lines()).map(|(number, line)| Line { number, text: tidy(line) });
+    lines.filter(|line| line.text.contains(char::is_alphabetic)).collect()
+}
+
+/// Some lines, split into syllables or words.
+struct Split<'a> {
+    lines: &'a [Line],
+    script: Script,
+    units: Vec<Vec<String>>,
+}
+
+impl<'a> Split<'a> {
+    fn new(lines: &'a [Line], script: Option<Script>) -> Self {
+        let texts = lines.iter().map(|line| line.text.as_str());
+        let script = script.unwrap_or_else(|| detect(&texts.clone().collect::<Vec<_>>().join("\n")));
+        let units = match script {
+            Script::ENGLISH => texts.map(english::words).collect(),
+            _ => syllables::split(&texts.map(|text| letters::transcribe(text, script)).collect::<Vec<_>>()),
+        };
+        Self { lines, script, units }
+    }
+
+    fn len(&self) -> usize {
+        self.units.iter().map(Vec::len).sum()
+    }
+
+    /// Whether the last line of `title` is rather one more line of this verse: next to it, and just as long.
+    fn continues(&self, title: &[Line]) -> bool {
+        title.last().is_some_and(|last| {
+            let above = Split::new(std::slice::from_ref(last), Some(self.script));
+            let is_like_a_line = above.len() == self.units[0].len() && above.foreign_word().is_none();
+            is_like_a_line && last.number + 1 == self.lines[0].number && !last.text.starts_with('#')
+        })
+    }
+
+    /// The first word that the script cannot spell, and its line.
+    fn foreign_word(&self) -> Option<(usize, &str)> {
+        let is_foreign = |word: &str| match self.script {
+            Script::ENGLISH => english::words(word).concat().contains(|letter| !letters::is_latin(letter)),
+            script => letters::transcribe(word, script).contains(letters::is_foreign),
+        };
+        let mut words = self.lines.iter().flat_map(|line| line.text.split(' ').map(|word| (line.number, word)));
+        words.find(|(_, word)| is_foreign(word))
+    }
+
+    fn fault(&self, squares: &Squares) -> Error {
+        let (script, unit, (rows, columns)) = (self.script, self.script.unit(), squares.size);
+        if let Some((line, word)) = self.foreign_word() {
+            return error!(
+                InvalidInput,
+                "line {line}: `{word:.60}` has a letter that is not Sanskrit in {script}; correct it, or name the script"
+            );
+        }
+        let mut shown = String::new();
+        for (line, units) in self.lines.iter().zip(&self.units).take(MAX_SHOWN) {
+            let spelled: Vec<String> = units.iter().take(MAX_SHOWN).map(|unit| spell(unit, script)).collect();
+            let rest = if units.len() > MAX_SHOWN { " ..." } else { "" };
+            _ = write!(shown, "\n  line {} has {}: {}{rest}", line.number, units.len(), spelled.join(" "));
+        }
+        let plural = if self.len() == 1 { "" } else { "s" };
+        error!(
+            InvalidInput,
+            "the verse has {} {unit}{plural}, but the {rows}x{columns} board has {} squares; correct the text, or name \
+             another board or script. Read as {script}:{shown}",
+            self.len(),
+            squares.len()
+        )
+    }
+}

@@ -1,0 +1,90 @@
+//! From any script to SLP1 letters, and back.
+
+use std::cell::RefCell;
+
+use vidyut_lipi::{Lipika, Scheme};
+
+use crate::Script;
+use crate::script::Writing;
+
+const VOWELS: &str = "aAiIuUfFxXeEoOèò";
+const CONSONANTS: &str = "kKgGNcCjJYwWqQRtTdDnpPbBmyrlLvSzsh";
+/// Anusvara, candrabindu, visarga, and the visarga's forms before k and p.
+const AFTER_SOUNDS: &str = "M~HZV";
+/// Stands for a Latin letter that a script lacks, which SLP1 would otherwise take for one of its own.
+const FOREIGN: char = char::REPLACEMENT_CHARACTER;
+
+pub fn is_vowel(letter: char) -> bool {
+    VOWELS.contains(letter)
+}
+
+pub fn is_consonant(letter: char) -> bool {
+    CONSONANTS.contains(letter)
+}
+
+pub fn is_after_sound(letter: char) -> bool {
+    AFTER_SOUNDS.contains(letter)
+}
+
+pub fn is_foreign(letter: char) -> bool {
+    !(is_vowel(letter) || is_consonant(letter) || is_after_sound(letter) || letter == ' ')
+}
+
+pub fn is_latin(letter: char) -> bool {
+    matches!(letter, '\0'..='\u{2af}' | '\u{1e00}'..='\u{1eff}')
+}
+
+/// The letters of a text in NFC, with a space for each gap or punctuation mark. What the script lacks stays foreign.
+pub fn transcribe(text: &str, script: Script) -> String {
+    let (text, scheme) = match script.0 {
+        // vidyut-lipi reads neither capitals nor the other scheme's anusvara.
+        Writing::Scheme(Scheme::Iast) => {
+            (text.to_lowercase().replace('ṁ', "ṃ").replace('ï', " i").replace('ü', " u"), Scheme::Iast)
+        }
+        Writing::Scheme(Scheme::Iso15919) => (text.to_lowercase().replace('ṃ', "ṁ"), Scheme::Iso15919),
+        Writing::Scheme(Scheme::Tamil) => (text.replace('₂', "²").replace('₃', "³").replace('₄', "⁴"), Scheme::Tamil),
+        Writing::Scheme(scheme) => (text.to_owned(), scheme),
+        Writing::Loose | Writing::English => (loose_to_itrans(text), Scheme::Itrans),
+    };
+    let devanagari = convert(&text, scheme, Scheme::Devanagari).replace('ॐ', "ओं");
+    let tidy = |sign: char| match sign {
+        // Avagraha, nukta, and the accents of recitation.
+        'ऽ' | '\u{93c}' | '\u{951}'..='\u{954}' | '\u{300}'..='\u{36f}' | '\u{1cd0}'..='\u{1ce8}' => None,
+        // Bengali writes y so between vowels.
+        '\u{95f}' => Some('य'),
+        _ if !sign.is_alphabetic() && sign != '्' => Some(' '),
+        _ if is_latin(sign) => Some(FOREIGN),
+        _ => Some(sign),
+    };
+    let letters = convert(&devanagari.chars().filter_map(tidy).collect::<String>(), Scheme::Devanagari, Scheme::Slp1);
+    // SLP1 has a sign of its own for ḷh, and puts a digit after a letter with a nukta.
+    letters.replace('|', "Lh").replace(|sign: char| sign.is_ascii_digit(), "")
+}
+
+/// Lower-case ITRANS reads loose ASCII, but for the visarga.
+fn loose_to_itrans(text: &str) -> String {
+    let plain: Vec<char> = text.to_lowercase().chars().map(|c| if c.is_alphabetic() { c } else { ' ' }).collect();
+    let is_visarga = |at: usize| {
+        let follows_vowel = at > 0 && "aeiou".contains(plain[at - 1]);
+        plain[at] == 'h' && follows_vowel && plain.get(at + 1).is_none_or(|&next| " kps".contains(next))
+    };
+    (0..plain.len()).map(|at| if is_visarga(at) { 'H' } else { plain[at] }).collect()
+}
+
+/// SLP1 letters in a script.
+pub fn write(letters: &str, script: Script) -> String {
+    if let Writing::Scheme(scheme) = script.0 {
+        return convert(letters, Scheme::Slp1, scheme);
+    }
+    let coarse = super::sounds::coarsen(letters).replace('z', "S").replace(['f', 'F'], "ri").replace(['x', 'X'], "li");
+    let itrans = convert(&coarse, Scheme::Slp1, Scheme::Itrans);
+    itrans.replace('A', "aa").replace('I', "ii").replace('U', "uu").replace("Ch", "chh").to_lowercase()
+}
+
+fn convert(text: &str, from: Scheme, to: Scheme) -> String {
+    thread_local! {
+        /// It keeps the tables of recent pairs of schemes, which cost far more than a syllable does.
+        static LIPIKA: RefCell<Lipika> = RefCell::new(Lipika::new());
+    }
+    LIPIKA.with_borrow_mut(|lipika| lipika.transliterate(text, from, to))
+}

@@ -1,0 +1,143 @@
+//! The tours that read one verse off another.
+
+mod bounds;
+mod search;
+
+use turanga_core::{Result, bail};
+use turanga_tour::{HISTORICAL, Tour};
+
+use crate::matching::Likeness;
+use crate::{Matching, Verse};
+use search::{Found, Goal};
+
+/// The tours that read a verse off a board, or, if none does, those with the fewest mismatches.
+#[derive(Clone, Debug)]
+pub struct Solutions {
+    board: Verse,
+    reading: Verse,
+    likeness: Likeness,
+    found: Found,
+}
+
+/// A tour, and where it fails to read the verse.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fit {
+    tour: Tour,
+    mismatches: Vec<Mismatch>,
+}
+
+/// A step at which the board and the verse differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    step: usize,
+    board: String,
+    verse: String,
+}
+
+impl Verse {
+    /// Every knight's tour that reads `reading` off this verse's board, or else the nearest ones.
+    ///
+    /// A search that reaches a limit of [`Solutions`] returns what it has proved. If it has neither found an exact
+    /// tour nor ruled one out, the error is of the kind [`GaveUp`](turanga_core::ErrorKind::GaveUp).
+    pub fn solve(&self, reading: &Self, matching: Matching) -> Result<Solutions> {
+        let likeness = Likeness::new(self, reading, matching)?;
+        let found = self.search(&likeness, Goal::Nearest)?;
+        Ok(Solutions { board: self.clone(), reading: reading.clone(), likeness, found })
+    }
+
+    pub(crate) fn has_exact_tour(&self, likeness: &Likeness) -> Result<bool> {
+        Ok(!self.search(likeness, Goal::Exact)?.tables.is_empty())
+    }
+
+    fn search(&self, likeness: &Likeness, goal: Goal) -> Result<Found> {
+        let found = search::search(&self.squares, likeness, goal, Solutions::MAX_MOVES);
+        if !found.is_complete && found.tables.is_empty() && found.mismatches == 0 {
+            bail!(
+                GaveUp,
+                "the search gave up at its limit of {} million moves, so a tour may or may not fit; verses with more \
+                 varied {}s, or a smaller board, are easier",
+                Solutions::MAX_MOVES / 1_000_000,
+                self.script.unit()
+            );
+        }
+        Ok(found)
+    }
+}
+
+impl Solutions {
+    /// A search stops after trying this many moves. Every search of 4 x 8 ends well within both limits.
+    pub const MAX_MOVES: u64 = 50_000_000;
+    /// A search stops once it has this many tours.
+    pub const MAX_TOURS: usize = 100_000;
+
+    /// Whether the tours read the verse with no mismatch. If not, no tour does.
+    pub fn is_exact(&self) -> bool {
+        self.found.mismatches == 0 && !self.found.tables.is_empty()
+    }
+
+    /// Whether the search ran to its end. If not, more tours may be as good as these, but none is better.
+    pub fn is_complete(&self) -> bool {
+        self.found.is_complete
+    }
+
+    /// How many mismatches each of the tours has. No tour has fewer, even if the search stopped before it found one.
+    pub fn fewest_mismatches(&self) -> usize {
+        self.found.mismatches
+    }
+
+    /// The tours, in the order of their grids of visit numbers. A complete search finds none only on a board that
+    /// has no knight's tour.
+    pub fn tours(&self) -> impl ExactSizeIterator<Item = Fit> {
+        self.found.tables.iter().map(|steps| self.fit(steps))
+    }
+
+    /// Rudrata's or Ratnakara's tour, if it is among the tours.
+    pub fn traditional(&self) -> Option<Fit> {
+        HISTORICAL.iter().find_map(|known| {
+            let steps = search::table(&self.board.squares.order(&known.tour())?);
+            self.found.tables.binary_search(&steps).is_ok().then(|| self.fit(&steps))
+        })
+    }
+
+    fn fit(&self, steps: &[u16]) -> Fit {
+        let visits = steps.iter().enumerate().map(|(square, &step)| (usize::from(step), square));
+        let mismatch = |(step, square)| Mismatch {
+            step: step + 1,
+            board: self.board.syllable(square),
+            verse: self.reading.syllable(step),
+        };
+        let mut mismatches: Vec<_> =
+            visits.filter(|&(step, square)| !self.likeness.agrees(step, square)).map(mismatch).collect();
+        mismatches.sort_by_key(Mismatch::step);
+        Fit { tour: self.board.squares.tour(steps), mismatches }
+    }
+}
+
+impl Fit {
+    /// The tour.
+    pub fn tour(&self) -> &Tour {
+        &self.tour
+    }
+
+    /// In the order of their steps. An exact tour has none.
+    pub fn mismatches(&self) -> &[Mismatch] {
+        &self.mismatches
+    }
+}
+
+impl Mismatch {
+    /// The step of the tour, from 1.
+    pub fn step(&self) -> usize {
+        self.step
+    }
+
+    /// What the board has there.
+    pub fn board(&self) -> &str {
+        &self.board
+    }
+
+    /// What the second verse has there.
+    pub fn verse(&self) -> &str {
+        &self.verse
+    }
+}
