@@ -4,13 +4,19 @@
 //! A [`Tour`] is valid by construction: every way to make one ends in the same check of its path. Nothing here does
 //! I/O.
 
+mod count;
 mod double;
+mod find;
 mod history;
 mod numerals;
+mod query;
 mod read;
+mod theory;
 mod tour;
 
 pub use double::Doubling;
+pub use find::TIME_LIMIT;
 pub use history::{HISTORICAL, Historical};
 pub use numerals::Numerals;
+pub use query::Query;
 pub use tour::{Answer, NoTour, Place, Tour};

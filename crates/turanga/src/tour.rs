@@ -1,11 +1,137 @@
 //! Tours: paths that visit every square once.
 //!
-//! ```
-//! use turanga::tour::Tour;
+//! [`Tours`] says which are wanted, and finds, lists or counts them on any bounded board:
 //!
-//! let half = Tour::named("ratnakara").unwrap();
-//! assert!(half.doublings()?[0].tour().is_closed());
-//! # Ok::<(), turanga::Error>(())
+//! ```
+//! use turanga::tour::Tours;
+//! use turanga::{Board, Square};
+//!
+//! let cycles = Tours::new().closed(true);
+//! assert_eq!(cycles.count(&Board::square(6)?)?, 9862u32.into());
+//!
+//! let tour = cycles.clone().start(Square::At(2, 3)).find(&Board::square(100)?)??;
+//! assert_eq!((tour.number(2, 3), tour.is_closed()), (Some(1), true));
+//!
+//! // The inner result is the answer "no", with its reason. The outer is a question that got no answer.
+//! let reason = cycles.find(&Board::square(7)?)?.unwrap_err();
+//! assert!(reason.to_string().contains("colour"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Tour`] is always valid. It may also be read from text, or be one of the two oldest:
+//!
+//! ```
+//! use turanga::Piece;
+//! use turanga::tour::{Numerals, Tour};
+//!
+//! let tour = Tour::read("[1, 4, 7, 10] [12, 9, 2, 5] [3, 6, 11, 8]", &Piece::KNIGHT)??;
+//! assert!(tour.grid(Numerals::Roman).to_string().starts_with("   I   IV  VII    X\n"));
+//!
+//! let doublings = Tour::named("ratnakara").unwrap().doublings()?;
+//! assert_eq!(doublings[0].to_string(), "a copy below, turned half round");
+//! assert!(doublings[0].tour().is_closed());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use std::ops::ControlFlow;
+use std::time::Duration;
+
 pub use turanga_tour::{Answer, Doubling, NoTour, Numerals, Place, Tour};
+use turanga_tour::{Query, TIME_LIMIT};
+
+use crate::{BigUint, Board, Piece, Result, Square};
+
+/// The tours in question. The default is a knight's, from any square, whether or not they could close.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Tours {
+    query: Query,
+    seed: u64,
+    time_limit: Option<Duration>,
+    memory: Option<u64>,
+}
+
+impl Tours {
+    /// The default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the piece. Its moves must be their own mirror image along each axis, as every leaper's are.
+    pub fn piece(self, piece: Piece) -> Self {
+        Self { query: Query { piece, ..self.query }, ..self }
+    }
+
+    /// Takes only the tours that begin on this square. They are directed, so a cycle counts twice.
+    pub fn start(self, square: Square) -> Self {
+        Self { query: Query { start: Some(square), ..self.query }, ..self }
+    }
+
+    /// Takes only cycles.
+    pub fn closed(self, is_closed: bool) -> Self {
+        Self { query: Query { is_closed, ..self.query }, ..self }
+    }
+
+    /// Counts and lists a tour and its reverse as two.
+    pub fn directed(self, is_directed: bool) -> Self {
+        Self { query: Query { is_directed, ..self.query }, ..self }
+    }
+
+    /// Makes [`Tours::find`] give another tour. The same seed gives the same tour, within one release.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Lets a search run this long for each tour, in place of a minute.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Keeps a count within this many bytes, in place of four fifths of the machine's memory.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// A tour, or the reason why there is none.
+    ///
+    /// The knight on a rectangle of up to 10^8 squares always gets an answer, in linear time. Masks and other pieces
+    /// are searched, which may end in [`ErrorKind::GaveUp`](crate::ErrorKind::GaveUp).
+    pub fn find(&self, board: &Board) -> Result<Answer> {
+        self.query.find(board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT))
+    }
+
+    /// Every tour that [`Tours::count`] counts, on a board of at most 40 squares.
+    ///
+    /// ```
+    /// let tours = turanga::tour::Tours::new().all(&"3x4".parse()?)?.collect::<Result<Vec<_>, _>>()?;
+    /// assert_eq!(tours.len(), 8);
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn all(&self, board: &Board) -> Result<impl Iterator<Item = Result<Tour>> + use<>> {
+        self.query.all(board, self.time_limit.unwrap_or(TIME_LIMIT))
+    }
+
+    /// The number of tours, counted on the current rayon pool. For the knight, the shorter side is at most 7.
+    pub fn count(&self, board: &Board) -> Result<BigUint> {
+        // One board makes one count, so the sum is that count.
+        Ok(self.counts(std::slice::from_ref(board), |_| ControlFlow::Continue(()))?.into_iter().sum())
+    }
+
+    /// The count of each board. Boards that differ only in their length share one run.
+    ///
+    /// `on_progress` takes the share that is done, from 0 to 1. If it returns `Break`, the run ends with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use turanga::Board;
+    ///
+    /// let boards = (4..=8).map(|length| Board::rectangle(4, length)).collect::<Result<Vec<_>, _>>()?;
+    /// let counts = turanga::tour::Tours::new().counts(&boards, |_| ControlFlow::Continue(()))?;
+    /// assert_eq!(counts, [0u32, 82, 744, 6378, 31088].map(Into::into));
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn counts(&self, boards: &[Board], on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Vec<BigUint>> {
+        self.query.count(boards, self.memory.unwrap_or_else(turanga_run::default_memory), on_progress)
+    }
+}

@@ -1,4 +1,7 @@
 //! Tours against plain programs and published values.
 
+mod count;
 mod double;
+mod find;
+mod plain;
 mod read;

@@ -1,0 +1,48 @@
+//! The flags that say which tours are wanted.
+
+use turanga::tour::Tours;
+use turanga::{Board, Piece, Square};
+use turanga_core::BoardList;
+
+use crate::failure::Outcome;
+use crate::{console, input};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Which tours")]
+pub struct WhichArguments {
+    /// 8, 4x8 (rows x columns), or @FILE: a mask of `.` and `#` (a hole); for a count also 4x3..100
+    #[arg(long, short, allow_hyphen_values = true)]
+    board: String,
+
+    /// A named piece, a leaper such as 1,4, or a compound such as knight+camel
+    #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
+    pub piece: Piece,
+
+    /// centre, corner, top-right, bottom-left, bottom-right, 2,3 (row,column from 0) or c3 [default: any square]
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    pub start: Option<Square>,
+
+    /// Only cycles, whose last square is one move from the first
+    #[arg(long)]
+    pub closed: bool,
+}
+
+impl WhichArguments {
+    pub fn tours(&self) -> Tours {
+        self.start.into_iter().fold(Tours::new().piece(self.piece.clone()).closed(self.closed), Tours::start)
+    }
+
+    /// Each with its label.
+    pub fn boards(&self) -> Outcome<Vec<(String, Board)>> {
+        let BoardList(boards) = BoardList::parse([self.board.as_str()], |path| input::read(path))?;
+        let mut sizes = boards.iter().filter_map(|(_, board)| board.size());
+        if self.start == Some(Square::Centre) && sizes.any(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0) {
+            console::note("an even side has no middle, so the centre is rows/2,columns/2");
+        }
+        Ok(boards)
+    }
+
+    pub fn is_range(&self) -> bool {
+        !self.board.starts_with('@') && self.board.contains("..")
+    }
+}

@@ -1,0 +1,124 @@
+//! Counting tours without listing them.
+//!
+//! Squares are taken column by column, and each is given its edges to later squares. Partial tours that meet the
+//! later squares in the same way have the same future, so only their number is kept: see [`state`]. A [`plan`] says
+//! what each square does to a state, a [`transfer`] does it to all states at once, and a [`sweep`] strings those
+//! together.
+
+mod plan;
+mod state;
+mod step;
+mod strip;
+mod sweep;
+mod transfer;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use turanga_core::{Board, Result, bail, error, text};
+
+use self::plan::Plan;
+use self::state::SLOTS;
+use self::strip::Strip;
+use self::sweep::Sweep;
+use self::transfer::BYTES_PER_ARRIVAL;
+use crate::query::Setting;
+use crate::{Query, theory};
+
+const MAX_CELLS: usize = 100_000;
+
+/// For the knight: a height, whether tours are closed, a length, and the arrivals that the busiest step of such a
+/// board has at least. A longer board has more.
+const KNOWN_PEAKS: [(i64, bool, i64, usize); 4] =
+    [(6, true, 10, 550_000), (6, false, 8, 8_000_000), (7, true, 8, 15_000_000), (7, false, 7, 120_000_000)];
+
+/// How one board gets its count.
+enum Source {
+    Known(u8),
+    Strip { strip: Strip, length: i64, directions: u8 },
+}
+
+impl Query {
+    /// The number of tours of each board. Boards that differ only in their length share one run, on the current
+    /// rayon pool and within `memory` bytes. `progress` takes the share that is done, and may cancel.
+    pub fn count(
+        &self,
+        boards: &[Board],
+        memory: u64,
+        mut progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Vec<BigUint>> {
+        let sources = boards.iter().map(|board| Source::new(&self.on(board)?, memory)).collect::<Result<Vec<_>>>()?;
+        let mut lengths = BTreeMap::<&Strip, BTreeSet<i64>>::new();
+        for source in &sources {
+            if let Source::Strip { strip, length, .. } = source {
+                lengths.entry(strip).or_default().insert(*length);
+            }
+        }
+        // Every plan is made first, so that a refusal comes at once.
+        let plans = lengths.into_iter().map(|(strip, lengths)| Ok((strip, plan(strip, &Vec::from_iter(lengths))?)));
+        let plans = plans.collect::<Result<Vec<_>>>()?;
+
+        // Each row multiplies the states by some tens.
+        let weight = |strip: &Strip, plan: &Plan| plan.columns.len() as f64 * 30f64.powi(strip.height as i32);
+        let total: f64 = plans.iter().map(|(strip, plan)| weight(strip, plan)).sum();
+        let (mut tours, mut done) = (BTreeMap::new(), 0.0);
+        for (strip, plan) in &plans {
+            let mut report = |share: f64| progress((done + share * weight(strip, plan)) / total);
+            tours.insert(*strip, Sweep::new(plan, memory, &mut report).run()?);
+            done += weight(strip, plan);
+        }
+        let count = |source: &Source| match source {
+            Source::Known(count) => BigUint::from(*count),
+            Source::Strip { strip, length, directions } => &tours[strip][*length as usize - 1] * *directions,
+        };
+        Ok(sources.iter().map(count).collect())
+    }
+}
+
+impl Source {
+    fn new(setting: &Setting, memory: u64) -> Result<Self> {
+        if theory::colour_count(setting).is_some() {
+            return Ok(Self::Known(0));
+        }
+        if setting.cells() > MAX_CELLS {
+            let (rows, columns) = setting.size;
+            bail!(TooLarge, "a {rows}x{columns} board is too large to count on; the limit is {MAX_CELLS} squares");
+        }
+        let (strip, length) = Strip::new(setting);
+        if setting.cells() - strip.holes.len() == 1 {
+            return Ok(Self::Known(u8::from(!setting.is_closed)));
+        }
+        if setting.is_knight_on_rectangle() && strip.start.is_none() {
+            check_memory(&strip, length, memory)?;
+        }
+        // A path with a given start has only one direction.
+        let directions = if setting.is_directed && strip.start.is_none() { 2 } else { 1 };
+        Ok(Self::Strip { strip, length, directions })
+    }
+}
+
+fn check_memory(strip: &Strip, length: i64, memory: u64) -> Result<()> {
+    for (height, is_closed, least_length, arrivals) in KNOWN_PEAKS {
+        let needed = (arrivals * BYTES_PER_ARRIVAL) as u64;
+        if (height, is_closed) == (strip.height, strip.is_closed) && length >= least_length && needed > memory {
+            let [needed, memory] = [needed, memory].map(|size| text::bytes(size as f64));
+            bail!(
+                TooLarge,
+                "counting on {height}x{length} needs over {needed}, and the memory limit is {memory}; allow more"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn plan(strip: &Strip, lengths: &[i64]) -> Result<Plan> {
+    Plan::new(strip, lengths).ok_or_else(|| {
+        error!(
+            TooLarge,
+            "a board {} squares across is too wide to count on: its frontier passes the limit of {SLOTS} squares; \
+             for the knight, the shorter side can be at most 7",
+            strip.height
+        )
+    })
+}

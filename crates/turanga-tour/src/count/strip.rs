@@ -1,0 +1,71 @@
+//! A board laid on its side, and the order in which its squares are taken.
+
+use std::collections::BTreeSet;
+
+use turanga_core::Point;
+
+use crate::query::Setting;
+
+/// What boards that differ only in their length have in common.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Strip {
+    pub height: i64,
+    pub moves: BTreeSet<Point>,
+    pub holes: BTreeSet<Point>,
+    pub start: Option<Point>,
+    pub is_closed: bool,
+}
+
+impl Strip {
+    /// The strip of a board, and its length.
+    pub fn new(setting: &Setting) -> (Self, i64) {
+        let (rows, columns) = setting.size;
+        let turn = |point: Point| if rows > columns { Point::new(point.column, point.row) } else { point };
+        let point = |(row, column)| turn(Point::new(row as i64, column as i64));
+        let Point { row: height, column: mut length } = point(setting.size);
+        let (mut holes, mut start) = (BTreeSet::new(), setting.start.map(point));
+        if setting.has_holes {
+            let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+            holes.extend(places.filter(|&place| setting.is_hole(place)).map(point));
+            while (0..height).all(|row| holes.contains(&Point::new(row, length - 1))) {
+                length -= 1;
+            }
+        } else {
+            // A start near the far end is the same start on every length, once it is mirrored.
+            start = start.map(|at| Point::new(at.row.min(height - 1 - at.row), at.column.min(length - 1 - at.column)));
+        }
+        let (moves, is_closed) = (setting.moves.iter().copied().map(turn).collect(), setting.is_closed);
+        (Self { height, moves, holes, start: start.filter(|_| !is_closed), is_closed }, length)
+    }
+
+    pub fn mirror(&self, point: Point) -> Point {
+        Point::new(self.height - 1 - point.row, point.column)
+    }
+
+    pub fn is_symmetric(&self) -> bool {
+        self.holes.iter().all(|&hole| self.holes.contains(&self.mirror(hole)))
+    }
+
+    /// The rows of a column in the order in which they are taken. Each is followed by its mirror image, so that states
+    /// can be folded after every pair, and the pair that adds least to the frontier goes first.
+    pub fn row_order(&self) -> Vec<i64> {
+        let reach = self.moves.iter().map(|step| step.column).max();
+        let reached = |rows: &[i64]| {
+            let longest = self.moves.iter().filter(|step| Some(step.column) == reach);
+            let landings = longest.flat_map(|step| rows.iter().map(|row| row + step.row));
+            landings.filter(|row| (0..self.height).contains(row)).collect::<BTreeSet<_>>().len() as i64
+        };
+        let with_pair = |order: &[i64], row: i64| {
+            let image = Some(self.height - 1 - row).filter(|&image| image != row);
+            order.iter().copied().chain([row]).chain(image).collect::<Vec<_>>()
+        };
+        let mut order = Vec::new();
+        loop {
+            let longer = (0..self.height).filter(|row| !order.contains(row)).map(|row| with_pair(&order, row));
+            match longer.min_by_key(|order| reached(order) - order.len() as i64) {
+                Some(best) => order = best,
+                None => return order,
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Carrying the counts along a strip, within a limit of memory.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use turanga_core::{Result, bail, text};
+
+use super::plan::Plan;
+use super::state::State;
+use super::step::Step;
+use super::transfer::{BYTES_PER_ARRIVAL, Counts, Transfer};
+
+/// The colours of the squares, and so the states, repeat after two columns.
+const PERIOD: usize = 2;
+/// The arrivals of a step are estimated from about this many states.
+const SAMPLE: usize = 4096;
+
+/// The matrices of one column, and where they leave the complete tours.
+struct Column {
+    transfers: Vec<Transfer>,
+    complete: Option<usize>,
+}
+
+pub struct Sweep<'a> {
+    plan: &'a Plan,
+    memory: u64,
+    /// Takes the share of the columns that is done.
+    progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
+    states: Vec<State>,
+    counts: Counts,
+    /// The bytes of the matrices that are being kept.
+    kept: usize,
+    /// For each column so far, the tours that end with it.
+    tours: Vec<BigUint>,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(plan: &'a Plan, memory: u64, progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>) -> Self {
+        Self { plan, memory, progress, states: vec![State::BLANK], counts: Counts::one(), kept: 0, tours: Vec::new() }
+    }
+
+    /// The undirected tours of each length that the plan asks for, at the index of its last column.
+    pub fn run(mut self) -> Result<Vec<BigUint>> {
+        let mut sizes = Vec::new();
+        while self.tours.len() < self.plan.columns.len() {
+            let is_steady = sizes.iter().nth_back(PERIOD - 1) == Some(&self.states.len());
+            sizes.push(self.states.len());
+            if is_steady && self.periods_ahead() > 1 && self.has_room_for_a_period() {
+                self.repeat()?;
+                sizes.clear();
+            } else {
+                self.column(false)?;
+            }
+        }
+        Ok(self.tours)
+    }
+
+    /// Keeps the matrices of one period. If they lead back to the same states, they serve for as long as the columns
+    /// repeat, and nothing is hashed.
+    fn repeat(&mut self) -> Result<()> {
+        let (periods, first) = (self.periods_ahead(), self.states.clone());
+        let columns = (0..PERIOD).map(|_| self.column(true)).collect::<Result<Vec<_>>>()?;
+        if let Some(reordering) = Transfer::reordering(&self.states, &first) {
+            for _ in 1..periods {
+                self.apply(&reordering)?;
+                for Column { transfers, complete } in &columns {
+                    transfers.iter().try_for_each(|transfer| self.apply(transfer))?;
+                    self.end_column(*complete)?;
+                }
+            }
+        }
+        self.kept = 0;
+        Ok(())
+    }
+
+    fn column(&mut self, keeps_transfers: bool) -> Result<Column> {
+        let steps = &self.plan.kinds[self.plan.columns[self.tours.len()]];
+        let mut transfers = Vec::new();
+        for (done, step) in steps.iter().enumerate() {
+            self.report(done as f64 / steps.len() as f64)?;
+            let transfer = self.step(step)?;
+            if keeps_transfers {
+                self.kept += transfer.bytes();
+                transfers.push(transfer);
+            }
+        }
+        let complete = self.states.iter().position(|&state| state == self.plan.complete);
+        self.end_column(complete)?;
+        Ok(Column { transfers, complete })
+    }
+
+    fn step(&mut self, step: &Step) -> Result<Transfer> {
+        let (successors, stride) = (step.prepare(), self.states.len() / SAMPLE + 1);
+        let mut arrivals = 0;
+        self.states.iter().step_by(stride).for_each(|&state| successors.of(state, |_| arrivals += stride));
+        self.reserve(arrivals * BYTES_PER_ARRIVAL)?;
+        let transfer;
+        (transfer, self.states) = Transfer::new(&self.states, &successors, arrivals);
+        if u32::try_from(self.states.len()).is_err() {
+            bail!(TooLarge, "the count has passed the limit of 2^32 partial tours; choose a smaller board");
+        }
+        self.apply(&transfer)?;
+        Ok(transfer)
+    }
+
+    fn apply(&mut self, transfer: &Transfer) -> Result<()> {
+        loop {
+            self.reserve(transfer.bytes() + transfer.targets() * self.counts.bytes_each())?;
+            if let Some(counts) = transfer.apply(&self.counts) {
+                self.counts = counts;
+                return Ok(());
+            }
+            self.reserve(transfer.bytes() + 2 * self.counts.bytes())?;
+            self.counts.widen();
+        }
+    }
+
+    fn end_column(&mut self, complete: Option<usize>) -> Result<()> {
+        self.tours.push(complete.map(|index| self.counts.get(index)).unwrap_or_default());
+        self.report(0.0)
+    }
+
+    fn periods_ahead(&self) -> usize {
+        let ahead = &self.plan.columns[self.tours.len()..];
+        ahead.chunks_exact(PERIOD).take_while(|&period| period == &ahead[..PERIOD]).count()
+    }
+
+    /// A generous guess, since going without the matrices only costs time.
+    fn has_room_for_a_period(&self) -> bool {
+        let steps = PERIOD * self.plan.kinds[self.plan.columns[self.tours.len()]].len();
+        self.reserve(self.states.len() * (steps + 4) * 48 + 4 * self.counts.bytes()).is_ok()
+    }
+
+    fn reserve(&self, bytes: usize) -> Result<()> {
+        if (bytes + self.kept + size_of_val(&self.states[..]) + self.counts.bytes()) as u64 > self.memory {
+            bail!(
+                TooLarge,
+                "the count reached the memory limit of {} in column {} of {}; allow more, or choose a smaller board",
+                text::bytes(self.memory as f64),
+                self.tours.len() + 1,
+                self.plan.columns.len()
+            );
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, share_of_column: f64) -> Result<()> {
+        if (self.progress)((self.tours.len() as f64 + share_of_column) / self.plan.columns.len() as f64).is_break() {
+            bail!(Cancelled, "cancelled");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! One step as a sparse matrix, and the counts that it acts on.
+
+use std::collections::HashMap;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::state::State;
+use super::step::Successors;
+
+/// A block is made from about this many arrivals, so that its hash table stays in the cache.
+const BLOCK_ARRIVALS: usize = 1 << 16;
+/// Fewer arrivals than this are not worth handing to another thread.
+const TASK_ARRIVALS: usize = 1 << 12;
+/// More blocks than this would be written to at too many places at once.
+const MAX_BLOCKS: usize = 1 << 10;
+/// An arrival and the entry that it becomes. The new states fit in the room of the arrivals that are done with.
+pub const BYTES_PER_ARRIVAL: usize = size_of::<Arrival>() + size_of::<(u32, u32)>();
+
+/// A matrix of zeros and ones from one list of states to the next, in blocks of consecutive targets.
+pub struct Transfer(Vec<Block>);
+
+struct Block {
+    targets: usize,
+    /// A target within the block, and a source.
+    entries: Vec<(u32, u32)>,
+}
+
+/// A successor, and the index of the state that it came from.
+#[derive(Clone, Copy)]
+#[repr(Rust, packed(4))]
+struct Arrival {
+    state: State,
+    source: u32,
+}
+
+impl Transfer {
+    /// The matrix of a step and the states that it leads to. There will be about `arrivals` entries.
+    ///
+    /// Successors are first dealt into blocks by their hash, and each block is then merged on its own. Neither pass
+    /// takes a lock or waits on a random access to main memory.
+    pub fn new(states: &[State], successors: &Successors, arrivals: usize) -> (Self, Vec<State>) {
+        let tasks = (arrivals / TASK_ARRIVALS).clamp(1, 2 * rayon::current_num_threads());
+        let blocks = (arrivals / BLOCK_ARRIVALS).clamp(tasks, MAX_BLOCKS.max(tasks));
+        let (share, room) = (states.len().div_ceil(tasks).max(1), arrivals / (tasks * blocks));
+        let deal = |(task, states): (usize, &[State])| {
+            let mut hands: Vec<_> = (0..blocks).map(|_| Vec::with_capacity(room + room / 8)).collect();
+            for (source, &state) in ((task * share) as u32..).zip(states) {
+                successors.of(state, |state| hands[scale(hash(state) as u32, blocks)].push(Arrival { state, source }));
+            }
+            hands
+        };
+        let mut piles = vec![Vec::new(); blocks];
+        for hands in states.par_chunks(share).enumerate().map(deal).collect::<Vec<_>>() {
+            piles.iter_mut().zip(hands).for_each(|(pile, hand)| pile.push(hand));
+        }
+        let (blocks, targets): (_, Vec<_>) = piles.into_par_iter().map_init(Vec::new, merge).unzip();
+        (Self(blocks), targets.concat())
+    }
+
+    /// The matrix that puts the counts of `from` in the order of `to`, if `to` has all those states.
+    pub fn reordering(from: &[State], to: &[State]) -> Option<Self> {
+        let places: HashMap<State, u32> = to.iter().copied().zip(0..).collect();
+        let entries = from.iter().zip(0..).map(|(state, source)| Some((*places.get(state)?, source)));
+        Some(Self(vec![Block { targets: to.len(), entries: entries.collect::<Option<_>>()? }]))
+    }
+
+    pub fn targets(&self) -> usize {
+        self.0.iter().map(|block| block.targets).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|block| size_of_val(&block.entries[..])).sum()
+    }
+
+    /// The product with `counts`, or `None` if some sum needs another limb.
+    pub fn apply(&self, counts: &Counts) -> Option<Counts> {
+        let Counts { width, limbs: sources } = counts;
+        let mut limbs = vec![0; self.targets() * width];
+        let mut rest = &mut limbs[..];
+        let parts: Vec<_> = self.0.iter().map_while(|block| rest.split_off_mut(..block.targets * width)).collect();
+        let fits = self.0.par_iter().zip(parts).all(|(block, sums)| match *width {
+            // With a constant width, the loop over limbs disappears.
+            1 => block.accumulate(1, sources, sums),
+            2 => block.accumulate(2, sources, sums),
+            width => block.accumulate(width, sources, sums),
+        });
+        fits.then_some(Counts { width: *width, limbs })
+    }
+}
+
+impl Block {
+    /// Whether every sum fits.
+    #[inline(always)]
+    fn accumulate(&self, width: usize, sources: &[u64], sums: &mut [u64]) -> bool {
+        self.entries.iter().all(|&(target, source)| {
+            let (sum, term) = (&mut sums[target as usize * width..][..width], &sources[source as usize * width..]);
+            let carry = sum.iter_mut().zip(&term[..width]).fold(0, |carry, (limb, &term)| {
+                let total = u128::from(*limb) + u128::from(term) + carry;
+                *limb = total as u64;
+                total >> 64
+            });
+            carry == 0
+        })
+    }
+}
+
+/// Numbers the distinct states of a pile, by linear probing in `table`.
+fn merge(table: &mut Vec<u32>, pile: Vec<Vec<Arrival>>) -> (Block, Vec<State>) {
+    const VACANT: u32 = u32::MAX;
+    let arrivals = pile.iter().map(Vec::len).sum::<usize>();
+    table.clear();
+    table.resize((2 * arrivals).next_power_of_two(), VACANT);
+    let (mut states, mut entries) = (Vec::with_capacity(arrivals), Vec::with_capacity(arrivals));
+    for hand in pile {
+        entries.extend(hand.into_iter().map(|Arrival { state, source }| {
+            let mut place = scale((hash(state) >> 32) as u32, table.len());
+            while table[place] != VACANT && states[table[place] as usize] != state {
+                place = (place + 1) & (table.len() - 1);
+            }
+            if table[place] == VACANT {
+                table[place] = states.len() as u32;
+                states.push(state);
+            }
+            (table[place], source)
+        }));
+    }
+    states.shrink_to_fit();
+    (Block { targets: states.len(), entries }, states)
+}
+
+fn hash(state: State) -> u64 {
+    let product = u128::from(state.0) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// Maps a hash evenly onto `0..length`.
+fn scale(hash: u32, length: usize) -> usize {
+    ((u64::from(hash) * length as u64) >> 32) as usize
+}
+
+/// A whole number for each state, all with the same number of 64-bit limbs, the lowest first.
+pub struct Counts {
+    width: usize,
+    limbs: Vec<u64>,
+}
+
+impl Counts {
+    pub fn one() -> Self {
+        Self { width: 1, limbs: vec![1] }
+    }
+
+    pub fn get(&self, index: usize) -> BigUint {
+        let limbs = &self.limbs[index * self.width..][..self.width];
+        BigUint::from_bytes_le(&limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>())
+    }
+
+    pub fn widen(&mut self) {
+        let mut limbs = Vec::with_capacity(self.limbs.len() / self.width * (self.width + 1));
+        self.limbs.chunks(self.width).for_each(|count| limbs.extend(count.iter().chain(&[0])));
+        *self = Self { width: self.width + 1, limbs };
+    }
+
+    pub fn bytes_each(&self) -> usize {
+        self.width * size_of::<u64>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.limbs[..])
+    }
+}

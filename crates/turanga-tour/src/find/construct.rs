@@ -1,0 +1,187 @@
+//! A knight's tour of any rectangle that has one, in linear time.
+//!
+//! A small core around the start is searched. The rest is cut into blocks, and each is spliced into a move of the
+//! block beside it. A corner has only two moves, so a path through it takes both, and the move to splice into is sure
+//! to be there:
+//!
+//! ```text
+//!   . . a | . . .      The move a-b becomes a-c, a path through
+//!   . . . | d . .      the whole new block, and d-b.
+//!   . b . | c . .
+//! ```
+//!
+//! The core has sides of at most 12 and the blocks have a few sizes, so finitely many searches can arise. The tests
+//! run them all.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use turanga_core::Point;
+
+use super::cuts::Cuts;
+use super::goal::{Finish, Goal};
+use super::graph::Graph;
+use super::search;
+use crate::Place;
+use crate::query::Setting;
+
+/// From this size on, a rectangle has every tour that [`crate::theory`] does not rule out.
+pub const MIN_SQUARES: usize = 30;
+
+const DOWN: Point = Point::new(1, 0);
+const UP: Point = Point::new(-1, 0);
+const RIGHT: Point = Point::new(0, 1);
+const LEFT: Point = Point::new(0, -1);
+
+/// The path of a tour. The board must have [`MIN_SQUARES`] and no obstacle, and then this is never `None`.
+pub fn tour(setting: &Setting, mut rng: Rng) -> Option<impl Iterator<Item = Place>> {
+    let (rows, columns) = setting.size;
+    let start = setting.start.unwrap_or_default();
+    // By Schwenk's theorem. A cycle is cut the same way for every start, and opened there afterwards.
+    let can_close = (rows * columns).is_multiple_of(2) && rows != 4 && columns != 4;
+    let anchor = if can_close { (0, 0) } else { start };
+    let (down, across) = (Cuts::new(rows, columns, anchor.0), Cuts::new(columns, rows, anchor.1));
+    let corner = point((down.core.start, across.core.start));
+    let core = Block { corner, size: (down.core.len(), across.core.len()) };
+
+    let sides = [(UP, &down.before), (DOWN, &down.after), (LEFT, &across.before), (RIGHT, &across.after)];
+    let can_grow = |path: &[Place]| {
+        let moves = path.iter().zip(path.iter().cycle().skip(1)).take(path.len() - usize::from(!can_close));
+        let moves: Vec<_> = moves.map(|(&from, &to)| (corner + point(from), corner + point(to))).collect();
+        let has_move = |a, b| moves.contains(&(a, b)) || moves.contains(&(b, a));
+        sides.iter().all(|(way, parts)| parts.is_empty() || !core.joints(*way, has_move).is_empty())
+    };
+    let finish = if can_close { Finish::Closed } else { Finish::Anywhere };
+    let graph = Graph::new(core.size, &setting.moves, |_| false);
+    let first = if can_close { graph.places[rng.usize(..graph.len())] } else { place(point(start) - corner) };
+    let goal = Goal::new(graph, Some(first), finish).ok()?;
+    let path = search::first(&goal, &mut rng, None, can_grow).ok()?;
+
+    let mut chain = Chain { setting, rng, next: vec![u32::MAX; rows * columns], strands: HashMap::new() };
+    let path = path.iter().chain(can_close.then_some(&path[0]));
+    chain.link(path.map(|&at| corner + point(at)));
+    let spine = [vec![core], chain.grow(core, UP, &down.before), chain.grow(core, DOWN, &down.after)].concat();
+    for block in spine {
+        chain.grow(block, LEFT, &across.before);
+        chain.grow(block, RIGHT, &across.after);
+    }
+    let cells = std::iter::successors(Some(start.0 * columns + start.1), move |&cell| {
+        chain.next.get(cell).map(|&next| next as usize)
+    });
+    Some(cells.take(rows * columns).map(move |cell| (cell / columns, cell % columns)))
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    corner: Point,
+    size: (usize, usize),
+}
+
+impl Block {
+    /// The length of the side that faces `way`.
+    fn breadth(self, way: Point) -> usize {
+        if way.row == 0 { self.size.0 } else { self.size.1 }
+    }
+
+    fn beside(self, way: Point, depth: usize) -> Self {
+        let size = if way.row == 0 { (self.size.0, depth) } else { (depth, self.size.1) };
+        let passed = if way == DOWN || way == RIGHT { self.size } else { size };
+        Self { corner: self.corner + Point::new(way.row * passed.0 as i64, way.column * passed.1 as i64), size }
+    }
+
+    /// The corners at which to splice in the next block: one, or both on a side of four. Empty if a move is missing.
+    fn joints(self, way: Point, has_move: impl Fn(Point, Point) -> bool) -> Vec<Joint> {
+        let (along, breadth) = (if way.row == 0 { DOWN } else { RIGHT }, self.breadth(way));
+        let near = Joint { origin: self.beside(way, 1).corner, along, away: way };
+        let far = Joint { origin: near.at(breadth as i64 - 1, 0), along: -along, away: way };
+        let needed = if breadth == 4 { 2 } else { 1 };
+        let usable = [near, far].into_iter().filter(|joint| has_move(joint.a(), joint.b()));
+        Some(usable.take(needed).collect::<Vec<_>>()).filter(|joints| joints.len() == needed).unwrap_or_default()
+    }
+}
+
+/// The picture at the top, turned or mirrored. The origin is the square to the right of `a`.
+#[derive(Clone, Copy)]
+struct Joint {
+    origin: Point,
+    along: Point,
+    away: Point,
+}
+
+impl Joint {
+    fn at(self, row: i64, column: i64) -> Point {
+        let Self { origin, along, away } = self;
+        origin + Point::new(row * along.row + column * away.row, row * along.column + column * away.column)
+    }
+
+    fn a(self) -> Point {
+        self.at(0, -1)
+    }
+
+    fn b(self) -> Point {
+        self.at(2, -2)
+    }
+}
+
+/// The tour so far, as a linked list.
+struct Chain<'a> {
+    setting: &'a Setting,
+    rng: Rng,
+    next: Vec<u32>,
+    /// The path from `c` to `d` for each size of block.
+    strands: HashMap<(usize, usize), Vec<Place>>,
+}
+
+impl Chain<'_> {
+    /// Splices in a line of blocks, and returns them.
+    fn grow(&mut self, mut block: Block, way: Point, depths: &[usize]) -> Vec<Block> {
+        let splice = |&depth: &usize| {
+            let size = (block.breadth(way), depth);
+            let strand = self.strands.remove(&size).unwrap_or_else(|| self.search_strand(size));
+            for joint in block.joints(way, |a, b| self.leads(a, b) || self.leads(b, a)) {
+                let inner = strand.iter().map(|&(row, column)| joint.at(row as i64, column as i64));
+                let detour = [joint.a()].into_iter().chain(inner).chain([joint.b()]);
+                if self.leads(joint.a(), joint.b()) { self.link(detour) } else { self.link(detour.rev()) }
+            }
+            self.strands.insert(size, strand);
+            block = block.beside(way, depth);
+            block
+        };
+        depths.iter().map(splice).collect()
+    }
+
+    /// A tour of four rows falls into two halves, each the mirror image of the other as a set of squares, with one
+    /// move between them. There the strand covers one half, and is spliced in at both corners.
+    fn search_strand(&mut self, size: (usize, usize)) -> Vec<Place> {
+        let is_half = size.0 == 4;
+        let (c, d) = if is_half { ((1, 1), (3, 0)) } else { ((2, 0), (1, 0)) };
+        let graph = Graph::new(size, &self.setting.moves, |(row, column)| is_half && (row / 2 + column) % 2 == 0);
+        let goal = Goal::new(graph, Some(c), Finish::On(d)).ok();
+        goal.and_then(|goal| search::first(&goal, &mut self.rng, None, |_| true).ok())
+            .expect("every block has a strand")
+    }
+
+    fn link(&mut self, path: impl Iterator<Item = Point>) {
+        let setting = self.setting;
+        path.map(|square| cell(setting, square)).reduce(|from, to| {
+            self.next[from] = to as u32;
+            to
+        });
+    }
+
+    fn leads(&self, from: Point, to: Point) -> bool {
+        self.next[cell(self.setting, from)] as usize == cell(self.setting, to)
+    }
+}
+
+fn cell(setting: &Setting, square: Point) -> usize {
+    square.row as usize * setting.size.1 + square.column as usize
+}
+
+fn point((row, column): Place) -> Point {
+    Point::new(row as i64, column as i64)
+}
+
+fn place(point: Point) -> Place {
+    (point.row as usize, point.column as usize)
+}

@@ -1,0 +1,168 @@
+//! A pruned depth-first search, which is complete if it is given the time.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use super::goal::{Finish, Goal};
+use super::graph::Graph;
+use crate::Place;
+
+/// The clock is read after this many moves.
+const MOVES_PER_TICK: u64 = 1 << 10;
+
+/// Why a search returned without a tour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// There are no more.
+    Exhausted,
+    /// There may be more.
+    Interrupted,
+}
+
+/// One tour that suits. An early wrong turn can trap a search for ages, so it begins again with other tie-breaks and
+/// more patience, until every start has been searched to the end.
+pub fn first(
+    goal: &Goal,
+    rng: &mut Rng,
+    deadline: Option<Instant>,
+    suits: impl Fn(&[Place]) -> bool,
+) -> Result<Vec<Place>, Stop> {
+    let (mut starts, mut patience) = (goal.starts.clone(), 2 * goal.graph.len() as u64 + 16);
+    while !starts.is_empty() {
+        for start in std::mem::take(&mut starts) {
+            if has_passed(deadline) {
+                return Err(Stop::Interrupted);
+            }
+            let mut search = Search::new(goal, start, rng);
+            let stop = loop {
+                match search.next(&goal.graph, patience, deadline) {
+                    Ok(path) if suits(&path) => return Ok(path),
+                    Ok(_) => {}
+                    Err(stop) => break stop,
+                }
+            };
+            starts.extend((stop == Stop::Interrupted).then_some(start));
+        }
+        patience += patience / 4;
+    }
+    Err(Stop::Exhausted)
+}
+
+fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}
+
+/// The tours from one start.
+pub struct Search {
+    path: Vec<usize>,
+    /// The moves still to try, each with the length of the path that it continues. The last is the most promising.
+    untried: Vec<(usize, usize)>,
+    moves: u64,
+    is_visited: Vec<bool>,
+    /// The unvisited neighbours of each square.
+    exits: Vec<u32>,
+    may_end: Vec<bool>,
+    ends_left: usize,
+    /// The sum of [`Search::strain`] over the unvisited squares.
+    total_strain: usize,
+    /// Among squares with equally few exits, the highest goes first.
+    priority: Vec<u32>,
+}
+
+impl Search {
+    pub fn new(goal: &Goal, start: usize, rng: &mut Rng) -> Self {
+        let Goal { graph, finish, .. } = goal;
+        // Working inward, toward where the tour will end, leaves few squares stranded.
+        let last = graph.places[graph.len() - 1];
+        let home = match *finish {
+            Finish::Anywhere => (last.0 / 2, last.1 / 2),
+            Finish::Closed => graph.places[start],
+            Finish::On(place) => place,
+        };
+        let distance = |&(row, column): &Place| (row as f64 - home.0 as f64).hypot(column as f64 - home.1 as f64);
+        let may_end = goal.ends(start);
+        let mut search = Self {
+            path: Vec::new(),
+            untried: vec![(start, 0)],
+            moves: 0,
+            is_visited: vec![false; graph.len()],
+            exits: (0..graph.len()).map(|square| graph.degree(square) as u32).collect(),
+            ends_left: may_end.iter().filter(|&&may| may).count(),
+            may_end,
+            total_strain: 0,
+            priority: graph.places.iter().map(|place| (16.0 * distance(place)) as u32 + rng.u32(..128)).collect(),
+        };
+        search.total_strain = (0..graph.len()).map(|square| search.strain(square)).sum();
+        search
+    }
+
+    /// The next tour, unless the search has made `patience` moves in all.
+    pub fn next(&mut self, graph: &Graph, patience: u64, deadline: Option<Instant>) -> Result<Vec<Place>, Stop> {
+        while let Some(&(square, length)) = self.untried.last() {
+            self.moves += 1;
+            if self.moves > patience || self.moves.is_multiple_of(MOVES_PER_TICK) && has_passed(deadline) {
+                return Err(Stop::Interrupted);
+            }
+            self.untried.pop();
+            while self.path.len() > length {
+                self.retreat(graph);
+            }
+            self.advance(graph, square);
+            if self.path.len() == graph.len() && self.may_end[square] {
+                return Ok(self.path.iter().map(|&square| graph.places[square]).collect());
+            }
+            if self.ends_left > 0 {
+                self.offer_moves(graph, square);
+            }
+        }
+        Err(Stop::Exhausted)
+    }
+
+    /// Warnsdorff's rule orders them: the square with the fewest exits first.
+    fn offer_moves(&mut self, graph: &Graph, from: usize) {
+        let known = self.untried.len();
+        for to in graph.neighbours(from) {
+            if !self.is_visited[to] && self.total_strain - self.strain(to) <= 1 {
+                self.untried.push((to, self.path.len()));
+            }
+        }
+        self.untried[known..].sort_unstable_by_key(|&(to, _)| (Reverse(self.exits[to]), self.priority[to], to));
+    }
+
+    /// What it costs to pass a square by: 1 if it must then end the tour, and 2 if it is lost. A tour can bear 1.
+    fn strain(&self, square: usize) -> usize {
+        match self.exits[square] {
+            1 if self.may_end[square] => 1,
+            0 | 1 => 2,
+            _ => 0,
+        }
+    }
+
+    fn advance(&mut self, graph: &Graph, square: usize) {
+        self.path.push(square);
+        self.is_visited[square] = true;
+        self.total_strain -= self.strain(square);
+        self.ends_left -= usize::from(self.may_end[square]);
+        self.change_exits(graph, square, -1);
+    }
+
+    fn retreat(&mut self, graph: &Graph) {
+        let Some(square) = self.path.pop() else { return };
+        self.change_exits(graph, square, 1);
+        self.ends_left += usize::from(self.may_end[square]);
+        self.total_strain += self.strain(square);
+        self.is_visited[square] = false;
+    }
+
+    fn change_exits(&mut self, graph: &Graph, around: usize, change: i32) {
+        for square in graph.neighbours(around) {
+            if !self.is_visited[square] {
+                self.total_strain -= self.strain(square);
+                self.exits[square] = self.exits[square].wrapping_add_signed(change);
+                self.total_strain += self.strain(square);
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use num_bigint::BigUint;
+use turanga_core::{Board, ErrorKind, Piece, Result, Square};
+use turanga_tour::Query;
+
+use crate::plain::Case;
+
+const MEMORY: u64 = 1 << 30;
+
+fn count_within(query: &Query, boards: &[&str], memory: u64) -> Result<Vec<BigUint>> {
+    let boards: Vec<Board> = boards.iter().map(|board| board.parse().unwrap()).collect();
+    query.count(&boards, memory, |_| ControlFlow::Continue(()))
+}
+
+fn counts(query: &Query, boards: &[Board]) -> Vec<BigUint> {
+    query.count(boards, MEMORY, |_| ControlFlow::Continue(())).unwrap()
+}
+
+fn closed() -> Query {
+    Query { is_closed: true, ..Query::default() }
+}
+
+/// From The On-Line Encyclopedia of Integer Sequences (oeis.org, CC BY-SA 4.0).
+#[test]
+fn published_counts() {
+    let directed = Query { is_directed: true, ..Query::default() };
+    let from_corner = Query { start: Some(Square::TopLeft), ..Query::default() };
+    for (source, query, board, count) in [
+        ("A079137", Query::default(), "4x8", "31088"),
+        ("A079137", Query::default(), "24x4", "12270473056485396"),
+        ("A169696", Query::default(), "3x10", "3048"),
+        ("A070030", closed(), "3x10", "16"),
+        ("A165134", directed.clone(), "5", "1728"),
+        ("A165134", from_corner, "5", "304"),
+        ("A165134", directed, "6", "6637920"),
+        ("A175881", closed(), "6", "9862"),
+        ("A175881", closed(), "6x12", "964730606632516"),
+        ("A175855", closed(), "5x30", "202407848349722353779265745190616"),
+    ] {
+        assert_eq!(count_within(&query, &[board], MEMORY).unwrap()[0].to_string(), count, "{source}: {board}");
+    }
+}
+
+#[test]
+fn small_rectangles_agree_with_trying_every_path() {
+    for (rows, columns) in (1..=7).flat_map(|rows| (1..=(21 / rows).min(7)).map(move |columns| (rows, columns))) {
+        for start in Case::knight(rows, columns).squares().into_iter().map(Some).chain([None]) {
+            for (is_closed, is_directed) in [(false, false), (false, true), (true, false)] {
+                let case = Case { start, is_closed, is_directed, ..Case::knight(rows, columns) };
+                assert_eq!(counts(&case.query(), &[case.board()]), [case.count().into()], "{case:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn masks_and_other_pieces_agree_with_trying_every_path() {
+    let (mut rng, mut with_tours) = (Rng::with_seed(3), 0);
+    for _ in 0..800 {
+        let case = Case::random(&mut rng);
+        let expected = case.count();
+        assert_eq!(counts(&case.query(), &[case.board()]), [expected.into()], "{case:?}");
+        with_tours += usize::from(expected > 0);
+    }
+    assert!(with_tours > 200, "{with_tours}");
+}
+
+#[test]
+fn a_list_of_lengths_agrees_with_each_alone() {
+    let mut rng = Rng::with_seed(4);
+    let starts = [None, Some(Square::BottomRight), Some(Square::At(1, 2)), Some(Square::Centre)];
+    for (round, start) in starts.into_iter().cycle().take(24).enumerate() {
+        let (rows, piece) = [(3, Piece::KNIGHT), (4, Piece::KNIGHT), (3, Piece::KING)][round % 3].clone();
+        let query = Query { piece, start, is_closed: round >= 12, is_directed: false };
+        let lengths = (3..40).step_by(rng.usize(1..4)).filter(|_| round % 2 == 0 || rng.bool());
+        let boards: Vec<_> = lengths.map(|length| Board::rectangle(rows, length).unwrap()).collect();
+        let alone: Vec<_> = boards.chunks(1).flat_map(|board| counts(&query, board)).collect();
+        assert_eq!(counts(&query, &boards), alone, "{query:?} on {rows} rows");
+    }
+}
+
+#[test]
+fn the_starts_add_up_to_the_directed_tours() {
+    let board = [Board::rectangle(5, 7).unwrap()];
+    let from = |square: i64| Query { start: Some(Square::At(square / 7, square % 7)), ..Query::default() };
+    let sum: BigUint = (0..35).flat_map(|square| counts(&from(square), &board)).sum();
+    assert_eq!([sum], *counts(&Query { is_directed: true, ..Query::default() }, &board));
+}
+
+/// On two rows, a king's cycle uses both edges of each gap, straight or crossed. On three, a wazir's turns one of two
+/// ways between each pair of columns.
+#[test]
+fn long_counts_keep_every_limb() {
+    let count = |piece, board| count_within(&Query { piece, ..closed() }, &[board], MEMORY).unwrap();
+    assert_eq!(count(Piece::KING, "2x1000"), [BigUint::from(1u8) << 999]);
+    assert_eq!(count(Piece::WAZIR, "3x1000"), [BigUint::from(1u8) << 499]);
+}
+
+#[test]
+fn threads_and_kept_matrices_change_nothing() {
+    let with = |threads, memory| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| count_within(&closed(), &["5x100"], memory).unwrap())
+    };
+    let tight = with(1, 2_000_000);
+    assert!(tight[0].bits() > 256);
+    assert_eq!(with(3, MEMORY), tight);
+}
+
+#[test]
+fn limits_are_kept() {
+    for (board, memory, cause) in [
+        ("8", MEMORY, "too wide"),
+        ("300", MEMORY, "too wide"),
+        ("3x1e9", MEMORY, "the limit is 100000 squares"),
+        ("7x8", 100_000_000, "needs over 300 MB"),
+        ("6x10", 10_000_000, "needs over 11 MB"),
+        ("6x10", 11_000_000, "reached the memory limit of 11 MB in column"),
+    ] {
+        let error = count_within(&closed(), &["3x10", board], memory).unwrap_err();
+        assert!(error.kind() == ErrorKind::TooLarge && error.to_string().contains(cause), "{board}: {error}");
+    }
+}
+
+#[test]
+fn progress_rises_to_the_end_and_can_cancel() {
+    let (boards, mut shares) = ([Board::rectangle(3, 50).unwrap(), Board::square(6).unwrap()], Vec::new());
+    let watch = |share| {
+        shares.push(share);
+        ControlFlow::Continue(())
+    };
+    closed().count(&boards, MEMORY, watch).unwrap();
+    assert!(shares.is_sorted() && shares.last() == Some(&1.0), "{shares:?}");
+    assert_eq!(closed().count(&boards, MEMORY, |_| ControlFlow::Break(())).unwrap_err().kind(), ErrorKind::Cancelled);
+}
