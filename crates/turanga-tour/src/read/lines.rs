@@ -59,7 +59,12 @@ pub fn rows(text: &str) -> Result<Vec<Row>> {
     let width = rows.iter().find(|row| has_squares(row)).map(|row| row.items.len());
     // A line of `#` that does not fit the grid is an ornament.
     rows.retain(|row| has_squares(row) || Some(row.items.len()) == width);
-    let is_row = |prose: &&Prose| prose.items > prose.words && width.is_none_or(|n| prose.items + prose.words >= n);
+    let grid_lines = rows.first().zip(rows.last()).map_or(0..0, |(first, last)| first.line..last.line);
+    let is_row = |prose: &&Prose| match width {
+        _ if grid_lines.contains(&prose.line) => prose.items > 1,
+        Some(width) => prose.items > prose.words && prose.items + prose.words >= width,
+        None => prose.items > prose.words,
+    };
     if let Some(Prose { line, word, .. }) = prose.iter().find(is_row) {
         let word: String = word.chars().take(20).collect();
         bail!(InvalidInput, "line {line}: `{word}` is not a number or a square; correct it, or remove the line");
@@ -85,7 +90,15 @@ fn split_rows(line: &str) -> Vec<&str> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '#').filter(|word| !word.is_empty())
+    let parts = text.split(|c: char| !c.is_alphanumeric() && c != '#' && c != '.');
+    parts.flat_map(|part| without_zero_fraction(part).split('.')).filter(|word| !word.is_empty())
+}
+
+/// Spreadsheets write 12 as `12.0`. Any other point is a separator.
+fn without_zero_fraction(part: &str) -> &str {
+    part.split_once('.')
+        .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'))
+        .map_or(part, |split| split.0)
 }
 
 /// Beside digits, a letter is not a Roman numeral: `4 x 8` is a title.

@@ -12,7 +12,8 @@ impl Tour {
     /// Reads a grid of visit numbers, or a list of squares such as `a1 c2` or `0,0 1,2`, and checks it.
     ///
     /// The text may be UTF-8 or UTF-16, with any separators, brackets and a title. Numbers may count from 0 or 1, in
-    /// any of the [`Numerals`](crate::Numerals). In a grid, `#` is a hole. A list's board is the smallest that holds it.
+    /// any of the [`Numerals`](crate::Numerals). In a grid, `#` is a hole. A list's board is the smallest that
+    /// holds it.
     pub fn read(file: impl AsRef<[u8]>, piece: &Piece) -> Result<Answer> {
         let rows = lines::rows(&text::decode(file.as_ref())?)?;
         if let Some(path) = chess_squares(&rows).or_else(|| pairs(&rows)) {
@@ -59,7 +60,7 @@ fn pairs(rows: &[Row]) -> Option<Vec<Place>> {
     let path: Vec<Place> = rows.iter().map(pair).collect::<Option<_>>()?;
     let mut numbers: Vec<_> = path.iter().flat_map(|&(row, column)| [row, column]).collect();
     numbers.sort_unstable();
-    let origin = numbers.first()?.to_owned().min(1);
+    let origin = usize::from(*numbers.first()? > 0);
     let repeats = numbers.windows(2).any(|two| two[0] == two[1]);
     repeats.then(|| path.into_iter().map(|(row, column)| (row - origin, column - origin)).collect())
 }

@@ -15,6 +15,7 @@ fn spelling_does_not_matter() {
         "3 x 4\n|a|b|c|d|\n|--|--|--|--|\n|1|4|7|10|\n|12|9|2|5|\n|3|6|11|8|\n# #",
         "{\"table\": [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]], \"closed\": false}",
         "[\n [\n  1, 4,\n  7, 10\n ],\n [12, 9,\n 2, 5],\n [3, 6, 11, 8]\n]",
+        "1.0,4.0,7.0,10.0\n12.00 9.00 2.00 5.00\n3.6.11.8",
         "(0 3 6 9) (11 8 1 4) (2 5 10 7)",
         "I IV VII X\nxii ix ii v\nIII VI XI VIII",
         "१ ४ ७ १० ।\n१२ ९ २ ५ ।\n३ ६ ११ ८ ॥",
@@ -61,6 +62,7 @@ fn what_cannot_be_read_is_an_error_and_not_a_no() {
         ("# #\n# #", ErrorKind::InvalidInput, "no tour here"),
         ("1 4 7 10\n12 9 2\n3 6 11 8", ErrorKind::InvalidInput, "line 2 has 3 numbers"),
         ("1 4 7 1O\n12 9 2 5\n3 6 11 8", ErrorKind::InvalidInput, "line 1: `1O`"),
+        ("1 4 7 10\n12 9 2 5 as in the old book\n3 6 11 8", ErrorKind::InvalidInput, "line 2: `as`"),
         ("0,0 0,0 4000000000,4000000000", ErrorKind::TooLarge, "the limit is"),
     ] {
         let error = Tour::read(text, &Piece::KNIGHT).unwrap_err();
