@@ -1,3 +1,39 @@
-pub fn run() -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+//! A real browser plays the page that `turanga verse` writes.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::shell::{self, read, release_binary, root};
+use crate::system::{self, has_program};
+
+pub fn run() -> Result<()> {
+    obtain_tools()?;
+    let (scripts, folder) = (root().join("xtask/browser"), tempfile::tempdir()?);
+    shell::run(Command::new("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&scripts))?;
+
+    let page = folder.path().join("desika.html");
+    shell::run(Command::new(release_binary()?).args(["verse", "example", "desika", "--output"]).arg(&page))?;
+    shell::run(Command::new("node").arg(scripts.join("play.mjs")).arg(page))
+}
+
+fn obtain_tools() -> Result<()> {
+    let has_devanagari =
+        has_program("fc-list") && read(Command::new("fc-list").arg(":lang=sa")).is_ok_and(|fonts| !fonts.is_empty());
+    let needs = [
+        ("chromium", has_program("chromium") || std::env::var_os("CHROMIUM").is_some()),
+        ("nodejs", has_program("node")),
+        ("npm", has_program("npm")),
+        ("fontconfig", has_program("fc-list")),
+        ("fonts-noto-core", has_devanagari),
+    ];
+    let missing: Vec<&str> = needs.into_iter().filter(|(_, is_met)| !is_met).map(|(package, _)| package).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    system::install(
+        &missing,
+        "This check needs Chromium, Node.js 20 or later, and a Devanagari font",
+        "install them, and put chromium on the PATH or its path in CHROMIUM",
+    )
 }

@@ -48,13 +48,15 @@ fn oddness(letters: &str) -> usize {
     let odd_pairs = letters.chars().zip(letters.chars().skip(1)).filter(|&(a, b)| is_odd_pair(a, b)).count();
     // Retroflex stops are rarer than dental ones, and ch than c.
     let excess = count("wWqQ").saturating_sub(count("tTdD")) + count("C").saturating_sub(count("c"));
-    4 * foreign + 2 * odd_pairs + count("FxXJ") + excess
+    // A mark that the scheme does not know breaks its word in two.
+    let words = letters.split_whitespace().count();
+    4 * foreign + 2 * odd_pairs + count("FxXJ") + excess + words
 }
 
 fn is_odd_pair(first: char, second: char) -> bool {
     match (first, second) {
         _ if is_vowel(first) && is_vowel(second) => true,
-        ('N', _) => is_vowel(second),
+        ('N' | 'M', _) => is_vowel(second),
         ('r', 'h' | 'R') | ('z' | 'R', 'R') => false,
         (_, 'h' | 'R') => letters::is_consonant(first),
         ('s' | 'S', 'w' | 'W') | ('k', 'S') | ('z', 'c' | 't' | 'T' | 'r') | ('R', 'k' | 'g' | 't') => true,

@@ -82,8 +82,11 @@ fn forms(verse: &Verse, matching: Matching, is_loose: bool) -> Vec<Vec<String>> 
         return words.into_iter().zip(sounds).map(with_spelling).collect();
     }
     let forms = |syllable: &String| {
-        let needs_loosening = is_loose && verse.script != Script::LOOSE;
-        let spellings = if needs_loosening { sounds::loose_forms(syllable) } else { vec![syllable.clone()] };
+        let spellings = match verse.script {
+            Script::LOOSE => vec![sounds::coarsen(syllable)],
+            _ if is_loose => sounds::loose_forms(syllable),
+            _ => vec![syllable.clone()],
+        };
         match matching {
             Matching::Sound => spellings.iter().map(|spelling| sounds::sound(spelling)).collect(),
             Matching::Exact => spellings,

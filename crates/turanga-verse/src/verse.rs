@@ -6,7 +6,7 @@ use turanga_core::{Result, bail};
 use turanga_tour::Tour;
 
 use crate::Script;
-use crate::sanskrit::{letters, syllables};
+use crate::sanskrit::{letters, sounds, syllables};
 use crate::squares::Squares;
 
 /// A verse written row by row on a board, with a syllable, or an English word, on each square.
@@ -43,6 +43,8 @@ impl Verse {
     }
 
     /// The same verse in another script. What loose ASCII did not mark stays unmarked.
+    ///
+    /// It is an error if the script, unless it is loose ASCII, cannot keep the sound of every syllable.
     pub fn in_script(&self, script: Script) -> Result<Self> {
         if script.unit() != self.script.unit() {
             bail!(
@@ -52,10 +54,17 @@ impl Verse {
             );
         }
         let mut verse = Self { script, ..self.clone() };
-        if script == Script::LOOSE {
-            // What is compared must be what is shown.
-            for unit in &mut verse.units {
-                *unit = letters::transcribe(&letters::write(unit, script), script);
+        if script == self.script {
+            return Ok(verse);
+        }
+        for unit in &mut verse.units {
+            let read_back = letters::transcribe(&letters::write(unit, script), script);
+            if script == Script::LOOSE {
+                // What is compared must be what is shown.
+                *unit = read_back;
+            } else if sounds::sound(&read_back) != sounds::sound(unit) {
+                let syllable = letters::write(unit, Script::IAST);
+                bail!(InvalidInput, "{syllable} would become another syllable in {script}; choose another script");
             }
         }
         Ok(verse)
@@ -84,6 +93,13 @@ impl Verse {
         Ok(Self { units: order.iter().enumerate().map(read).collect(), title: None, ..self.clone() })
     }
 
+    /// Word gaps are not known, so Sanskrit gets only those without which it would split differently.
+    fn needs_gap_before(&self, index: usize) -> bool {
+        self.script == Script::ENGLISH
+            || self.units[index].starts_with(letters::is_vowel)
+            || !self.units[index - 1].ends_with(letters::is_vowel)
+    }
+
     pub(crate) fn syllable(&self, index: usize) -> String {
         spell(&self.units[index], self.script)
     }
@@ -105,14 +121,5 @@ impl fmt::Display for Verse {
             text.push_str(unit);
         }
         f.write_str(&spell(&text, self.script))
-    }
-}
-
-impl Verse {
-    /// Word gaps are not known, so Sanskrit gets only those without which it would split differently.
-    fn needs_gap_before(&self, index: usize) -> bool {
-        self.script == Script::ENGLISH
-            || self.units[index].starts_with(letters::is_vowel)
-            || !self.units[index - 1].ends_with(letters::is_vowel)
     }
 }

@@ -61,14 +61,21 @@ pub fn transcribe(text: &str, script: Script) -> String {
     letters.replace('|', "Lh").replace(|sign: char| sign.is_ascii_digit(), "")
 }
 
-/// Lower-case ITRANS reads loose ASCII, but for the visarga.
+/// Lower-case ITRANS reads loose ASCII, but for the h of a visarga and the m of an anusvara.
 fn loose_to_itrans(text: &str) -> String {
     let plain: Vec<char> = text.to_lowercase().chars().map(|c| if c.is_alphabetic() { c } else { ' ' }).collect();
-    let is_visarga = |at: usize| {
-        let follows_vowel = at > 0 && "aeiou".contains(plain[at - 1]);
-        plain[at] == 'h' && follows_vowel && plain.get(at + 1).is_none_or(|&next| " kps".contains(next))
+    let is_vowel = |letter: &char| "aeiou".contains(*letter);
+    let letter = |at: usize| {
+        let (before, after) = (&plain[..at], &plain[at + 1..]);
+        let next_word_start = || after.iter().find(|&&letter| letter != ' ');
+        match (plain[at], after.first()) {
+            (letter, _) if !before.last().is_some_and(is_vowel) => letter,
+            ('h', None | Some(' ' | 'k' | 'p' | 's')) => 'H',
+            ('m', Some(' ')) if next_word_start().is_some_and(|next| !is_vowel(next)) => 'M',
+            (letter, _) => letter,
+        }
     };
-    (0..plain.len()).map(|at| if is_visarga(at) { 'H' } else { plain[at] }).collect()
+    (0..plain.len()).map(letter).collect()
 }
 
 /// SLP1 letters in a script.

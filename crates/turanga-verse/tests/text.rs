@@ -1,0 +1,143 @@
+//! Reading verses as people have them.
+
+use turanga_core::ErrorKind;
+use turanga_verse::{Example, Figure, Matching, Script, Verse};
+
+const DESIKA: &str = "sthirāgasāṃ sadārādhyā vihatākatatāmatā |\nsatpāduke sarāsā mā raṅgarājapadaṃ naya ||";
+const SYLLABLES: &str = "sthi rā ga sāṃ sa dā rā dhyā vi ha tā ka ta tā ma tā \
+                         sa tpā du ke sa rā sā mā ra ṅga rā ja pa daṃ na ya";
+
+fn split(verse: &Verse) -> String {
+    verse.in_script(Script::IAST).unwrap().syllables().collect::<Vec<_>>().join(" ")
+}
+
+fn row(text: &str, script: Script, length: usize) -> Verse {
+    Verse::read(text, &format!("1x{length}").parse().unwrap(), Some(script)).unwrap()
+}
+
+#[test]
+fn the_script_is_detected() {
+    for (name, text) in [
+        ("devanagari", "स्थिरागसां सदाराध्या विहताकततामता । सत्पादुके सरासा मा रङ्गराजपदं नय ॥ १९ ॥"),
+        ("kannada", "ಸ್ಥಿರಾಗಸಾಂ ಸದಾರಾಧ್ಯಾ ವಿಹತಾಕತತಾಮತಾ । ಸತ್ಪಾದುಕೇ ಸರಾಸಾ ಮಾ ರಙ್ಗರಾಜಪದಂ ನಯ ॥"),
+        ("iast", DESIKA),
+        ("iso15919", "sthirāgasāṁ sadārādhyā vihatākatatāmatā satpādukē sarāsā mā raṅgarājapadaṁ naya"),
+        ("harvard-kyoto", "sthirAgasAM sadArAdhyA vihatAkatatAmatA satpAduke sarAsA mA raGgarAjapadaM naya"),
+        ("itrans", "sthiraagasaaM sadaaraadhyaa vihataakatataamataa satpaaduke saraasaa maa ra~NgaraajapadaM naya"),
+        ("slp1", "sTirAgasAM sadArADyA vihatAkatatAmatA satpAduke sarAsA mA raNgarAjapadaM naya"),
+        (
+            "velthuis",
+            "sthiraagasaa.m sadaaraadhyaa vihataakatataamataa satpaaduke saraasaa maa ra\"ngaraajapada.m naya",
+        ),
+        ("wx", "sWirAgasAM saxArAXyA vihawAkawawAmawA sawpAxuke sarAsA mA rafgarAjapaxaM naya"),
+    ] {
+        let verse: Verse = text.parse().unwrap();
+        assert_eq!((verse.script().to_string().as_str(), split(&verse).as_str()), (name, SYLLABLES));
+        assert_eq!(name.parse(), Ok(verse.script()));
+    }
+}
+
+#[test]
+fn the_dress_of_a_text_changes_nothing() {
+    for text in [
+        DESIKA.replace('ā', "a\u{304}").replace('ṃ', "m\u{323}"),
+        DESIKA.replace('ṃ', "ṁ").replace("sthi", "Sthi"),
+        DESIKA.to_uppercase(),
+        DESIKA.replace('|', "").replace('\n', " "),
+        DESIKA.replace(' ', " ।\r\n\r\n").replace("sat", "sat-\n"),
+        DESIKA.replace("dhy", "d\u{200d}hy").replace(" mā", "’mā"),
+        format!("\u{feff}19. “{DESIKA}” (30.19) // PadS_30.19"),
+        format!("The Knight's Tour of Vedanta Desika\n{DESIKA}"),
+        format!("॥ श्रीपादुकासहस्रम् ॥\nChapter 30\n\n{DESIKA}"),
+    ] {
+        assert_eq!(split(&text.parse().unwrap()), SYLLABLES, "{text}");
+    }
+    let utf16: Vec<u8> = format!("\u{feff}{DESIKA}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(split(&Verse::read(utf16, &"4x8".parse().unwrap(), None).unwrap()), SYLLABLES);
+}
+
+#[test]
+fn only_a_half_verse_keeps_its_last_consonant() {
+    assert_eq!(split(&row("tat sa\nmahat tat so 'haṃ sit", Script::IAST, 8)), "ta tsa ma hat ta tso haṃ sit");
+    assert_eq!(split(&row("tat |\nsa ma ha", Script::IAST, 4)), "ta tsa ma ha");
+}
+
+#[test]
+fn a_fault_is_shown() {
+    let fault = |text: String| {
+        let error = text.parse::<Verse>().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidInput);
+        error.to_string()
+    };
+    let short = fault(DESIKA.replace(" mā", ""));
+    assert!(short.contains("has 31 syllables") && short.contains("line 2 has 15: sa tpā du ke"), "{short}");
+    assert!(fault(format!("{DESIKA} ca")).contains("has 33 syllables"));
+    assert!(fault(SYLLABLES.replace(' ', "\n") + "\nca").contains("has 33 syllables"));
+    assert!(fault(DESIKA.replace("naya", "waya")).contains("line 2: `waya`"));
+    assert!(fault(Example::named("desika").unwrap().texts()[0].replace('म', "ma")).contains("line 1: `"));
+    assert!(fault("|| 19 ||".into()).contains("no letters"));
+}
+
+#[test]
+fn sounds_match_as_editions_spell_them() {
+    let (iast, loose, english) = (Script::IAST, Script::LOOSE, Script::ENGLISH);
+    let matches =
+        |(a, first), (b, second), matching| row(a, first, 1).solve(&row(b, second, 1), matching).unwrap().is_exact();
+    let alike = [("raṃ", "ra"), ("saḥ", "sa"), ("ṅga", "ga"), ("nna", "na"), ("ttva", "tva"), ("ddhā", "dhā")];
+    for (a, b) in alike.into_iter().chain([("ba", "va"), ("sit", "si")]) {
+        assert!(matches((a, iast), (b, iast), Matching::Sound) && !matches((a, iast), (b, iast), Matching::Exact));
+    }
+    for (a, b) in [("ra", "rā"), ("ta", "ṭa"), ("ta", "tha"), ("na", "ma"), ("bha", "va"), ("śa", "sa"), ("sna", "sa")]
+    {
+        assert!(!matches((a, iast), (b, iast), Matching::Sound), "{a} {b}");
+    }
+    for (a, b) in [("ṭā", "Taa"), ("ṇī", "nee"), ("kṛ", "kri"), ("kṣa", "ksha"), ("ca", "cha"), ("vaḥ", "wah")]
+    {
+        assert!(matches((a, iast), (b, loose), Matching::Exact), "{a} {b}");
+    }
+    for (a, b) in [("tā", "ta"), ("sa", "sha"), ("ma", "na")] {
+        assert!(!matches((a, iast), (b, loose), Matching::Sound), "{a} {b}");
+    }
+    for (a, b, is_alike) in
+        [("read", "Red", true), ("read", "reed", true), ("red", "reed", false), ("zqx", "Zqx", true)]
+    {
+        assert_eq!(matches((a, english), (b, english), Matching::Sound), is_alike, "{a} {b}");
+    }
+}
+
+#[test]
+fn the_classical_figures_are_recognised() {
+    for (text, expected) in [
+        // Desika, Paduka Sahasram 931.
+        ("लोकतारा कामचारा कविराजदुरावचा । तारा गते पादराऽऽम राजते रामपादुका ॥", "ardhabhrama"),
+        // Bharavi, Kiratarjuniya 15.27, 15.25 and 15.12.
+        ("ससत्त्वरतिदे नित्यं सदरामर्षनाशिनि । त्वराधिककसन्नादे रमकत्वमकर्षति ॥", "ardhabhrama"),
+        ("देवाकानिनि कावादे वाहिकास्वस्वकाहि वा । काकारेभभरे काका निस्वभव्यव्यभस्वनि ॥", "ardhabhrama sarvatobhadra rathapada"),
+        ("नासुरोऽयं न वा नागो धरसंस्थो न राक्षसः । ना सुखोऽयं नवाभोगो धरणिस्थो हि राजसः ॥", "gomutrika"),
+        // Rudrata, Kavyalankara 5.19 and 5.14.
+        ("सरलाबहलारम्भतरलालिबलारवा । वारलाबहलामन्दकरला बहलामला ॥", "muraja"),
+        ("इतीक्षिता सुरैश्चक्रे या यमामममायया । महिषं पातु वो गौरी सायतासिसितायसा ॥", "rathapada"),
+        (DESIKA, ""),
+    ] {
+        let figures = text.parse::<Verse>().unwrap().figures(Matching::Sound).unwrap();
+        assert_eq!(figures.iter().map(Figure::to_string).collect::<Vec<_>>().join(" "), expected);
+    }
+}
+
+#[test]
+fn a_verse_that_follows_a_pattern_forms_its_figure() {
+    let syllable = |group: usize| format!("{}{}", &"kgcjtdps"[group / 4..][..1], ["ā", "ī", "ū", "e"][group % 4]);
+    for figure in Figure::all() {
+        for pattern in figure.patterns() {
+            let text: String = (0..32).map(|at| syllable(pattern.group(at / 8, at % 8).unwrap())).collect();
+            assert!(text.parse::<Verse>().unwrap().figures(Matching::Exact).unwrap().contains(&figure), "{figure}");
+        }
+    }
+}
+
+#[test]
+fn a_script_that_lacks_a_letter_is_refused() {
+    let gurmukhi: Script = "gurmukhi".parse().unwrap();
+    assert_eq!(row("rā ma", Script::IAST, 2).in_script(gurmukhi).unwrap().to_string(), "ਰਾਮ");
+    assert!(row("ṣa", Script::IAST, 1).in_script(gurmukhi).unwrap_err().to_string().contains("ṣa"));
+}
