@@ -42,7 +42,12 @@ fn read(file: &[u8], squares: Squares, script: Option<Script>) -> Result<Verse> 
     if file.len() > MAX_BYTES {
         bail!(TooLarge, "the text is over the limit of {} KiB for a verse; give one verse alone", MAX_BYTES >> 10);
     }
-    let lines = lines(&text::decode(file)?);
+    let text = text::decode(file)?;
+    // Their letters would pass for the verse's own.
+    if text.contains('\x1b') {
+        bail!(InvalidInput, "the text has a terminal's colour codes in it; save it as plain text");
+    }
+    let lines = lines(&text);
     if lines.is_empty() {
         bail!(InvalidInput, "the text has no letters; give a verse of {} syllables", squares.len());
     }
@@ -127,7 +132,7 @@ impl<'a> Split<'a> {
         if let Some((line, word)) = self.foreign_word() {
             return error!(
                 InvalidInput,
-                "line {line}: `{word:.60}` has a letter that is not Sanskrit in {script}; correct it, or name the script"
+                "line {line}: `{word:.60}` has a letter that is foreign to {script}; correct it, or name the script"
             );
         }
         let mut shown = String::new();

@@ -42,7 +42,9 @@ fn enumerate(places: &[Place], path: &mut Vec<Place>, tours: &mut Vec<Vec<Place>
 fn the_nearest_tours_are_those_of_plain_enumeration() {
     let mut random = Rng::with_seed(1);
     let masks = ["..../..../..../..../....", "...../...../...../.....", "......./......./.......", "..../..../...."];
-    for mask in masks.into_iter().chain([".../.#./...", "#.../..../..../....", "..../..../..../....", "#./##", "."]) {
+    let with_holes =
+        [".../.#./...", "#.../..../..../....", "####/..../..../..../####", "#..../#..../#....", ".#/##/#."];
+    for mask in masks.into_iter().chain(with_holes).chain(["..../..../..../....", "#./##", "."]) {
         let board = Board::mask(mask.replace('/', "\n")).unwrap();
         let cells =
             mask.split('/').enumerate().flat_map(|(row, line)| line.match_indices('.').map(move |(at, _)| (row, at)));

@@ -75,6 +75,7 @@ fn a_fault_is_shown() {
     assert!(fault(SYLLABLES.replace(' ', "\n") + "\nca").contains("has 33 syllables"));
     assert!(fault(DESIKA.replace("naya", "waya")).contains("line 2: `waya`"));
     assert!(fault(Example::named("desika").unwrap().texts()[0].replace('म', "ma")).contains("line 1: `"));
+    assert!(fault(format!("\x1b[31m{DESIKA}")).contains("colour codes"));
     assert!(fault("|| 19 ||".into()).contains("no letters"));
 }
 

@@ -38,9 +38,15 @@ fn may_visit(squares: &Squares, step: usize, square: usize) -> bool {
     matches!(line, 0 | 3) == from_nearer_end.is_multiple_of(2)
 }
 
-/// The fewest mismatches if the knight might move anywhere: the steps left over by a maximum matching.
-pub fn by_pairing(count: usize, likeness: &Likeness) -> usize {
-    let mut pairing = Pairing { likeness, step_of: vec![None; count], is_tried: vec![false; count] };
+/// The fewest mismatches from a square of `first_colour` if the knight might move to any square of the other colour:
+/// the steps that a maximum matching leaves over.
+pub fn by_pairing(colours: &[usize], first_colour: usize, likeness: &Likeness) -> usize {
+    let count = colours.len();
+    if colours.iter().filter(|&&colour| colour == first_colour).count() != count.div_ceil(2) {
+        return IMPOSSIBLE;
+    }
+    let suits = |step, square: usize| colours[square] == (first_colour + step) % 2 && likeness.agrees(step, square);
+    let mut pairing = Pairing { suits: &suits, step_of: vec![None; count], is_tried: vec![false; count] };
     let mut unpaired = 0;
     for step in 0..count {
         // What failed once fails again until the pairing changes.
@@ -54,7 +60,7 @@ pub fn by_pairing(count: usize, likeness: &Likeness) -> usize {
 }
 
 struct Pairing<'a> {
-    likeness: &'a Likeness,
+    suits: &'a dyn Fn(usize, usize) -> bool,
     step_of: Vec<Option<usize>>,
     is_tried: Vec<bool>,
 }
@@ -62,11 +68,11 @@ struct Pairing<'a> {
 impl Pairing<'_> {
     /// Finds a square for a step, moving other steps aside if it must.
     fn place(&mut self, step: usize) -> bool {
-        let likeness = self.likeness;
-        let mut agreeing = (0..self.step_of.len()).filter(|&square| likeness.agrees(step, square));
-        let free = agreeing.clone().find(|&square| self.step_of[square].is_none());
+        let suits = self.suits;
+        let mut suitable = (0..self.step_of.len()).filter(|&square| suits(step, square));
+        let free = suitable.clone().find(|&square| self.step_of[square].is_none());
         let square = free.or_else(|| {
-            agreeing.find(|&square| {
+            suitable.find(|&square| {
                 let is_new = !std::mem::replace(&mut self.is_tried[square], true);
                 is_new && self.step_of[square].is_some_and(|other| self.place(other))
             })

@@ -24,13 +24,16 @@ pub struct Found {
 pub fn search(squares: &Squares, likeness: &Likeness, goal: Goal, max_moves: u64) -> Found {
     let neighbours = squares.neighbours();
     let bound = bounds::by_walking(squares, &neighbours, likeness);
-    let by_walking = bound[0].iter().copied().min().unwrap_or(bounds::IMPOSSIBLE);
-    let first_floor = by_walking.max(bounds::by_pairing(squares.len(), likeness));
+    let colours: Vec<usize> = squares.places.iter().map(|(row, column)| (row + column) % 2).collect();
+    let by_colour = [0, 1].map(|colour| bounds::by_pairing(&colours, colour, likeness));
+    let by_start: Vec<usize> =
+        bound[0].iter().zip(&colours).map(|(&walk, &colour)| walk.max(by_colour[colour])).collect();
+    let first_floor = by_start.iter().copied().min().unwrap_or(bounds::IMPOSSIBLE);
     let mut search = Search {
         likeness,
         neighbours: &neighbours,
         bound: &bound,
-        colours: squares.places.iter().map(|(row, column)| (row + column) % 2).collect(),
+        colours,
         exits: neighbours.iter().map(Vec::len).collect(),
         is_visited: vec![false; squares.len()],
         path: Vec::new(),
@@ -44,7 +47,7 @@ pub fn search(squares: &Squares, likeness: &Likeness, goal: Goal, max_moves: u64
     while is_complete && search.tables.is_empty() && search.floor <= ceiling {
         // Each pass repeats the work of the last, so the strides lengthen.
         search.allowance = search.floor + (search.floor - first_floor) / 3;
-        is_complete = search.pass().is_continue();
+        is_complete = search.pass(&by_start).is_continue();
         if is_complete {
             search.floor = search.allowance + usize::from(search.tables.is_empty());
         }
@@ -67,6 +70,7 @@ pub fn table(path: &[usize]) -> Vec<u16> {
 struct Search<'a> {
     likeness: &'a Likeness,
     neighbours: &'a [Vec<usize>],
+    /// See [`bounds::by_walking`].
     bound: &'a [Vec<usize>],
     colours: Vec<usize>,
     /// How many neighbours of each square are unvisited.
@@ -85,13 +89,10 @@ struct Search<'a> {
 type Flow = ControlFlow<()>;
 
 impl Search<'_> {
-    fn pass(&mut self) -> Flow {
-        let count = self.colours.len();
-        // Colours alternate, so a tour's first colour has half of the squares, rounded up.
-        let dark = self.colours.iter().sum::<usize>();
-        let may_begin = [count - dark, dark].map(|squares| squares == count.div_ceil(2));
-        for start in 0..count {
-            if may_begin[self.colours[start]] && self.bound[0][start] <= self.allowance {
+    /// `by_start` bounds the mismatches of the tours from each square.
+    fn pass(&mut self, by_start: &[usize]) -> Flow {
+        for (start, &bound) in by_start.iter().enumerate() {
+            if bound <= self.allowance {
                 self.visit(start, 0, None)?;
             }
         }

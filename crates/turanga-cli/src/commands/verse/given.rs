@@ -12,8 +12,8 @@ use turanga_tour::HISTORICAL;
 use crate::failure::{Failure, Outcome, refuse};
 use crate::{console, input};
 
-pub const SCRIPT_HELP: &str = "devanagari, kannada or another Indic script; iast, iso15919, harvard-kyoto, itrans, slp1, \
-                               velthuis, wx; loose (everyday ASCII); english [default: detected]";
+pub const SCRIPT_HELP: &str = "devanagari, kannada or another Indic script; iast, iso15919, harvard-kyoto, itrans, \
+                               slp1, velthuis, wx; loose (everyday ASCII); english [default: detected]";
 
 pub fn board(text: &str) -> Outcome<Board> {
     let BoardList(boards) = BoardList::parse([text], |path| input::read(path))?;
