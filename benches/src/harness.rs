@@ -1,5 +1,6 @@
 //! Timing whole processes, and printing tables.
 
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,7 +11,7 @@ use tempfile::{NamedTempFile, TempDir};
 use wait4::Wait4;
 
 /// A command is not repeated once its runs have taken this long.
-const ENOUGH_SECONDS: f64 = 4.0;
+const ENOUGH_SECONDS: f64 = 5.0;
 
 pub struct Bench {
     turanga: PathBuf,
@@ -97,17 +98,35 @@ impl Bench {
     }
 }
 
+/// A process's peak memory starts from its parent's, so each is run by a fresh copy of this program: see [`time`].
 pub fn run(command: &mut Command) -> Result<Run> {
-    let (stdout, stderr) = (NamedTempFile::new()?, NamedTempFile::new()?);
-    command.stdin(Stdio::null()).stdout(stdout.reopen()?).stderr(stderr.reopen()?);
-    let began = Instant::now();
-    let ended = command.spawn().with_context(|| format!("could not start {command:?}"))?.wait4()?;
-    let seconds = began.elapsed().as_secs_f64();
+    let stdout = NamedTempFile::new()?;
+    let mut timer = Command::new(std::env::current_exe()?);
+    timer.args(["--time", "--"]).arg(command.get_program()).args(command.get_args());
+    timer
+        .current_dir(command.get_current_dir().unwrap_or(Path::new(".")))
+        .stdin(Stdio::null())
+        .stdout(stdout.reopen()?);
+    let ended = timer.output()?;
+    let notes = String::from_utf8_lossy(&ended.stderr);
     // Status 1 is the answer "no", which is a result like any other.
-    let complaint = fs::read_to_string(stderr.path())?;
     let answered = ended.status.success() || ended.status.code() == Some(1) && stdout.as_file().metadata()?.len() > 0;
-    ensure!(answered, "{command:?} ended with {}: {complaint}", ended.status);
-    Ok(Run { seconds, megabytes: ended.rusage.maxrss as f64 / 1e6, stdout })
+    ensure!(answered, "{command:?} ended with {}: {notes}", ended.status);
+    let (seconds, bytes) =
+        notes.lines().last().and_then(|line| line.split_once(' ')).context("the timer said nothing")?;
+    Ok(Run { seconds: seconds.parse()?, megabytes: bytes.parse::<f64>()? / 1e6, stdout })
+}
+
+/// Runs a program, adds its seconds and peak bytes to its standard error, and returns its status.
+pub fn time(program: &OsStr, arguments: &[OsString]) -> Result<i32> {
+    let began = Instant::now();
+    let ended = Command::new(program)
+        .args(arguments)
+        .spawn()
+        .with_context(|| format!("could not start {program:?}"))?
+        .wait4()?;
+    eprintln!("\n{} {}", began.elapsed().as_secs_f64(), ended.rusage.maxrss);
+    Ok(ended.status.code().unwrap_or(i32::MAX))
 }
 
 /// The median time of a few calls.

@@ -11,6 +11,7 @@ mod sweeps;
 mod tours;
 mod verses;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -29,15 +30,22 @@ struct Arguments {
     yardstick: Option<PathBuf>,
 
     /// Runs of each quick command, of which the median is taken
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
 
-    #[arg(long, hide = true, required_unless_present = "baseline")]
+    #[arg(long, hide = true, required_unless_present_any = ["baseline", "time"])]
     turanga: Option<PathBuf>,
 
     /// Be the baseline for this side and these steps
     #[arg(long, hide = true, num_args = 2)]
     baseline: Vec<usize>,
+
+    /// Be the timer for the command after `--`
+    #[arg(long, hide = true)]
+    time: bool,
+
+    #[arg(hide = true, last = true)]
+    command: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -67,7 +75,10 @@ enum Section {
 }
 
 fn main() -> Result<()> {
-    let Arguments { mut sections, yardstick, repeats, turanga, baseline } = Arguments::parse();
+    let Arguments { mut sections, yardstick, repeats, turanga, baseline, time, command } = Arguments::parse();
+    if let Some((program, arguments)) = command.split_first().filter(|_| time) {
+        std::process::exit(harness::time(program, arguments)?);
+    }
     if let [side, steps] = baseline[..] {
         baseline::counts(side, steps).enumerate().for_each(|(step, count)| println!("{step} {count}"));
         return Ok(());

@@ -31,18 +31,25 @@ pub fn notes(verbose: bool) -> NoteHook {
     })
 }
 
-pub fn progress() -> Option<ProgressHook> {
-    let began = Instant::now();
-    let hook = move |progress: turanga::Progress| {
-        if began.elapsed() > PATIENCE {
-            show_progress(progress.fraction());
+/// Takes the share of a job that is done, from 0 to 1.
+pub fn progress_bar() -> impl Fn(f64) -> ControlFlow<()> + Send + Sync {
+    let (began, is_watched) = (Instant::now(), stderr().is_terminal());
+    move |fraction| {
+        if is_watched && began.elapsed() > PATIENCE {
+            show_progress(fraction);
         }
         ControlFlow::Continue(())
-    };
-    stderr().is_terminal().then(|| Arc::new(hook) as ProgressHook)
+    }
 }
 
-pub fn show_progress(fraction: f64) {
+pub fn progress() -> Option<ProgressHook> {
+    let bar = progress_bar();
+    stderr()
+        .is_terminal()
+        .then(|| Arc::new(move |progress: turanga::Progress| bar(progress.fraction())) as ProgressHook)
+}
+
+fn show_progress(fraction: f64) {
     let position = (fraction * BAR_LENGTH as f64) as u64;
     let new_bar = || {
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")

@@ -16,13 +16,15 @@ pub struct Estimate {
 
 /// One thread's time for one group of moduli.
 pub(crate) fn group_seconds(stencil: &Stencil, lanes: Lanes) -> f64 {
-    let (per_move, per_row, per_step) = match lanes {
-        Lanes::Moduli => (0.12, 10.0, 80.0),
-        Lanes::Squares => (0.04, 25.0, 50.0),
+    // Up to about eight moves, a square costs what it takes to bring it from the cache and back.
+    let moves = stencil.moves().len() as f64;
+    let (per_square, per_row, per_step) = match lanes {
+        Lanes::Moduli => (1.5f64.max(0.25 * moves - 0.5), 6.0, 170.0),
+        Lanes::Squares => (0.2 + 0.05 * moves, 14.0, 80.0),
     };
     let (steps, rows) = (stencil.steps() as f64, stencil.region().rows());
     let rows = (rows.end - rows.start).max(0) as f64;
-    1e-9 * (stencil.updates() * stencil.moves().len() as f64 * per_move + steps * (rows * per_row + per_step) + 500.0)
+    1e-9 * (stencil.updates() * per_square + steps * (rows * per_row + per_step) + 500.0)
 }
 
 /// Listing the chores, and the first touch of a thread's `bytes`.

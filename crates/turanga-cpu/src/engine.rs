@@ -10,7 +10,7 @@ use crate::arithmetic::FOLD_BIT;
 use crate::chores::Chores;
 use crate::cost::{Estimate, group_seconds, set_up_seconds};
 use crate::instructions::with_simd;
-use crate::kernels::{AnyMoves, Kernel, Leaper};
+use crate::kernels::{AnyMoves, FewMoves, Kernel, Leaper};
 use crate::layout::Layout;
 use crate::run::{Planes, Program};
 use crate::{Instructions, LANES, Tiling};
@@ -107,6 +107,7 @@ impl CpuEngine {
         }
         // The knight on one colour and on both, then the camel, zebra, giraffe and antelope.
         first_that_fits!(Leaper<2, 1>, Leaper<4, 2>, Leaper<3, 1>, Leaper<3, 2>, Leaper<4, 1>, Leaper<4, 3>);
+        first_that_fits!(FewMoves<3>, FewMoves<4>);
         job.run::<LANES>(AnyMoves::<LANES>::new(stencil, layout))
     }
 }

@@ -13,6 +13,9 @@ use turanga_core::{Colouring, Point, Stencil};
 
 use crate::LANES;
 
+/// Squares of room at both ends of a plane, since a kernel may look a vector beyond the cells that it needs.
+const SLACK: i64 = 4 * LANES as i64;
+
 #[derive(Clone, Debug)]
 pub struct Layout {
     colouring: Colouring,
@@ -44,38 +47,41 @@ impl Layout {
         layout
     }
 
-    /// The cells of one plane. The last vector of a row may read a little past its end.
+    /// The cells of one plane.
     pub fn cells(&self) -> u64 {
-        (self.number(Point::new(self.rows.end, self.columns.start)) >> self.shift) as u64 + 2 * LANES as u64
+        ((self.number(Point::new(self.rows.end, self.columns.start)) + SLACK) >> self.shift) as u64
     }
 
     #[inline(always)]
     fn number(&self, point: Point) -> i64 {
-        (point.row - self.rows.start) * (self.columns.end - self.columns.start) + (point.column - self.columns.start)
+        SLACK
+            + (point.row - self.rows.start) * (self.columns.end - self.columns.start)
+            + (point.column - self.columns.start)
     }
 
     pub fn cell(&self, point: Point) -> usize {
         (self.number(point) >> self.shift) as usize
     }
 
-    /// The spans of `columns` in those of `rows` that have squares of the colour of `step`.
+    /// The span of `columns` in each of `rows`, which is empty if the row has no squares of the colour of `step`.
     #[inline(always)]
-    pub fn spans(
-        &self,
-        step: u64,
-        rows: Range<i64>,
-        columns: impl Fn(i64) -> Range<i64>,
-    ) -> impl Iterator<Item = Span> {
-        let [first, second] = [0, 1].map(|down| self.colouring.first_column(step, rows.start + down).is_some());
-        let rounding = i64::from(self.shift) - self.parity[step as usize % 2];
-        let live = (rows.start + i64::from(!first)..rows.end).step_by(if first && second { 1 } else { 2 });
-        live.map(move |row| Span { origin: self.number(Point::new(row, 0)) + rounding, columns: columns(row) })
+    pub fn spans(&self, step: u64, rows: Range<i64>, columns: impl Fn(i64) -> Range<i64>) -> Vec<Span> {
+        let is_live = [0, 1].map(|row| self.colouring.first_column(step, row).is_some());
+        let spans = rows.map(|row| if is_live[row as usize & 1] { columns(row) } else { 0..0 });
+        spans.map(|span| if span.is_empty() { 0..0 } else { span.start as i32..span.end as i32 }).collect()
     }
 
-    /// The cells of `spans` that lie among `columns`.
+    /// The cells of a tile's spans.
     #[inline(always)]
-    pub fn runs<'a>(&self, spans: &'a [Span], columns: Range<i64>) -> Runs<'a> {
-        Runs { spans: spans.iter(), columns, shift: self.shift }
+    pub fn runs<'a>(&self, tile: &Tile<'a>) -> Runs<'a> {
+        let rounding = i64::from(self.shift) - self.parity[tile.step as usize % 2];
+        Runs {
+            spans: tile.spans.iter(),
+            columns: tile.columns.start as i32..tile.columns.end as i32,
+            origin: self.number(Point::new(tile.rows.start - 1, 0)) + rounding,
+            width: self.columns.end - self.columns.start,
+            shift: self.shift,
+        }
     }
 
     /// From a cell at `step` to the cell, one step earlier, that `movement` comes from.
@@ -85,17 +91,24 @@ impl Layout {
     }
 }
 
-/// Some squares of one row.
-pub struct Span {
-    /// The number of the row's column 0, offset so that halving rounds up to the next live square.
-    origin: i64,
+/// Some columns of one row. A side of a stencil is at most 2^30, and small spans leave more of the cache to the cells.
+pub type Span = Range<i32>;
+
+/// A box of squares at one step. Those of them in the spans, of which each row has one, are to be computed.
+pub struct Tile<'a> {
+    pub step: u64,
+    pub spans: &'a [Span],
+    pub rows: Range<i64>,
     pub columns: Range<i64>,
 }
 
 /// Non-empty ranges of cells, at most one for each row. A kernel asks for one every few dozen cells, so it is lean.
 pub struct Runs<'a> {
     spans: std::slice::Iter<'a, Span>,
-    columns: Range<i64>,
+    columns: Span,
+    /// The number of the last row's column 0, offset so that halving rounds up to the next live square.
+    origin: i64,
+    width: i64,
     shift: u32,
 }
 
@@ -105,9 +118,10 @@ impl Iterator for Runs<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
         loop {
-            let Span { origin, columns } = self.spans.next()?;
-            let start = (origin + columns.start.max(self.columns.start)) >> self.shift;
-            let end = (origin + columns.end.min(self.columns.end)) >> self.shift;
+            let span = self.spans.next()?;
+            self.origin += self.width;
+            let start = (self.origin + i64::from(span.start.max(self.columns.start))) >> self.shift;
+            let end = (self.origin + i64::from(span.end.min(self.columns.end))) >> self.shift;
             if start < end {
                 return Some(start as usize..end as usize);
             }

@@ -9,8 +9,8 @@ use crate::LANES;
 use crate::arithmetic::{Arithmetic, Eager, Folded, Reduction, Unreduced};
 use crate::chores::Chores;
 use crate::kernels::Kernel;
-use crate::layout::{Layout, columns_read};
-use crate::tiling::{Tile, Tiling, overlap};
+use crate::layout::{Layout, Tile, columns_read};
+use crate::tiling::{Tiling, overlap};
 use crate::totals::{Sum, Totals};
 
 /// Cell updates times moves between two calls of the monitor: about ten milliseconds.
@@ -102,9 +102,9 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
     fn clear(&self, planes: [&mut [u64]; 2]) {
         let (layout, reach) = (self.layout, self.stencil.reach());
         for (step, plane) in (0..).zip(planes) {
-            let spans: Vec<_> =
-                layout.spans(step, layout.rows.clone(), |row| columns_read(self.stencil, reach, row)).collect();
-            for cells in layout.runs(&spans, layout.columns.clone()) {
+            let spans = &layout.spans(step, layout.rows.clone(), |row| columns_read(self.stencil, reach, row));
+            for cells in layout.runs(&Tile { step, spans, rows: layout.rows.clone(), columns: layout.columns.clone() })
+            {
                 plane.as_chunks_mut::<WIDTH>().0[cells].fill([0; WIDTH]);
             }
         }
@@ -118,7 +118,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
             Initial::Everywhere => region.rows().map(|row| (row, region.columns(row))).collect(),
         };
         for (row, span) in spans {
-            let spans: Vec<_> = self.layout.spans(0, row..row + 1, |_| span.clone()).collect();
+            let spans = self.layout.spans(0, row..row + 1, |_| span.clone());
             for left in span.clone().step_by(self.tiling.columns as usize) {
                 let tile = Tile {
                     step: 0,
@@ -126,9 +126,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
                     rows: row..row + 1,
                     columns: overlap(&span, left, self.tiling.columns),
                 };
-                self.layout
-                    .runs(&spans, tile.columns.clone())
-                    .for_each(|cells| plane.as_chunks_mut::<WIDTH>().0[cells].fill(one));
+                self.layout.runs(&tile).for_each(|cells| plane.as_chunks_mut::<WIDTH>().0[cells].fill(one));
                 self.do_chores(simd, plane, &tile, totals);
             }
         }
@@ -146,7 +144,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
         simd.vectorize(
             #[inline(always)]
             || {
-                let runs = self.layout.runs(tile.spans, tile.columns.clone());
+                let runs = self.layout.runs(tile);
                 let cells = self.kernel.advance(simd, arithmetic, (now, next), tile.step, runs);
                 self.do_chores(simd, next, tile, totals);
                 cells

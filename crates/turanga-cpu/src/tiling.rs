@@ -5,10 +5,11 @@
 //! which falls to this tile or a later one. A ghost obeys the same rule as long as its source is as near as it is.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use turanga_core::{Point, Stencil, Zone};
 
-use crate::layout::{Layout, Span};
+use crate::layout::{Layout, Span, Tile};
 
 /// A tile's squares are summed in 64 bits, 48 bits a term.
 pub(crate) const MAX_TILE_SQUARES: i64 = 1 << 16;
@@ -25,13 +26,17 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// For cells of `width` words. Both planes of a tile take about 350 kB, which fits the second cache of most cores.
+    /// For cells of `width` words. Both planes of a tile take about 400 kB, which fits the second cache of most cores.
     /// Tiles that fit the first cache are slower: their rows are too short to repay the work of starting one.
     pub(crate) fn choose(stencil: &Stencil, width: usize) -> Self {
-        let reach = stencil.reach();
-        let columns = 64 * (crate::LANES / width) as i64 * stencil.colouring().column_stride();
-        // A tile should move no more than a few times its own height, or a band of them spills the cache.
-        Self { rows: 40, columns, steps: (96 / reach.row.max(reach.column).max(1)) as u64 }
+        let (reach, region, stride) = (stencil.reach(), stencil.region(), stencil.colouring().column_stride());
+        let (rows, columns) = (48, 64 * (crate::LANES / width) as i64 * stride);
+        let [all_rows, all_columns] = [region.rows(), region.all_columns()].map(|range| range.end - range.start);
+        if region.area(8) <= 1.5 * (rows * columns) as f64 {
+            return Self { rows: all_rows, columns: all_columns, steps: 1 };
+        }
+        // A tile should move no farther than its own height, or a band of them spills the cache.
+        Self { rows, columns, steps: (48 / reach.row.max(reach.column).max(1)) as u64 }
     }
 
     /// The nearest tiling that is correct for `stencil`.
@@ -48,31 +53,30 @@ impl Tiling {
         layout: &Layout,
         mut visit: impl FnMut(Tile<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let reach = stencil.reach();
-        let (mut layers, mut spans) = (Vec::new(), Vec::new());
+        let (reach, mut layers) = (stencil.reach(), Vec::new());
+        // Between the first steps and the last, the live squares are the whole region and need listing only once.
+        let mut latest: [Option<Rc<Live>>; 2] = [None, None];
         for first in (1..=stencil.steps()).step_by(self.steps as usize) {
             layers.clear();
-            let steps = first..=stencil.steps().min(first + self.steps - 1);
-            layers.extend(steps.filter_map(|step| Layer::new(stencil, step, (step - first) as i64, reach)));
-            let rows = hull(layers.iter().map(|layer| shifted(&layer.rows, layer.skew.row)));
-            let columns = hull(layers.iter().map(|layer| shifted(&layer.columns, layer.skew.column)));
-            for top in rows.step_by(self.rows as usize) {
-                // The tiles of a band share their rows' spans.
-                spans.clear();
-                for layer in &mut layers {
-                    let (before, rows) = (spans.len(), overlap(&layer.rows, top - layer.skew.row, self.rows));
-                    spans.extend(layout.spans(layer.step, rows, |row| layer.zone.columns(row)));
-                    layer.spans = before..spans.len();
-                    layer.covered = hull(
-                        spans[before..].iter().map(|span| span.columns.clone()).filter(|columns| !columns.is_empty()),
-                    );
+            for (depth, step) in (0..).zip(first..stencil.steps().min(first + self.steps - 1) + 1) {
+                let (zone, latest) = (stencil.live(step, 2), &mut latest[step as usize % 2]);
+                latest.take_if(|live| live.zone != zone);
+                let live = latest.get_or_insert_with(|| Rc::new(Live::new(zone, layout, step))).clone();
+                if !live.rows.is_empty() && !live.columns.is_empty() {
+                    layers.push(Layer { step, live, skew: Point::new(depth * reach.row, depth * reach.column) });
                 }
+            }
+            let rows = hull(layers.iter().map(|layer| shifted(&layer.live.rows, layer.skew.row)));
+            let columns = hull(layers.iter().map(|layer| shifted(&layer.live.columns, layer.skew.column)));
+            for top in rows.step_by(self.rows as usize) {
                 for left in columns.clone().step_by(self.columns as usize) {
-                    for layer in &layers {
-                        let rows = overlap(&layer.rows, top - layer.skew.row, self.rows);
-                        let columns = overlap(&layer.covered, left - layer.skew.column, self.columns);
-                        if !columns.is_empty() {
-                            visit(Tile { step: layer.step, spans: &spans[layer.spans.clone()], rows, columns })?;
+                    for Layer { step, live, skew } in &layers {
+                        let rows = overlap(&live.rows, top - skew.row, self.rows);
+                        let columns = overlap(&live.zone.columns_among(rows.clone()), left - skew.column, self.columns);
+                        if !rows.is_empty() && !columns.is_empty() {
+                            let spans = &live.spans
+                                [(rows.start - live.rows.start) as usize..(rows.end - live.rows.start) as usize];
+                            visit(Tile { step: *step, spans, rows, columns })?;
                         }
                     }
                 }
@@ -82,42 +86,26 @@ impl Tiling {
     }
 }
 
-/// A box of squares at one step. Those of them in the spans are to be computed.
-pub(crate) struct Tile<'a> {
-    pub step: u64,
-    pub spans: &'a [Span],
-    pub rows: Range<i64>,
-    pub columns: Range<i64>,
-}
-
 /// One of the steps that tiles take together.
 struct Layer {
     step: u64,
+    live: Rc<Live>,
+    /// How far the tiles have moved by this step.
+    skew: Point,
+}
+
+/// The live squares of a step.
+struct Live {
     zone: Zone,
     rows: Range<i64>,
     columns: Range<i64>,
-    /// How far the tiles have moved by this step.
-    skew: Point,
-    /// Its part of the current band's spans, and the columns that they cover.
-    spans: Range<usize>,
-    covered: Range<i64>,
+    spans: Vec<Span>,
 }
 
-impl Layer {
-    #[inline]
-    fn new(stencil: &Stencil, step: u64, depth: i64, reach: Point) -> Option<Self> {
-        let zone = stencil.live(step, 2);
-        let (rows, columns) = (zone.rows(), zone.all_columns());
-        let skew = Point::new(depth * reach.row, depth * reach.column);
-        (!rows.is_empty() && !columns.is_empty()).then_some(Self {
-            step,
-            zone,
-            rows,
-            columns,
-            skew,
-            spans: 0..0,
-            covered: 0..0,
-        })
+impl Live {
+    fn new(zone: Zone, layout: &Layout, step: u64) -> Self {
+        let spans = layout.spans(step, zone.rows(), |row| zone.columns(row));
+        Self { rows: zone.rows(), columns: zone.all_columns(), spans, zone }
     }
 }
 

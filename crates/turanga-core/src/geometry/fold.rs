@@ -1,6 +1,6 @@
 //! Folding a window along its mirrors, so that one square stands for its whole orbit.
 
-use super::octagon::{DIRECTIONS, Octagon, UNBOUNDED};
+use super::octagon::{DIRECTIONS, Octagon};
 use crate::Point;
 
 /// One axis of a window, whose coordinates run from 0 up to `length`.
@@ -86,11 +86,9 @@ impl Fold {
     /// The squares that are kept.
     pub(crate) fn domain(&self) -> Octagon {
         Octagon::from_fn(|side| match DIRECTIONS[side] {
-            Point { row: 1, column: 0 } => self.rows.kept() - 1,
-            Point { row: 0, column: 1 } => self.columns.kept() - 1,
-            Point { row: -1, column: 0 } | Point { row: 0, column: -1 } => 0,
             Point { row: -1, column: 1 } if self.diagonal => 0,
-            _ => UNBOUNDED,
+            // No side is left slack, so that the zones of all steps that cover the domain are equal.
+            Point { row, column } => row.max(0) * (self.rows.kept() - 1) + column.max(0) * (self.columns.kept() - 1),
         })
     }
 }

@@ -30,19 +30,32 @@ impl Zone {
         self.outline.all_columns()
     }
 
+    /// The columns that may have squares in some of `rows`. The range may be empty or backward.
+    #[inline]
+    pub fn columns_among(&self, rows: Range<i64>) -> Range<i64> {
+        let mut band = self.outline;
+        (band.0[0], band.0[4]) = (band.0[0].min(rows.end - 1), band.0[4].min(-rows.start));
+        let is_calm = self.calm.0.start <= rows.start && rows.end <= self.calm.0.end;
+        if is_calm { self.without_calm(band.all_columns()) } else { band.all_columns() }
+    }
+
     /// The squares of a row among [`Zone::rows`]. The range may be empty or backward.
     #[inline]
     pub fn columns(&self, row: i64) -> Range<i64> {
-        let mut span = self.outline.columns(row);
-        let (calm_rows, calm) = &self.calm;
-        if calm_rows.contains(&row) {
-            if calm.contains(&span.start) {
-                span.start = calm.end;
-            } else if calm.contains(&(span.end - 1)) {
-                span.end = calm.start;
-            }
+        let span = self.outline.columns(row);
+        if self.calm.0.contains(&row) { self.without_calm(span) } else { span }
+    }
+
+    #[inline]
+    fn without_calm(&self, span: Range<i64>) -> Range<i64> {
+        let calm = &self.calm.1;
+        if calm.contains(&span.start) {
+            calm.end..span.end
+        } else if calm.contains(&(span.end - 1)) {
+            span.start..calm.start
+        } else {
+            span
         }
-        span
     }
 
     /// Whether `point` is one of the squares.

@@ -97,7 +97,8 @@ impl Cones {
         let cones = Octagon::from_fn(|side| {
             self.forward.bound(side, now).max(self.forward.bound(side, then)).min(self.backward.bound(side, left))
         });
-        let calm = self.rim.map_or((0..0, 0..0), |[rows, columns]| (rows.calm(left + 1), columns.calm(left + 1)));
+        let calm = self.rim.map(|[rows, columns]| (rows.calm(left + 1), columns.calm(left + 1)));
+        let calm = calm.filter(|(rows, columns)| !rows.is_empty() && !columns.is_empty()).unwrap_or_default();
         Zone { outline: cones.intersection(self.domain), calm }
     }
 

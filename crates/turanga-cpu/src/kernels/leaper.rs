@@ -15,7 +15,7 @@ use crate::layout::{Layout, Runs};
 /// a square is P(-b) + P(+b) + Q(-a) + Q(+a). Along a row, each P and Q is made once and used twice: `WIDE` cells
 /// later and `NARROW` cells later. Meanwhile it waits in a register.
 pub struct Leaper<const WIDE: usize, const NARROW: usize> {
-    /// In cells, for even and odd steps: to the left-hand terms of P, above and below, and then those of Q.
+    /// In cells, for even and odd steps: to the right-hand terms of P, above and below, and then those of Q.
     offsets: [[isize; 4]; 2],
 }
 
@@ -27,7 +27,7 @@ impl<const WIDE: usize, const NARROW: usize> Leaper<WIDE, NARROW> {
         let moves =
             [(-b, -a), (-b, a), (-a, -b), (-a, b), (a, -b), (a, b), (b, -a), (b, a)].map(|(r, c)| Point::new(r, c));
         let spaced = (2 * b, 2 * a) == (WIDE as i64 * stride, NARROW as i64 * stride);
-        let offsets = |step| [moves[5], moves[3], moves[7], moves[1]].map(|movement| layout.offset(step, movement));
+        let offsets = |step| [moves[4], moves[2], moves[6], moves[0]].map(|movement| layout.offset(step, movement));
         (spaced && stencil.moves() == moves).then(|| Self { offsets: [0, 1].map(offsets) })
     }
 }
@@ -45,15 +45,15 @@ impl<const WIDE: usize, const NARROW: usize> Kernel for Leaper<WIDE, NARROW> {
         // The planes are shifted so that one index serves all five, and one bounds check a run covers them.
         let [p_above, p_below, q_above, q_below] = self.offsets[step as usize % 2];
         let (now, first) = (now.as_chunks::<LANES>().0, q_above.unsigned_abs());
-        let Some(length) = now.len().checked_sub(q_above.abs_diff(q_below) + WIDE) else { return 0 };
-        let shifted = |offset: isize| &now[first.wrapping_add_signed(offset)..][..length + WIDE];
+        let Some(length) = now.len().checked_sub(q_above.abs_diff(q_below)) else { return 0 };
+        let shifted = |offset: isize| &now[first.wrapping_add_signed(offset)..][..length];
         let (p, q) = ([shifted(p_above), shifted(p_below)], [shifted(q_above), shifted(q_below)]);
         let next = &mut next.as_chunks_mut::<LANES>().0[first..][..length];
 
         let mut cells = 0;
         for run in runs {
             let (start, end) = (run.start - first, run.end - first);
-            assert!(start < end && end <= length);
+            assert!(WIDE <= start && start < end && end <= length);
             cells += end - start;
             let mut p = RowSums::<S, A, WIDE>::new(simd, arithmetic, p, start);
             let mut q = RowSums::<S, A, NARROW>::new(simd, arithmetic, q, start);
@@ -79,7 +79,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const GAP: usize> RowSums<'a, S, A, GAP> {
     fn new(simd: S, arithmetic: A, rows: [&'a [[u64; LANES]]; 2], start: usize) -> Self {
         let mut sums = Self { simd, arithmetic, rows, waiting: [u64x8::splat(simd, 0); GAP] };
         for place in 0..GAP {
-            sums.waiting[place] = sums.at(start + place);
+            sums.waiting[place] = sums.at(start - GAP + place);
         }
         sums
     }
@@ -91,10 +91,10 @@ impl<'a, S: Simd, A: Arithmetic<S>, const GAP: usize> RowSums<'a, S, A, GAP> {
             .add(u64x8::load_array_ref(self.simd, &above[index]), u64x8::load_array_ref(self.simd, &below[index]))
     }
 
-    /// The values at `index` and `index + GAP`, added. Indices must come in order from the start.
+    /// The values at `index - GAP` and `index`, added. Indices must come in order from the start.
     #[inline(always)]
     fn pair(&mut self, index: usize) -> u64x8<S> {
-        let (left, right) = (self.waiting[0], self.at(index + GAP));
+        let (left, right) = (self.waiting[0], self.at(index));
         for place in 1..GAP {
             self.waiting[place - 1] = self.waiting[place];
         }

@@ -1,10 +1,12 @@
 //! The inner loops: some runs of cells, for one step.
 
 mod any_moves;
+mod few_moves;
 mod leaper;
 
 pub use any_moves::AnyMoves;
 use fearless_simd::Simd;
+pub use few_moves::FewMoves;
 pub use leaper::Leaper;
 
 use crate::arithmetic::Arithmetic;

@@ -1,8 +1,6 @@
 //! `turanga tour count`.
 
-use std::io::{IsTerminal, Write, stderr};
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::io::Write;
 
 use turanga::{BigUint, Board, Problem, Start, to_decimal};
 use turanga_core::text::parse_bytes;
@@ -13,9 +11,6 @@ use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::OutputArguments;
 use crate::table_writer::{Column, Kind, TableFormat, TableWriter};
-
-/// A count that ends sooner never shows a bar.
-const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -82,14 +77,7 @@ impl Arguments {
         let tours = self.memory.into_iter().fold(tours, |tours, bytes| tours.memory(bytes));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build();
         let pool = pool.map_err(|cause| error!(Device, "could not start the threads ({cause}); ask for fewer"))?;
-        let (began, is_watched) = (Instant::now(), stderr().is_terminal());
-        let progress = |fraction| {
-            if is_watched && began.elapsed() > PATIENCE {
-                console::show_progress(fraction);
-            }
-            ControlFlow::Continue(())
-        };
-        Ok(pool.install(|| tours.counts(boards, progress))?)
+        Ok(pool.install(|| tours.counts(boards, console::progress_bar()))?)
     }
 
     fn convention(&self) -> &'static str {
