@@ -27,13 +27,14 @@ pub fn run(bench: &Bench) -> Result<()> {
     let named =
         ["knight", "king", "wazir", "camel", "zebra", "giraffe", "antelope", "2,7", "knight+camel"].map(str::parse);
     let step_sets = ["1,0 -1,0 1,1 -1,-1", "1,0 0,1 -1,-1"].map(Piece::parse_moves);
-    let mut knight = None;
+    let rate = |job: &Job| job.updates() * job.stencil.moves().len() as f64 / job.seconds();
+    let knight = Job::knight(SIDE, STEPS)?;
     for piece in named.into_iter().chain(step_sets) {
         let (piece, mut cells): (Piece, _) = (piece?, Vec::new());
         for board in &boards {
-            let job = Job::new(&Problem::builder(board.clone()).piece(piece.clone()).build()?, STEPS)?.one_round();
-            let rate = job.updates() * job.stencil.moves().len() as f64 / job.seconds();
-            let ratio = rate / *knight.get_or_insert(rate);
+            // The knight is timed anew each time, since the machine's speed drifts.
+            let job = Job::new(&Problem::builder(board.clone()).piece(piece.clone()).build()?, STEPS)?;
+            let ratio = rate(&job) / rate(&knight);
             cells.push(verdict(&format!("{ratio:.2}"), ratio >= 0.5));
         }
         println!("| {piece} | {} |", cells.join(" | "));

@@ -10,7 +10,7 @@ use crate::engine::Job;
 use crate::harness::{Bench, Run, heading, run, seconds_of, verdict};
 
 fn table(bench: &Bench, side: u64, steps: u64, more: &str) -> Result<Run> {
-    bench.turanga(&format!("table --board {side} --steps 0..{steps} --backend cpu --format bfile{more}"))
+    bench.once(&format!("table --board {side} --steps 0..{steps} --backend cpu --format bfile{more}"))
 }
 
 pub fn against_the_yardstick(bench: &Bench) -> Result<()> {
@@ -21,8 +21,8 @@ pub fn against_the_yardstick(bench: &Bench) -> Result<()> {
         println!("| {job} | {seconds:.3} s | {megabytes:.0} MB | {:.2} s | {ratio:.1} | {target} |", theirs.seconds);
     };
     for (side, steps, target) in [(1001, 1000, 25.0), (501, 2000, 20.0), (201, 2000, 8.0)] {
-        let (ours, theirs) =
-            (table(bench, side, steps, "")?, bench.median(|| run(&mut bench.reference(side, steps)?.0))?);
+        let [ours, theirs] = bench
+            .in_turns([&mut || table(bench, side, steps, ""), &mut || run(&mut bench.reference(side, steps)?.0)])?;
         ours.must_agree_with(&theirs)?;
         row(&format!("{side} x {side}, steps 0..{steps}"), &ours, &theirs, target);
         if side == 1001 {
@@ -37,23 +37,22 @@ pub fn against_the_yardstick(bench: &Bench) -> Result<()> {
 
 pub fn scaling(bench: &Bench) -> Result<()> {
     heading("Scaling", "Job | Time | Memory | Updates a second | Ratio | Target");
-    let rate = |side, steps, more| -> Result<(Run, f64)> {
-        let run = table(bench, side, steps, more)?;
-        let rate = Job::knight(side, steps)?.updates() / run.seconds;
-        Ok((run, rate))
-    };
-    let row = |job: &str, (run, rate): &(Run, f64), ratio: f64, target: String| {
+    let with_rate = |run: Run, side, steps| Job::knight(side, steps).map(|job| (job.updates() / run.seconds, run));
+    let row = |job: &str, (rate, run): &(f64, Run), ratio: f64, target: String| {
         println!("| {job} | {:.3} s | {:.0} MB | {rate:.2e} | {ratio:.2} | {target} |", run.seconds, run.megabytes);
     };
-    let (usual, large, one) =
-        (rate(1001, 1000, " --threads 2")?, rate(4001, 2000, " --threads 2")?, rate(1001, 1000, " --threads 1")?);
+    let [one, usual] = bench.in_turns([&mut || table(bench, 1001, 1000, " --threads 1"), &mut || {
+        table(bench, 1001, 1000, " --threads 2")
+    }])?;
+    let large = with_rate(table(bench, 4001, 2000, " --threads 2")?, 4001, 2000)?;
+    let (one, usual) = (with_rate(one, 1001, 1000)?, with_rate(usual, 1001, 1000)?);
     row("1001 x 1001, steps 0..1000, one thread", &one, 1.0, String::new());
-    row("The same on two threads", &usual, usual.1 / one.1, verdict("1.8", usual.1 / one.1 >= 1.8));
-    let keeps_up = large.1 / usual.1 >= 0.8 && large.0.megabytes < 1000.0;
+    row("The same on two threads", &usual, usual.0 / one.0, verdict("1.8", usual.0 / one.0 >= 1.8));
+    let keeps_up = large.0 / usual.0 >= 0.8 && large.1.megabytes < 1000.0;
     row(
         "4001 x 4001, steps 0..2000, against the row above",
         &large,
-        large.1 / usual.1,
+        large.0 / usual.0,
         verdict("0.8, under 1 GB", keeps_up),
     );
 
@@ -85,7 +84,7 @@ pub fn growth(bench: &Bench) -> Result<()> {
     for (side, steps) in
         [(501, 500), (1001, 1000), (2001, 2000), (4001, 4000), (1001, 3000), (1001, 10_000), (10_001, 3500)]
     {
-        let Run { seconds, megabytes, .. } = table(bench, side, steps, "")?;
+        let Run { seconds, megabytes, .. } = bench.median(|| table(bench, side, steps, ""))?;
         let (unit, rate) =
             (1e12 * seconds / ((side * steps) as f64).powi(2), Job::knight(side, steps)?.updates() / seconds);
         println!("| {side} | {steps} | {seconds:.2} s | {megabytes:.0} MB | {unit:.3} | {rate:.2e} |");

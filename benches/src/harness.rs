@@ -11,7 +11,7 @@ use tempfile::{NamedTempFile, TempDir};
 use wait4::Wait4;
 
 /// A command is not repeated once its runs have taken this long.
-const ENOUGH_SECONDS: f64 = 5.0;
+const ENOUGH_SECONDS: f64 = 8.0;
 
 pub struct Bench {
     turanga: PathBuf,
@@ -62,12 +62,23 @@ impl Bench {
     }
 
     pub fn median(&self, mut run: impl FnMut() -> Result<Run>) -> Result<Run> {
-        let mut runs = vec![run()?];
-        while runs.len() < self.repeats as usize && runs.iter().map(|run| run.seconds).sum::<f64>() < ENOUGH_SECONDS {
-            runs.push(run()?);
+        self.in_turns([&mut run]).map(|[run]| run)
+    }
+
+    /// The median run of each. They take turns, so that a slow spell of the machine falls on all alike.
+    pub fn in_turns<const N: usize>(&self, mut rivals: [&mut dyn FnMut() -> Result<Run>; N]) -> Result<[Run; N]> {
+        let mut runs = [(); N].map(|()| Vec::<Run>::new());
+        for _ in 0..self.repeats {
+            for (rival, runs) in rivals.iter_mut().zip(&mut runs) {
+                if runs.iter().map(|run| run.seconds).sum::<f64>() < ENOUGH_SECONDS {
+                    runs.push(rival()?);
+                }
+            }
         }
-        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        Ok(runs.swap_remove((runs.len() - 1) / 2))
+        Ok(runs.map(|mut runs| {
+            runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+            runs.swap_remove((runs.len() - 1) / 2)
+        }))
     }
 
     pub fn yardstick(&self, name: &str) -> Option<PathBuf> {

@@ -20,7 +20,9 @@ pub fn run(bench: &Bench) -> Result<()> {
         println!("| {job} | {:.2} s | {:.0} MB | {measure} | {target} |", run.seconds, run.megabytes);
     };
 
-    let odd = bench.median(|| sweep("boards = '5..301:2'\nsteps = '0..500'", ""))?;
+    let mut as_a_table = || bench.once("table --board 5..301:2 --steps 0..500 --format csv");
+    let [odd, unsaved] =
+        bench.in_turns([&mut || sweep("boards = '5..301:2'\nsteps = '0..500'", ""), &mut as_a_table])?;
     let (mut loop_seconds, mut expected) = (0.0, String::new());
     for side in (5..=301).step_by(2) {
         let run = harness::run(&mut bench.reference(side, 500)?.0)?;
@@ -34,7 +36,6 @@ pub fn run(bench: &Bench) -> Result<()> {
     let ratio = loop_seconds / odd.seconds;
     let measure = format!("{ratio:.1} times a loop over the {}", bench.reference(1, 1)?.1);
     row("Odd boards 5 to 301, steps 0..500", &odd, measure, verdict("8", ratio >= 8.0));
-    let unsaved = bench.turanga("table --board 5..301:2 --steps 0..500 --format csv")?;
     let saving = 100.0 * (odd.seconds / unsaved.seconds - 1.0);
     row("The same as one unsaved table", &unsaved, format!("saving costs {saving:.0}%"), verdict("10%", saving < 10.0));
 

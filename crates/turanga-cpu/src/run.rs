@@ -28,7 +28,6 @@ pub struct Program<'a, K, const WIDTH: usize> {
 /// The memory of one thread, which serves one group after another.
 pub struct Planes {
     words: Vec<u64>,
-    used: bool,
 }
 
 impl Planes {
@@ -43,7 +42,7 @@ impl Planes {
                 let size = turanga_core::text::bytes(Self::bytes(layout, width));
                 error!(TooLarge, "the system refused {size} of memory; set a lower memory limit, or use fewer threads")
             })?;
-        Ok(Self { words, used: false })
+        Ok(Self { words })
     }
 
     /// The planes for even and odd steps, beginning on a cache line.
@@ -60,11 +59,8 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
         let Self { stencil, layout, .. } = *self;
         let lanes: [u64; LANES] = std::array::from_fn(|lane| moduli[lane % moduli.len()]);
         let reduction = Reduction::new(lanes, stencil.moves().len());
-        let used = std::mem::replace(&mut planes.used, true);
         let [even, odd] = planes.split();
-        if used {
-            self.clear([&mut *even, &mut *odd]);
-        }
+        self.clear([&mut *even, &mut *odd]);
         let mut totals = Totals::<WIDTH>::new(moduli, stencil, self.tiling);
         self.initialise(simd, even, &lanes, &mut totals);
 
@@ -99,6 +95,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
         })
     }
 
+    /// Fresh memory is cleared too: a page that is read before it is written faults twice, and stalls every thread.
     fn clear(&self, planes: [&mut [u64]; 2]) {
         let (layout, reach) = (self.layout, self.stencil.reach());
         for (step, plane) in (0..).zip(planes) {

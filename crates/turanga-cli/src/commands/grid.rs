@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use turanga::tour::Tour;
 use turanga_draw::Rgb;
 
 use crate::failure::Outcome;
@@ -54,6 +55,12 @@ impl<T: serde::Serialize, F: Fn(usize, usize) -> Option<T>> serde::Serialize for
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq((0..self.rows).map(|row| self.row(row).collect::<Vec<_>>()))
     }
+}
+
+/// A tour's visit numbers.
+pub fn table(tour: &Tour) -> Grid<impl Fn(usize, usize) -> Option<usize>> {
+    let (rows, columns) = tour.size();
+    Grid { rows, columns, cell: |row, column| tour.number(row, column) }
 }
 
 /// Writes one JSON object with a member on each line, without holding its grids in memory.

@@ -1,6 +1,7 @@
 //! Lists and ranges of steps.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
@@ -48,16 +49,19 @@ impl Run {
 impl Steps {
     /// The members, ascending, each once.
     pub fn iter(&self) -> impl Iterator<Item = u64> + Clone + Send + use<> {
-        let mut runs: BTreeSet<Run> = self.0.iter().copied().collect();
+        let mut runs: BinaryHeap<_> = self.0.iter().copied().map(Reverse).collect();
         let mut previous = None;
         std::iter::from_fn(move || {
             loop {
-                let run = runs.pop_first()?;
-                if run.first < run.last {
-                    runs.insert(Run { first: run.first + run.stride, ..run });
+                let mut lowest = runs.peek_mut()?;
+                let Reverse(Run { first, last, stride }) = *lowest;
+                if first < last {
+                    lowest.0.first += stride;
+                } else {
+                    PeekMut::pop(lowest);
                 }
-                if previous.replace(run.first) != Some(run.first) {
-                    return Some(run.first);
+                if previous.replace(first) != Some(first) {
+                    return Some(first);
                 }
             }
         })

@@ -5,7 +5,7 @@ mod raster;
 mod svg;
 
 pub use raster::Raster;
-pub use svg::{Stroke, Svg};
+pub use svg::{Stroke, Svg, escape};
 
 use crate::Error;
 use crate::colour::Rgb;

@@ -136,6 +136,6 @@ fn coordinates(points: &[Point]) -> String {
 }
 
 /// For an element's content. A caller's text never goes in an attribute, so quotes can stay.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -1,6 +1,6 @@
 //! A web page on which the knight walks a board of syllables while the verse that it reads appears.
 
-use crate::text::printable;
+use crate::surface::escape;
 use crate::tour::TourPicture;
 
 const STYLE: &str = include_str!("page.css");
@@ -54,11 +54,6 @@ impl VersePage<'_> {
 "#
         )
     }
-}
-
-/// For an element's content.
-fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::io::Write;
 use turanga::tour::{Numerals, Tour};
 use turanga_draw::tour::{Label, MAX_LABELLED_SIDE, TourPicture};
 
-use crate::commands::grid::{Grid, JsonObject};
+use crate::commands::grid::{JsonObject, table};
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
 
@@ -133,9 +133,4 @@ impl Writer {
 
 pub fn kind(tour: &Tour) -> &'static str {
     if tour.is_closed() { "closed" } else { "open" }
-}
-
-fn table(tour: &Tour) -> Grid<impl Fn(usize, usize) -> Option<usize>> {
-    let (rows, columns) = tour.size();
-    Grid { rows, columns, cell: |row, column| tour.number(row, column) }
 }

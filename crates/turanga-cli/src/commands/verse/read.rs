@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use turanga::verse::Script;
 
 use super::given;
-use super::sheet::{Format, Sheet, table};
-use crate::commands::grid::JsonObject;
+use super::sheet::{Format, Sheet};
+use crate::commands::grid::{JsonObject, table};
 use crate::console;
 use crate::failure::Outcome;
 use crate::output::OutputArguments;

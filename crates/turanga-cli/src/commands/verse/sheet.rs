@@ -97,11 +97,6 @@ impl Sheet<'_> {
     }
 }
 
-pub fn table(tour: &Tour) -> Grid<impl Fn(usize, usize) -> Option<usize>> {
-    let (rows, columns) = tour.size();
-    Grid { rows, columns, cell: |row, column| tour.number(row, column) }
-}
-
 pub fn traditional_name(tour: &Tour) -> Option<&'static str> {
     HISTORICAL.iter().find(|known| known.tour() == *tour).map(|known| known.title)
 }

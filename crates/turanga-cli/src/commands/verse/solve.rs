@@ -9,8 +9,8 @@ use turanga::verse::{Example, Fit, Matching, Mismatch, Script, Solutions, Verse}
 use turanga_core::text::suggestion;
 
 use super::given;
-use super::sheet::{Format, Sheet, counted, table, traditional_name};
-use crate::commands::grid::JsonObject;
+use super::sheet::{Format, Sheet, counted, traditional_name};
+use crate::commands::grid::{JsonObject, table};
 use crate::console;
 use crate::failure::{Failure, Outcome, refuse};
 use crate::output::{Output, OutputArguments};
