@@ -31,7 +31,8 @@ pub fn run(bench: &Bench) -> Result<()> {
     pair("unrelated verses", [verse(&syllables, 32), verse(&syllables, 32)])?;
     pair("one syllable throughout", read_along(verse(&syllables[..1], 32), &half))?;
     pair("English", read_along(verse(&words, 32), &half))?;
-    for kinds in [16, 4, 2] {
+    // With two kinds the time depends much on the text, so there are several.
+    for kinds in [16, 4, 3, 2, 2, 2, 2, 2] {
         pair(&format!("{kinds} kinds of syllable"), read_along(verse(&syllables[..kinds], 64), &whole))?;
     }
     pair("one syllable throughout", read_along(verse(&syllables[..1], 64), &whole))

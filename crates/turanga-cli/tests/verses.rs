@@ -124,3 +124,15 @@ fn markup_in_a_verse_stays_out_of_its_pictures() {
         assert!(picture.contains(">night</text>") && !picture.contains("<b>") && !picture.contains("<img"));
     }
 }
+
+#[test]
+fn a_search_that_gives_up_does_not_say_no() {
+    // Ratnakara's doubled tour reads the second off the first, so "no" would be false.
+    let board = "kmkkkkkkkkmkkkkkkmmkkkmkkkkkkkkkkkkkmkkkmmkkkkmkmkkkmmkkkkkkkkkk";
+    let reading = "kmkkkkkmkkmkkkkkkkkkkkkkmkmkkkkkkkkkkkkmkmkkkkkmkkkkkkkkmkmmkkmk";
+    let sandbox = Sandbox::new();
+    for (name, consonants) in [("board", board), ("reading", reading)] {
+        sandbox.write(name, consonants.chars().map(|consonant| format!("{consonant}ā ")).collect::<String>());
+    }
+    sandbox.fails("turanga verse solve board reading --board 8", 3, "gave up");
+}
