@@ -41,16 +41,26 @@ pub fn scaling(bench: &Bench) -> Result<()> {
     let row = |job: &str, (rate, run): &(f64, Run), ratio: f64, target: String| {
         println!("| {job} | {:.3} s | {:.0} MB | {rate:.2e} | {ratio:.2} | {target} |", run.seconds, run.megabytes);
     };
-    let [one, usual] = bench.in_turns([&mut || table(bench, 1001, 1000, " --threads 1"), &mut || {
-        table(bench, 1001, 1000, " --threads 2")
-    }])?;
+    // Two processes share nothing but the machine, so they show what its second core is worth.
+    let mut two_processes = || {
+        let alone = || table(bench, 1001, 1000, " --threads 1");
+        let (first, second) = rayon::join(alone, alone);
+        Ok(std::cmp::max_by(first?, second?, |a, b| a.seconds.total_cmp(&b.seconds)))
+    };
+    let [one, usual, pair] = bench.in_turns([
+        &mut || table(bench, 1001, 1000, " --threads 1"),
+        &mut || table(bench, 1001, 1000, " --threads 2"),
+        &mut two_processes,
+    ])?;
     let large = with_rate(table(bench, 4001, 2000, " --threads 2")?, 4001, 2000)?;
     let (one, usual) = (with_rate(one, 1001, 1000)?, with_rate(usual, 1001, 1000)?);
     row("1001 x 1001, steps 0..1000, one thread", &one, 1.0, String::new());
     row("The same on two threads", &usual, usual.0 / one.0, verdict("1.8", usual.0 / one.0 >= 1.8));
+    let pair = (2.0 * one.0 * one.1.seconds / pair.seconds, pair);
+    row("Two one-thread processes at once, as a control", &pair, pair.0 / one.0, String::new());
     let keeps_up = large.0 / usual.0 >= 0.8 && large.1.megabytes < 1000.0;
     row(
-        "4001 x 4001, steps 0..2000, against the row above",
+        "4001 x 4001, steps 0..2000, against two threads",
         &large,
         large.0 / usual.0,
         verdict("0.8, under 1 GB", keeps_up),

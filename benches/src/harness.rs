@@ -10,8 +10,8 @@ use anyhow::{Context, Result, ensure};
 use tempfile::{NamedTempFile, TempDir};
 use wait4::Wait4;
 
-/// A command is not repeated once its runs have taken this long.
-const ENOUGH_SECONDS: f64 = 8.0;
+/// A command that takes longer than this is repeated fewer times, in proportion.
+const QUICK_SECONDS: f64 = 1.0;
 
 pub struct Bench {
     turanga: PathBuf,
@@ -70,7 +70,7 @@ impl Bench {
         let mut runs = [(); N].map(|()| Vec::<Run>::new());
         for _ in 0..self.repeats {
             for (rival, runs) in rivals.iter_mut().zip(&mut runs) {
-                if runs.iter().map(|run| run.seconds).sum::<f64>() < ENOUGH_SECONDS {
+                if runs.iter().map(|run| run.seconds).sum::<f64>() < QUICK_SECONDS * f64::from(self.repeats) {
                     runs.push(rival()?);
                 }
             }

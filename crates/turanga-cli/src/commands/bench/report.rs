@@ -58,11 +58,14 @@ pub fn write_text(out: &mut Output, results: &Results) -> Outcome {
     )?;
     writeln!(out, "the CPU and 28 on the adapter. Every count was computed twice, and agreed, before it was timed.")?;
     if results.adapter.is_some() {
-        let from = |handicap| {
-            results.crossover(handicap).map_or("never on this ladder".into(), |rung| format!("from {}", rung.board))
-        };
+        let from = |handicap| results.crossover(handicap).map_or("none on this ladder", |rung| &rung.board);
         writeln!(out, "Start-up of the adapter: {:.3} s.", results.gpu_start_up)?;
-        writeln!(out, "The adapter is faster {}; with its start-up, {}.", from(0.0), from(results.gpu_start_up))?;
+        writeln!(
+            out,
+            "Crossover, the board from which the adapter is faster: {}; with start-up: {}.",
+            from(0.0),
+            from(results.gpu_start_up)
+        )?;
     }
     Ok(())
 }
