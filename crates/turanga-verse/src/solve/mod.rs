@@ -2,6 +2,7 @@
 
 mod bounds;
 mod search;
+mod ways;
 
 use turanga_core::{Result, bail};
 use turanga_tour::{HISTORICAL, Tour};

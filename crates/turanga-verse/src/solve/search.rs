@@ -1,7 +1,9 @@
 //! Branch and bound over knight's paths, with an allowance of mismatches that grows until some tour is within it.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::{array, mem};
 
+use super::ways::Ways;
 use super::{Solutions, bounds};
 use crate::matching::Likeness;
 use crate::squares::Squares;
@@ -29,14 +31,19 @@ pub fn search(squares: &Squares, likeness: &Likeness, goal: Goal, max_moves: u64
     let by_start: Vec<usize> =
         bound[0].iter().zip(&colours).map(|(&walk, &colour)| walk.max(by_colour[colour])).collect();
     let first_floor = by_start.iter().copied().min().unwrap_or(bounds::IMPOSSIBLE);
+    let pad = |square: usize| array::from_fn(|way| neighbours[square].get(way).copied().unwrap_or(square));
+    let padded: Vec<[usize; 8]> = (0..squares.len()).map(pad).collect();
+    let faultless = |bound: &Vec<usize>| {
+        padded.iter().map(|around| Ways::up_to(0, around.map(|next| u8::from(bound[next] > 0)))).collect()
+    };
     let mut search = Search {
         likeness,
-        neighbours: &neighbours,
+        neighbours: &padded,
         bound: &bound,
+        faultless: &Vec::from_iter(bound.iter().map(faultless)),
         colours,
-        exits: neighbours.iter().map(Vec::len).collect(),
-        is_visited: vec![false; squares.len()],
-        path: Vec::new(),
+        exits: neighbours.iter().map(|around| around.len() as u8).collect(),
+        path: vec![0; squares.len()],
         moves_left: max_moves,
         floor: first_floor,
         allowance: first_floor,
@@ -67,15 +74,20 @@ pub fn table(path: &[usize]) -> Vec<u16> {
     steps
 }
 
+/// The exits of a visited square: too many to be taken for real, even when its neighbours have each taken one away.
+const VISITED: u8 = 64;
+
 struct Search<'a> {
     likeness: &'a Likeness,
-    neighbours: &'a [Vec<usize>],
+    /// Eight for each square, made up with the square itself.
+    neighbours: &'a [[usize; 8]],
     /// See [`bounds::by_walking`].
     bound: &'a [Vec<usize>],
+    /// By step and square, the neighbours whose bound is 0 at that step.
+    faultless: &'a [Vec<Ways>],
     colours: Vec<usize>,
     /// How many neighbours of each square are unvisited.
-    exits: Vec<usize>,
-    is_visited: Vec<bool>,
+    exits: Vec<u8>,
     path: Vec<usize>,
     moves_left: u64,
     /// No tour has fewer mismatches.
@@ -85,7 +97,7 @@ struct Search<'a> {
     tables: Vec<Vec<u16>>,
 }
 
-/// `Break` means that a limit was reached.
+/// `Break` means that a limit was reached, and leaves the search unfit to go on.
 type Flow = ControlFlow<()>;
 
 impl Search<'_> {
@@ -93,61 +105,56 @@ impl Search<'_> {
     fn pass(&mut self, by_start: &[usize]) -> Flow {
         for (start, &bound) in by_start.iter().enumerate() {
             if bound <= self.allowance {
-                self.visit(start, 0, None)?;
+                self.visit(0, start, 0, None)?;
             }
         }
         Continue(())
     }
 
     /// Moves to `square` with `spent` mismatches so far. `end` is a square on which the tour is bound to end.
-    fn visit(&mut self, square: usize, spent: usize, end: Option<usize>) -> Flow {
+    fn visit(&mut self, step: usize, square: usize, spent: usize, end: Option<usize>) -> Flow {
         let Some(moves_left) = self.moves_left.checked_sub(1) else { return Break(()) };
-        self.moves_left = moves_left;
-        let spent = spent + usize::from(!self.likeness.agrees(self.path.len(), square));
-        let neighbours = &self.neighbours[square];
-
-        self.path.push(square);
-        self.is_visited[square] = true;
-        neighbours.iter().for_each(|&next| self.exits[next] -= 1);
-        let flow =
-            if self.path.len() == self.exits.len() { self.record(spent) } else { self.go_on(square, spent, end) };
-        neighbours.iter().for_each(|&next| self.exits[next] += 1);
-        self.is_visited[square] = false;
-        self.path.pop();
-        flow
+        (self.moves_left, self.path[step]) = (moves_left, square);
+        let spent = spent + usize::from(!self.likeness.agrees(step, square));
+        if step + 1 == self.path.len() {
+            return self.record(spent);
+        }
+        let exits = mem::replace(&mut self.exits[square], VISITED);
+        self.go_on(step + 1, square, spent, end)?;
+        self.exits[square] = exits;
+        Continue(())
     }
 
-    fn go_on(&mut self, square: usize, spent: usize, end: Option<usize>) -> Flow {
-        let (step, last) = (self.path.len(), self.exits.len() - 1);
-        // Squares with few exits go first, which finds tours early when there are too many to list.
-        let (mut open, mut count) = ([(0, 0); 8], 0);
-        for &next in self.neighbours[square].iter().filter(|&&next| !self.is_visited[next]) {
-            if self.exits[next] == 0 && step < last {
-                return Continue(());
-            }
-            if Some(next) != end || step == last {
-                open[count] = (self.exits[next], next);
-                count += 1;
-            }
+    /// Tries each move from `square` as the visit at `step`.
+    fn go_on(&mut self, step: usize, square: usize, spent: usize, end: Option<usize>) -> Flow {
+        let (around, last) = (&self.neighbours[square], self.path.len() - 1);
+        let exits = around.map(|next| self.exits[next] - 1);
+        let affordable = if spent < self.allowance { Ways::ALL } else { self.faultless[step][square] };
+        let [stranded, cornered, unvisited] = [0, 1, 7].map(|limit| Ways::up_to(limit, exits));
+        let mut open = unvisited & affordable;
+        if open.is_empty() || step < last && !stranded.is_empty() {
+            return Continue(());
         }
-        let open = &mut open[..count];
-        open.sort_unstable();
-        // A square with one exit that is passed over now can be entered but not left, so the tour must end there.
-        let cornered = &open[..open.partition_point(|&(exits, _)| exits == 1)];
-        for &(_, next) in &*open {
-            if spent + self.bound[step][next] > self.allowance {
-                continue;
-            }
-            let mut ends = cornered.iter().map(|&(_, other)| other).filter(|&other| other != next).chain(end);
-            let end = ends.next();
+        around.iter().zip(exits).for_each(|(&next, exits)| self.exits[next] = exits);
+        // Squares with few exits go first, which finds tours early when there are too many to list.
+        while let Some(way) = open.tightest(exits) {
+            open = open.without(way);
+            // A square with one exit that is passed over now can be entered but not left, so the tour must end there.
+            let (next, passed) = (around[way], cornered.without(way));
+            let end = match passed.only() {
+                None if passed.is_empty() => end,
+                Some(other) if end.is_none() => Some(around[other]),
+                _ => continue,
+            };
             let can_end_on = |end: usize| {
                 let has_last_colour = self.colours[end] == (self.colours[next] + last - step) % 2;
                 has_last_colour && spent + self.bound[last][end] <= self.allowance
             };
-            if ends.next().is_none() && end.is_none_or(can_end_on) {
-                self.visit(next, spent, end)?;
+            if spent + self.bound[step][next] <= self.allowance && end.is_none_or(can_end_on) {
+                self.visit(step, next, spent, end)?;
             }
         }
+        around.iter().zip(exits).for_each(|(&next, exits)| self.exits[next] = exits + 1);
         Continue(())
     }
 
