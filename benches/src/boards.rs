@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use turanga::{Board, Piece, Problem};
+use turanga_cpu::CpuEngine;
 
 use crate::engine::Job;
-use crate::harness::{Bench, Run, heading, verdict};
+use crate::harness::{Bench, Run, heading, seconds_once, typical, verdict};
 
 const SIDE: u64 = 701;
 const STEPS: u64 = 700;
@@ -27,14 +28,15 @@ pub fn run(bench: &Bench) -> Result<()> {
     let named =
         ["knight", "king", "wazir", "camel", "zebra", "giraffe", "antelope", "2,7", "knight+camel"].map(str::parse);
     let step_sets = ["1,0 -1,0 1,1 -1,-1", "1,0 0,1 -1,-1"].map(Piece::parse_moves);
-    let rate = |job: &Job| job.updates() * job.stencil.moves().len() as f64 / job.seconds();
+    let rate =
+        |job: &Job| job.updates() * job.stencil.moves().len() as f64 / seconds_once(|| job.run(&CpuEngine::default()));
     let knight = Job::knight(SIDE, STEPS)?;
     for piece in named.into_iter().chain(step_sets) {
         let (piece, mut cells): (Piece, _) = (piece?, Vec::new());
         for board in &boards {
-            // The knight is timed anew each time, since the machine's speed drifts.
             let job = Job::new(&Problem::builder(board.clone()).piece(piece.clone()).build()?, STEPS)?;
-            let ratio = rate(&job) / rate(&knight);
+            // The knight is timed anew each time, since the machine's speed drifts.
+            let ratio = typical(|| rate(&job) / rate(&knight));
             cells.push(verdict(&format!("{ratio:.2}"), ratio >= 0.5));
         }
         println!("| {piece} | {} |", cells.join(" | "));

@@ -140,15 +140,21 @@ pub fn time(program: &OsStr, arguments: &[OsString]) -> Result<i32> {
     Ok(ended.status.code().unwrap_or(i32::MAX))
 }
 
-/// The median time of a few calls.
+pub fn seconds_once<T>(work: impl FnOnce() -> T) -> f64 {
+    let began = Instant::now();
+    std::hint::black_box(work());
+    began.elapsed().as_secs_f64()
+}
+
+/// The median of a few measurements.
+pub fn typical(mut measure: impl FnMut() -> f64) -> f64 {
+    let mut values = [0; 7].map(|_| measure());
+    values.sort_by(f64::total_cmp);
+    values[3]
+}
+
 pub fn seconds_of<T>(mut work: impl FnMut() -> T) -> f64 {
-    let mut times = [0; 5].map(|_| {
-        let began = Instant::now();
-        std::hint::black_box(work());
-        began.elapsed().as_secs_f64()
-    });
-    times.sort_by(f64::total_cmp);
-    times[2]
+    typical(|| seconds_once(&mut work))
 }
 
 /// Begins a table whose columns are separated by ` | `.

@@ -53,7 +53,8 @@ pub fn run(bench: &Bench) -> Result<()> {
 
     let uneven =
         "boards = ['5..301:4', '4x8..200:8', '601', '1401']\npieces = ['knight', 'camel', 'king']\nsteps = '0..1400'";
-    let mut shards = (1..=8).map(|shard| sweep(uneven, &format!(" --shard {shard}/8"))).collect::<Result<Vec<_>>>()?;
+    let mut shards = [1, 2, 3, 4, 5, 6, 7, 8].map(|shard| move || sweep(uneven, &format!(" --shard {shard}/8")));
+    let mut shards = bench.in_turns(shards.each_mut().map(|shard| shard as _))?;
     shards.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     let spread = 100.0 * (shards[7].seconds / shards[0].seconds - 1.0);
     let measure = format!("{spread:.0}% longer than the quickest");
