@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, u64x8};
 use turanga_cpu::{CpuEngine, Instructions, Options};
 
 use crate::engine::Job;
-use crate::harness::{heading, seconds_of};
+use crate::harness::{heading, seconds_once};
 
 /// Five additions, and a shift, a mask and a multiply-add at every fourth step.
 const OPERATIONS_PER_UPDATE: f64 = 5.75;
@@ -47,8 +47,13 @@ fn streams<S: Simd>(simd: S, bytes: usize) -> f64 {
     (3 * length * (4 * ROUNDS / length)) as f64
 }
 
+/// A peak is the best of many runs, since a busy host only ever takes away.
+fn least_seconds<T>(work: impl Fn() -> T) -> f64 {
+    (0..40).map(|_| seconds_once(&work)).fold(f64::INFINITY, f64::min)
+}
+
 fn rate(work: impl Fn() -> f64) -> f64 {
-    work() / seconds_of(&work)
+    work() / least_seconds(&work)
 }
 
 pub fn run() -> Result<()> {
@@ -60,9 +65,10 @@ pub fn run() -> Result<()> {
     let job = one_thread.install(|| Job::knight(1001, 1000).map(Job::one_round))?;
     let kernel = |instructions| {
         let engine = CpuEngine(Options { instructions, ..Options::default() });
-        job.updates() / 8.0 / one_thread.install(|| seconds_of(|| job.run(&engine)))
+        job.updates() / 8.0 / one_thread.install(|| least_seconds(|| job.run(&engine)))
     };
-    let (level, reached) = (Level::new(), kernel(Instructions::default()));
+    let kernels = Vec::from_iter(Instructions::available().into_iter().map(|kind| (kind, kernel(kind))));
+    let (level, reached) = (Level::new(), kernels[0].1);
     let row = |limit: &str, peak: String, allowed: f64| {
         println!("| {limit} | {peak} | {allowed:.2e} | {:.0}% |", 100.0 * reached / allowed)
     };
@@ -79,8 +85,8 @@ pub fn run() -> Result<()> {
     }
 
     heading("The knight's kernel on 1001 x 1001, one thread", "Instructions | Vector updates a second");
-    for instructions in Instructions::available() {
-        println!("| {instructions} | {:.2e} |", kernel(instructions));
+    for (instructions, rate) in kernels {
+        println!("| {instructions} | {rate:.2e} |");
     }
     Ok(())
 }
