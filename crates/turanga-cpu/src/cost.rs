@@ -1,4 +1,4 @@
-//! What a run costs. The constants, in nanoseconds, were fitted on the machine named in docs/performance.md.
+//! What a run costs. The constants, in nanoseconds, were fitted on an AMD EPYC (Zen 5).
 
 use turanga_core::Stencil;
 

@@ -1,7 +1,7 @@
 //! The cost model: seconds and bytes for each way of counting.
 //!
-//! The constants were fitted on the machine named in docs/performance.md. Only their ratios steer the choice of
-//! method; `cargo xtask bench` checks that choice against the clock.
+//! The constants were fitted on an AMD EPYC (Zen 5). Only their ratios steer the choice of method;
+//! `cargo xtask bench` checks that choice against the clock.
 
 use turanga_core::{Facts, MODULUS_LIMIT, Problem, Result, Stencil, Steps};
 use turanga_cpu::CpuEngine;
