@@ -28,15 +28,15 @@ pub fn run(bench: &Bench) -> Result<()> {
     let named =
         ["knight", "king", "wazir", "camel", "zebra", "giraffe", "antelope", "2,7", "knight+camel"].map(str::parse);
     let step_sets = ["1,0 -1,0 1,1 -1,-1", "1,0 0,1 -1,-1"].map(Piece::parse_moves);
-    let rate =
-        |job: &Job| job.updates() * job.stencil.moves().len() as f64 / seconds_once(|| job.run(&CpuEngine::default()));
+    let moves_summed = |job: &Job| job.updates() * job.stencil.moves().len() as f64;
+    let seconds = |job: &Job| seconds_once(|| job.run(&CpuEngine::default()));
     let knight = Job::knight(SIDE, STEPS)?;
     for piece in named.into_iter().chain(step_sets) {
         let (piece, mut cells): (Piece, _) = (piece?, Vec::new());
         for board in &boards {
             let job = Job::new(&Problem::builder(board.clone()).piece(piece.clone()).build()?, STEPS)?;
             // The knight is timed anew each time, since the machine's speed drifts.
-            let ratio = typical(|| rate(&job) / rate(&knight));
+            let ratio = moves_summed(&job) / moves_summed(&knight) * typical(|| seconds(&knight) / seconds(&job));
             cells.push(verdict(&format!("{ratio:.2}"), ratio >= 0.5));
         }
         println!("| {piece} | {} |", cells.join(" | "));

@@ -37,8 +37,7 @@ pub fn against_the_yardstick(bench: &Bench) -> Result<()> {
 
 pub fn scaling(bench: &Bench) -> Result<()> {
     heading("Scaling", "Job | Time | Memory | Updates a second | Ratio | Target");
-    let with_rate = |run: Run, side, steps| Job::knight(side, steps).map(|job| (job.updates() / run.seconds, run));
-    let row = |job: &str, (rate, run): &(f64, Run), ratio: f64, target: String| {
+    let row = |job: &str, run: &Run, rate: f64, ratio: f64, target: String| {
         println!("| {job} | {:.3} s | {:.0} MB | {rate:.2e} | {ratio:.2} | {target} |", run.seconds, run.megabytes);
     };
     // Two processes share nothing but the machine, so they show what its second core is worth.
@@ -52,19 +51,19 @@ pub fn scaling(bench: &Bench) -> Result<()> {
         &mut || table(bench, 1001, 1000, " --threads 2"),
         &mut two_processes,
     ])?;
-    let large = with_rate(table(bench, 4001, 2000, " --threads 2")?, 4001, 2000)?;
-    let (one, usual) = (with_rate(one, 1001, 1000)?, with_rate(usual, 1001, 1000)?);
-    row("1001 x 1001, steps 0..1000, one thread", &one, 1.0, String::new());
-    row("The same on two threads", &usual, usual.0 / one.0, verdict("1.8", usual.0 / one.0 >= 1.8));
-    let pair = (2.0 * one.0 * one.1.seconds / pair.seconds, pair);
-    row("Two one-thread processes at once, as a control", &pair, pair.0 / one.0, String::new());
-    let keeps_up = large.0 / usual.0 >= 0.8 && large.1.megabytes < 1000.0;
-    row(
-        "4001 x 4001, steps 0..2000, against two threads",
-        &large,
-        large.0 / usual.0,
-        verdict("0.8, under 1 GB", keeps_up),
-    );
+    let updates = Job::knight(1001, 1000)?.updates();
+    let (one_rate, usual_rate) = (updates / one.seconds, updates / usual.seconds);
+    row("1001 x 1001, steps 0..1000, one thread", &one, one_rate, 1.0, String::new());
+    let gain = usual_rate / one_rate;
+    row("The same on two threads", &usual, usual_rate, gain, verdict("1.8", gain >= 1.8));
+    let pair_rate = 2.0 * updates / pair.seconds;
+    row("Two one-thread processes at once, as a control", &pair, pair_rate, pair_rate / one_rate, String::new());
+
+    let large = table(bench, 4001, 2000, " --threads 2")?;
+    let large_rate = Job::knight(4001, 2000)?.updates() / large.seconds;
+    let kept = large_rate / usual_rate;
+    let target = verdict("0.8, under 1 GB", kept >= 0.8 && large.megabytes < 1000.0);
+    row("4001 x 4001, steps 0..2000, against two threads", &large, large_rate, kept, target);
 
     heading("Where the time goes", "Job | Stencil | CRT | Printing");
     for (side, steps) in [(1001, 1000), (501, 2000), (201, 2000)] {

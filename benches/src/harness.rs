@@ -113,7 +113,7 @@ impl Bench {
 pub fn run(command: &mut Command) -> Result<Run> {
     let stdout = NamedTempFile::new()?;
     let mut timer = Command::new(std::env::current_exe()?);
-    timer.args(["--time", "--"]).arg(command.get_program()).args(command.get_args());
+    timer.arg("--time").arg(command.get_program()).args(command.get_args());
     timer
         .current_dir(command.get_current_dir().unwrap_or(Path::new(".")))
         .stdin(Stdio::null())

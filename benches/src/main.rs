@@ -40,12 +40,9 @@ struct Arguments {
     #[arg(long, hide = true, num_args = 2)]
     baseline: Vec<usize>,
 
-    /// Be the timer for the command after `--`
-    #[arg(long, hide = true)]
-    time: bool,
-
-    #[arg(hide = true, last = true)]
-    command: Vec<OsString>,
+    /// Be the timer for this program and its arguments
+    #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true)]
+    time: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -75,8 +72,8 @@ enum Section {
 }
 
 fn main() -> Result<()> {
-    let Arguments { mut sections, yardstick, repeats, turanga, baseline, time, command } = Arguments::parse();
-    if let Some((program, arguments)) = command.split_first().filter(|_| time) {
+    let Arguments { mut sections, yardstick, repeats, turanga, baseline, time } = Arguments::parse();
+    if let Some((program, arguments)) = time.split_first() {
         std::process::exit(harness::time(program, arguments)?);
     }
     if let [side, steps] = baseline[..] {

@@ -128,7 +128,7 @@ impl RunArguments {
             threads: self.threads,
             device: self.device.clone(),
             memory: self.memory,
-            progress: console::progress(),
+            progress: Some(console::progress()),
             notes: Some(console::notes(self.verbose)),
             ..Settings::default()
         }

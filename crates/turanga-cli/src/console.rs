@@ -42,11 +42,9 @@ pub fn progress_bar() -> impl Fn(f64) -> ControlFlow<()> + Send + Sync {
     }
 }
 
-pub fn progress() -> Option<ProgressHook> {
+pub fn progress() -> ProgressHook {
     let bar = progress_bar();
-    stderr()
-        .is_terminal()
-        .then(|| Arc::new(move |progress: turanga::Progress| bar(progress.fraction())) as ProgressHook)
+    Arc::new(move |progress| bar(progress.fraction()))
 }
 
 fn show_progress(fraction: f64) {

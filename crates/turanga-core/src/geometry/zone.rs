@@ -33,8 +33,7 @@ impl Zone {
     /// The columns that may have squares in some of `rows`. The range may be empty or backward.
     #[inline]
     pub fn columns_among(&self, rows: Range<i64>) -> Range<i64> {
-        let mut band = self.outline;
-        (band.0[0], band.0[4]) = (band.0[0].min(rows.end - 1), band.0[4].min(-rows.start));
+        let band = self.outline.within_rows(&rows);
         let is_calm = self.calm.0.start <= rows.start && rows.end <= self.calm.0.end;
         if is_calm { self.without_calm(band.all_columns()) } else { band.all_columns() }
     }
