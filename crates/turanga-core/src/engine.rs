@@ -40,7 +40,7 @@ pub trait Engine: Send + Sync {
 
     /// How many moduli of this stencil keep the engine busy. A caller that saves or shares work hands out
     /// multiples of this; [`Engine::run`] takes any number.
-    fn appetite(&self, stencil: &Stencil) -> usize;
+    fn batch_size(&self, stencil: &Stencil) -> usize;
 
     /// Gives the residues of each batch, in order. Working memory does not grow with the number of moduli.
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>>;

@@ -51,7 +51,7 @@ impl Engine for Literal {
         30
     }
 
-    fn appetite(&self, _: &Stencil) -> usize {
+    fn batch_size(&self, _: &Stencil) -> usize {
         1
     }
 

@@ -27,7 +27,7 @@ pub(crate) fn group_seconds(stencil: &Stencil, lanes: Lanes) -> f64 {
     1e-9 * (stencil.updates() * per_square + steps * (rows * per_row + per_step) + 500.0)
 }
 
-/// Listing the chores, and the first touch of a thread's `bytes`.
+/// Listing the boundary updates, and the first touch of a thread's `bytes`.
 pub(crate) fn set_up_seconds(layout: &Layout, bytes: f64) -> f64 {
     1e-9 * (2000.0 + 300.0 * (layout.rows.end - layout.rows.start) as f64 + 0.15 * bytes)
 }

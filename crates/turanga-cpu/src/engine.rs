@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use turanga_core::text::bytes;
 use turanga_core::{Batch, Engine, Monitor, Provenance, Residues, Result, Stencil, bail};
 
-use crate::arithmetic::FOLD_BIT;
-use crate::chores::Chores;
+use crate::arithmetic::SPLIT_BIT;
+use crate::boundary::Boundary;
 use crate::cost::{Estimate, group_seconds, set_up_seconds};
 use crate::instructions::with_simd;
 use crate::kernels::{AnyMoves, FewMoves, Kernel, Leaper};
@@ -124,7 +124,7 @@ impl Job<'_> {
     fn run<const WIDTH: usize>(&self, kernel: impl Kernel) -> Result<Residues> {
         let Self { options, batch: &Batch { stencil, moduli }, layout, monitor, .. } = *self;
         let tiling = options.tiling.unwrap_or_else(|| Tiling::choose(stencil, WIDTH)).made_safe(stencil);
-        let program = Program::<_, WIDTH> { stencil, layout, chores: Chores::new(stencil, layout), kernel, tiling };
+        let program = Program::<_, WIDTH> { stencil, layout, boundary: Boundary::new(stencil, layout), kernel, tiling };
         let next_group = AtomicUsize::new(0);
         let work = |_| -> Result<Vec<(usize, Residues)>> {
             let (mut planes, mut done) = (None, Vec::new());
@@ -154,10 +154,10 @@ impl Engine for CpuEngine {
     }
 
     fn prime_bits(&self) -> u32 {
-        FOLD_BIT
+        SPLIT_BIT
     }
 
-    fn appetite(&self, _: &Stencil) -> usize {
+    fn batch_size(&self, _: &Stencil) -> usize {
         LANES * rayon::current_num_threads()
     }
 

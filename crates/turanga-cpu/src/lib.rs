@@ -5,7 +5,7 @@
 //! lanes run across neighbouring squares instead.
 
 mod arithmetic;
-mod chores;
+mod boundary;
 mod cost;
 mod engine;
 mod instructions;

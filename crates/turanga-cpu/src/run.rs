@@ -6,8 +6,8 @@ use fearless_simd::prelude::*;
 use turanga_core::{Initial, Monitor, Output, Residues, Result, Stencil, error};
 
 use crate::LANES;
-use crate::arithmetic::{Arithmetic, Eager, Folded, Reduction, Unreduced};
-use crate::chores::Chores;
+use crate::arithmetic::{Arithmetic, Eager, Reduced, Reduction, Unreduced};
+use crate::boundary::Boundary;
 use crate::kernels::Kernel;
 use crate::layout::{Layout, Tile, columns_read};
 use crate::tiling::{Tiling, overlap};
@@ -20,7 +20,7 @@ const WORK_BETWEEN_REPORTS: usize = 1 << 26;
 pub struct Program<'a, K, const WIDTH: usize> {
     pub stencil: &'a Stencil,
     pub layout: &'a Layout,
-    pub chores: [Chores; 2],
+    pub boundary: [Boundary; 2],
     pub kernel: K,
     pub tiling: Tiling,
 }
@@ -72,7 +72,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
                     self.advance(simd, Unreduced, planes, &tile, &mut totals)
                 }
                 Reduction::Lazy { factors, .. } => {
-                    self.advance(simd, Folded(factors.simd_into(simd)), planes, &tile, &mut totals)
+                    self.advance(simd, Reduced(factors.simd_into(simd)), planes, &tile, &mut totals)
                 }
                 Reduction::Eager { moduli } => {
                     self.advance(simd, Eager(moduli.simd_into(simd)), planes, &tile, &mut totals)
@@ -124,7 +124,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
                     columns: overlap(&span, left, self.tiling.columns),
                 };
                 self.layout.runs(&tile).for_each(|cells| plane.as_chunks_mut::<WIDTH>().0[cells].fill(one));
-                self.do_chores(simd, plane, &tile, totals);
+                self.update_boundary(simd, plane, &tile, totals);
             }
         }
     }
@@ -143,7 +143,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
             || {
                 let runs = self.layout.runs(tile);
                 let cells = self.kernel.advance(simd, arithmetic, (now, next), tile.step, runs);
-                self.do_chores(simd, next, tile, totals);
+                self.update_boundary(simd, next, tile, totals);
                 cells
             },
         )
@@ -151,9 +151,9 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
 
     /// It treats the whole box, live or not. A square outside the zone is zero, or is of no account and not read out.
     #[inline(always)]
-    fn do_chores<S: Simd>(&self, simd: S, plane: &mut [u64], tile: &Tile<'_>, totals: &mut Totals<'_, WIDTH>) {
-        let (Chores { holes, ghosts, read_out }, Tile { rows, columns, .. }) =
-            (&self.chores[tile.step as usize % 2], tile);
+    fn update_boundary<S: Simd>(&self, simd: S, plane: &mut [u64], tile: &Tile<'_>, totals: &mut Totals<'_, WIDTH>) {
+        let (Boundary { holes, ghosts, read_out }, Tile { rows, columns, .. }) =
+            (&self.boundary[tile.step as usize % 2], tile);
         let plane = plane.as_chunks_mut::<WIDTH>().0;
         // Holes and the rim can be dense, so their loops have no branch. A hole may be cleared at any time.
         for marks in holes.near(rows.clone(), columns) {

@@ -20,7 +20,7 @@ pub fn capacity_bits(moduli: impl IntoIterator<Item = u64>) -> u64 {
 
 /// The shortest prefix of `primes` whose product is provably at least `2^bits`.
 ///
-/// It takes no prime beyond those, so pass `&mut ladder` and draw the spare next. If the ladder runs dry it returns
+/// It takes no prime beyond those, so pass `&mut sequence` and draw the spare next. If the sequence ends it returns
 /// all there was; [`capacity_bits`] tells that case apart, and [`Crt`](crate::Crt) refuses it.
 pub fn take_primes(mut primes: impl Iterator<Item = u64>, bits: u64) -> Vec<u64> {
     let mut taken = Vec::new();
@@ -120,11 +120,11 @@ mod tests {
         let floor_log = |primes: &[u64]| primes.iter().copied().product::<BigUint>().bits() - 1;
         for size in [28, 51] {
             for bits in 1..400 {
-                let mut ladder = primes_below(size);
-                let primes = take_primes(&mut ladder, bits);
+                let mut sequence = primes_below(size);
+                let primes = take_primes(&mut sequence, bits);
                 assert!(floor_log(&primes) >= bits && floor_log(&primes[..primes.len() - 1]) < bits);
                 assert_eq!(capacity_bits(primes.iter().copied()), floor_log(&primes));
-                assert_eq!(ladder.next(), primes_below(size).nth(primes.len()));
+                assert_eq!(sequence.next(), primes_below(size).nth(primes.len()));
             }
         }
         assert_eq!(take_primes(primes_below(51), 0), []);

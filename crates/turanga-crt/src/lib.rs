@@ -4,9 +4,9 @@
 //! use turanga_crt::{Crt, bound_bits, modular, primes_below, take_primes, to_decimal};
 //!
 //! let bits = bound_bits(1, 3, 50);
-//! let mut ladder = primes_below(28);
-//! let mut moduli = take_primes(&mut ladder, bits);
-//! moduli.extend(ladder.next()); // the spare, which checks the result
+//! let mut sequence = primes_below(28);
+//! let mut moduli = take_primes(&mut sequence, bits);
+//! moduli.extend(sequence.next()); // the spare, which checks the result
 //!
 //! let value = Crt::new(&moduli).recombine(bits, |i| modular::pow(3, 50, moduli[i]))?;
 //! assert_eq!(to_decimal(&value), "717897987691852588770249");

@@ -82,8 +82,8 @@ impl Engine for GpuEngine {
         28
     }
 
-    fn appetite(&self, stencil: &Stencil) -> usize {
-        plan::appetite(stencil, &self.limits)
+    fn batch_size(&self, stencil: &Stencil) -> usize {
+        plan::batch_size(stencil, &self.limits)
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {

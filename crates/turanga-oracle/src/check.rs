@@ -55,7 +55,7 @@ pub fn assert_counts(engine: &dyn Engine, case: &Case, steps: u64, moduli: &[u64
         for (part, residues) in parts.iter().zip(&results) {
             let sums = residues[index].clone();
             assert_eq!(sums.len(), part.stencil.output_len());
-            assert!(sums.iter().all(|&sum| sum < modulus && (sum == 0 || !part.stencil.is_silent())), "{case:?}");
+            assert!(sums.iter().all(|&sum| sum < modulus && (sum == 0 || !part.stencil.is_zero())), "{case:?}");
             for (total, count) in counts.iter_mut().zip(part.stencil.counts(sums, modulus)) {
                 *total += BigUint::from(count) * part.weight.rem_euclid(modulus.into()) as u64;
             }

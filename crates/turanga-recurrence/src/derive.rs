@@ -17,7 +17,7 @@ use turanga_crt::{Crt, capacity_bits};
 use crate::berlekamp_massey::shortest_relation;
 use crate::recurrence::{Recurrence, period};
 use crate::ring::Ring;
-use crate::samples::{Sample, Samples, worth_bits};
+use crate::samples::{Sample, Samples, total_bits};
 
 /// Room for a sign, a spare prime, and the prime that straddles the bound.
 const SPARE_BITS: u64 = 128;
@@ -75,7 +75,7 @@ pub fn derive<E>(
     let terms = terms_needed(order_bound);
     let mut samples = Samples::new(source, terms);
     // The proof needs at least this many bits, so asking for them in one batch wastes nothing.
-    samples.worth(term_bits(terms as u64 - 1).saturating_add(SPARE_BITS))?;
+    samples.holding(term_bits(terms as u64 - 1).saturating_add(SPARE_BITS))?;
     let largest_term_bits = (0..terms as u64).map(&term_bits).max().unwrap_or(0);
 
     // If the roots are at most `r` in size, the coefficients are at most `(2 r)^k`. Needing twice that means a fault.
@@ -91,12 +91,12 @@ pub fn derive<E>(
     while guess.tried_bits <= patience_bits {
         // Coefficients usually have less than half the bits of the last term.
         report(GUESS_SHARE * (2.0 * guess.tried_bits as f64 / (largest_term_bits as f64 + 1.0)).min(1.0))?;
-        guess.try_more(samples.worth(guess.tried_bits + SPARE_BITS)?, order_bound)?;
+        guess.try_more(samples.holding(guess.tried_bits + SPARE_BITS)?, order_bound)?;
         let Some(relation) = guess.lift() else { continue };
 
         // No coefficient of `relation * terms` exceeds the relation's total weight times the largest term involved.
         let weight_bits = relation.iter().map(BigInt::magnitude).sum::<BigUint>().bits();
-        let witnesses = samples.worth(largest_term_bits.saturating_add(weight_bits + SPARE_BITS))?;
+        let witnesses = samples.holding(largest_term_bits.saturating_add(weight_bits + SPARE_BITS))?;
         let Some(numerators) = prove(&relation, witnesses, &mut report)? else { continue };
 
         let crt = Crt::new(&witnesses.iter().map(|sample| sample.prime.get()).collect::<Vec<_>>());
@@ -123,7 +123,7 @@ impl Guess {
         let wanted = (self.tried / 8).max(2).next_multiple_of(rayon::current_num_threads());
         let batch = &samples[self.tried..samples.len().min(self.tried + wanted.min(samples_per_report(samples)))];
         self.tried += batch.len();
-        self.tried_bits = worth_bits(&samples[..self.tried]);
+        self.tried_bits = total_bits(&samples[..self.tried]);
 
         let relations = map_samples(batch, |sample| shortest_relation(&sample.terms, sample.prime))
             .ok_or(DeriveError::BadSource("a modulus that is not prime"))?;

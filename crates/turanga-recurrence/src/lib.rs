@@ -9,10 +9,10 @@
 //! use turanga_recurrence::{Terms, derive};
 //!
 //! // The powers of 3, as seen modulo primes.
-//! let mut ladder = primes_below(51);
+//! let mut sequence = primes_below(51);
 //! let source = |bits, terms| {
 //!     let powers = |prime| (prime, (0..terms as u64).map(|t| modular::pow(3, t, prime)).collect());
-//!     Ok::<_, std::convert::Infallible>(take_primes(&mut ladder, bits).into_iter().map(powers).collect())
+//!     Ok::<_, std::convert::Infallible>(take_primes(&mut sequence, bits).into_iter().map(powers).collect())
 //! };
 //! let recurrence = derive(4, |t| bound_bits(1, 3, t), source, |_| Continue(()))?;
 //! assert_eq!(recurrence.formula(), "a(t) = 3 a(t-1) for t >= 1");

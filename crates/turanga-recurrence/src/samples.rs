@@ -30,8 +30,8 @@ where
     }
 
     /// Every sample so far, after drawing until the product of their primes is at least `2^bits`.
-    pub fn worth(&mut self, bits: u64) -> Result<&[Sample], DeriveError<E>> {
-        while let missing @ 1.. = bits.saturating_sub(worth_bits(&self.drawn)) {
+    pub fn holding(&mut self, bits: u64) -> Result<&[Sample], DeriveError<E>> {
+        while let missing @ 1.. = bits.saturating_sub(total_bits(&self.drawn)) {
             let batch = (self.source)(missing, self.terms).map_err(DeriveError::Source)?;
             if batch.is_empty() {
                 return Err(DeriveError::BadSource("no primes"));
@@ -57,6 +57,6 @@ where
 }
 
 /// The bits that the primes of `samples` can hold.
-pub fn worth_bits(samples: &[Sample]) -> u64 {
+pub fn total_bits(samples: &[Sample]) -> u64 {
     capacity_bits(samples.iter().map(|sample| sample.prime.get()))
 }

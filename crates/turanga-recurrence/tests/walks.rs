@@ -74,7 +74,7 @@ impl Graph {
     fn derive_with(
         &self,
         order_bound: usize,
-        mut ladder: impl Iterator<Item = u64>,
+        mut sequence: impl Iterator<Item = u64>,
         mut tamper: impl FnMut(&mut Batch),
     ) -> Result<Recurrence, DeriveError<Infallible>> {
         let degree = self.weights.iter().map(|row| row.iter().sum()).max().unwrap();
@@ -82,7 +82,7 @@ impl Graph {
             let counts = self.counts(len);
             let residues =
                 |prime: u64| (prime, counts.iter().map(|count| (count % prime).try_into().unwrap()).collect());
-            let mut batch = take_primes(&mut ladder, bits).into_iter().map(residues).collect();
+            let mut batch = take_primes(&mut sequence, bits).into_iter().map(residues).collect();
             tamper(&mut batch);
             Ok(batch)
         };

@@ -53,9 +53,9 @@ impl Bound {
 
 /// The primes below `2^prime_bits` that one engine runs for the exact counts up to `steps`, the spare included.
 pub fn primes_for(problem: &Problem, steps: u64, prime_bits: u32) -> Vec<u64> {
-    let mut ladder = primes_below(prime_bits);
-    let mut primes = take_primes(&mut ladder, Bound::new(problem).bits(steps));
-    primes.extend(ladder.next());
+    let mut sequence = primes_below(prime_bits);
+    let mut primes = take_primes(&mut sequence, Bound::new(problem).bits(steps));
+    primes.extend(sequence.next());
     primes
 }
 
@@ -137,7 +137,7 @@ impl Cost {
         for index in 0..sampled {
             let stencil: Stencil = work.part((2 * index + 1) * parts / (2 * sampled))?.stencil;
             steps = steps.max(stencil.steps() as f64);
-            if !stencil.is_silent() {
+            if !stencil.is_zero() {
                 let estimate = cpu.estimate(&stencil, moduli(51.0) as usize, if parts > 1 { 1 } else { threads });
                 on_cpu += estimate.seconds;
                 moves += stencil.updates() * stencil.moves().len() as f64;

@@ -24,8 +24,8 @@ impl Engine for CrossCheck {
         32
     }
 
-    fn appetite(&self, stencil: &Stencil) -> usize {
-        self.0.appetite(stencil)
+    fn batch_size(&self, stencil: &Stencil) -> usize {
+        self.0.batch_size(stencil)
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {

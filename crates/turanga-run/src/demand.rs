@@ -118,9 +118,9 @@ impl<'a> Demand<'a> {
     pub fn claim(&mut self, prime_bits: u32, most: usize, counted_on: f64) -> Result<Vec<u64>> {
         let (need, mut missing) = (self.need, self.need.target() - self.done - counted_on);
         let mut moduli = Vec::new();
-        let mut ladder = primes_below(prime_bits).filter(|prime| need.accepts(*prime) && !self.taken.contains(prime));
+        let mut sequence = primes_below(prime_bits).filter(|prime| need.accepts(*prime) && !self.taken.contains(prime));
         while missing > 0.0 && moduli.len() < most {
-            let modulus = if let Need::Modulus(modulus) = need { Some(modulus) } else { ladder.next() };
+            let modulus = if let Need::Modulus(modulus) = need { Some(modulus) } else { sequence.next() };
             let Some(modulus) = modulus else {
                 bail!(TooLarge, "the counts need more primes than there are below 2^{prime_bits}")
             };
@@ -128,7 +128,7 @@ impl<'a> Demand<'a> {
             self.in_flight += need.worth(modulus);
             moduli.push(modulus);
         }
-        drop(ladder);
+        drop(sequence);
         self.taken.extend(&moduli);
         Ok(moduli)
     }
@@ -158,13 +158,13 @@ pub(crate) fn evaluate(
     for some in all_parts.chunks(PARTS_AT_ONCE.max(jobs.len())) {
         let parts = some.par_iter().with_min_len(16).map(|&(job, part)| Ok((job, jobs[job].0.part(part)?)));
         let parts: Vec<(usize, Part)> = parts.collect::<Result<_>>()?;
-        let audible = parts.iter().filter(|(_, part)| !part.stencil.is_silent());
+        let non_zero = parts.iter().filter(|(_, part)| !part.stencil.is_zero());
         let batches: Vec<_> =
-            audible.map(|(job, part)| Batch { stencil: &part.stencil, moduli: jobs[*job].1 }).collect();
+            non_zero.map(|(job, part)| Batch { stencil: &part.stencil, moduli: jobs[*job].1 }).collect();
         let mut outputs = if batches.is_empty() { Vec::new() } else { engine.run(&batches, monitor)? }.into_iter();
         for (job, part) in &parts {
             let (work, moduli) = jobs[*job];
-            let output = if part.stencil.is_silent() { None } else { outputs.next() };
+            let output = if part.stencil.is_zero() { None } else { outputs.next() };
             let output = output.unwrap_or_else(|| vec![vec![0; part.stencil.output_len()]; moduli.len()]);
             let lists =
                 totals[*job].par_iter_mut().zip(output).zip(moduli).with_min_len(1 + 4096 / work.values().max(1));

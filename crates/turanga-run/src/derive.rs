@@ -73,7 +73,7 @@ impl Derivation {
 
 /// The recurrence of `starts * moves^t`, which then streams and leaps like any other.
 pub(crate) fn geometric(starts: u128, moves: u64, cumulative: bool) -> Result<Recurrence> {
-    let mut ladder = primes_below(51);
+    let mut sequence = primes_below(51);
     let source = |bits, terms| {
         let residues = |prime: u64| {
             let first = (starts % u128::from(prime)) as u64;
@@ -84,7 +84,7 @@ pub(crate) fn geometric(starts: u128, moves: u64, cumulative: bool) -> Result<Re
                     .collect(),
             )
         };
-        Ok::<_, Infallible>(take_primes(&mut ladder, bits).into_iter().map(residues).collect())
+        Ok::<_, Infallible>(take_primes(&mut sequence, bits).into_iter().map(residues).collect())
     };
     let recurrence = derive(1, |step| bound_bits(starts, moves.max(1), step), source, |_| ControlFlow::Continue(()));
     let recurrence = recurrence.map_err(|cause| explain(cause, |never| match never {}))?;

@@ -12,9 +12,9 @@ use crate::{Level, Saved};
 
 /// Jobs shorter than this are not worth saving in pieces.
 const SAVE_AFTER_SECONDS: f64 = 1.0;
-/// Where work is saved or shared, a claim is about this long on the CPU, if an engine's appetite allows.
+/// Where work is saved or shared, a claim is about this long on the CPU, if an engine's batch size allows.
 const CLAIM_SECONDS: f64 = 0.5;
-/// The most residues that one claim brings back for one job, if an engine's appetite allows.
+/// The most residues that one claim brings back for one job, if an engine's batch size allows.
 const CLAIM_VALUES: usize = 1 << 22;
 
 /// Meets every demand. Call it inside the machine's pool.
@@ -156,7 +156,7 @@ impl<'a, 'b> Schedule<'a, 'b> {
                 most = most
                     .min((need.target() / f64::from(engine.prime_bits()) * CLAIM_SECONDS / demand.seconds) as usize);
             }
-            most = most.max(1).next_multiple_of(engine.appetite(&sample).max(1));
+            most = most.max(1).next_multiple_of(engine.batch_size(&sample).max(1));
             updates = sample.updates() * work.parts() as f64;
         }
         let moduli = demand.claim(engine.prime_bits(), most, if count_on_others { demand.in_flight } else { 0.0 })?;

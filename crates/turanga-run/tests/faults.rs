@@ -34,7 +34,7 @@ impl<F: Fn(&[u64], &mut Residues) -> Result<()> + Send + Sync> Engine for Meddle
         if self.name == "gpu" { 28 } else { 51 }
     }
 
-    fn appetite(&self, _: &Stencil) -> usize {
+    fn batch_size(&self, _: &Stencil) -> usize {
         1
     }
 

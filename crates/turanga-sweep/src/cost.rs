@@ -67,7 +67,7 @@ fn product(words: Units) -> Units {
 
 fn stencil(job: &Job, steps: u64) -> Units {
     let Some((parts, stencil)) = first_part(job, steps) else { return IMPOSSIBLE };
-    if stencil.is_silent() {
+    if stencil.is_zero() {
         return Saturating(0);
     }
     let updates = sampled_sum(1..stencil.steps() as i64 + 1, |step| area(&stencil.live(step as u64, 0)));

@@ -1,4 +1,4 @@
-//! Colouring the squares by how they move on, which leaves a small transition matrix.
+//! Partitioning the squares by how they move on, which leaves a small transition matrix.
 
 mod orbits;
 mod refine;
@@ -11,7 +11,7 @@ use crate::{Point, Problem, Result};
 
 const HOLE: u32 = u32::MAX;
 
-/// The coarsest colouring of a bounded board in which the squares of one class have equally many moves into each
+/// The coarsest partition of a bounded board in which the squares of one class have equally many moves into each
 /// class, and the end square, if there is one, is alone in its class.
 ///
 /// Let A be the matrix whose entry in row i and column j is the number of moves from one square of class j into class
@@ -54,7 +54,7 @@ pub enum Tally {
 }
 
 impl Classes {
-    /// Colours the problem's board.
+    /// Partitions the problem's board.
     pub fn new(problem: &Problem) -> Result<Self> {
         let orbits = Orbits::new(problem)?;
         let block_of = orbits.blocks();

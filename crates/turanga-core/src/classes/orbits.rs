@@ -87,11 +87,11 @@ impl<'a> Orbits<'a> {
 
     /// The class of each orbit, in no particular numbering.
     pub fn blocks(&self) -> Vec<u32> {
-        let colour = |(orbit, &square): (u32, &Point)| match self.problem.ends {
+        let label = |(orbit, &square): (u32, &Point)| match self.problem.ends {
             Ends::Between(_, end) => u32::from(end == Some(square)),
             Ends::EachToItself => orbit,
         };
-        let colours: Vec<u32> = (0..).zip(&self.kept).map(colour).collect();
+        let labels: Vec<u32> = (0..).zip(&self.kept).map(label).collect();
         let edges = || {
             let targets = |(orbit, &square)| {
                 self.problem.moves.iter().filter_map(move |&step| Some((orbit, self.at(square + step)?)))
@@ -109,7 +109,7 @@ impl<'a> Orbits<'a> {
             starts[target] -= 1;
             sources[starts[target] as usize] = source;
         }
-        refine(&colours, &starts, &sources)
+        refine(&labels, &starts, &sources)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-/// Splits the blocks of `colours` until all nodes of a block have equally many edges into each block.
+/// Splits the blocks of `labels` until all nodes of a block have equally many edges into each block.
 /// `sources[starts[v]..starts[v + 1]]` are the nodes with an edge into v. Returns each node's block.
-pub fn refine(colours: &[u32], starts: &[u32], sources: &[u32]) -> Vec<u32> {
-    let mut partition = Partition::new(colours);
-    let mut edges_in = vec![0u32; colours.len()];
+pub fn refine(labels: &[u32], starts: &[u32], sources: &[u32]) -> Vec<u32> {
+    let mut partition = Partition::new(labels);
+    let mut edges_in = vec![0u32; labels.len()];
     let mut touched = Vec::new();
     while let Some(splitter) = partition.pending.pop() {
         partition.is_pending[splitter] = false;
@@ -40,9 +40,9 @@ struct Partition {
 }
 
 impl Partition {
-    fn new(colours: &[u32]) -> Self {
-        let nodes: Vec<u32> = (0..colours.len() as u32).collect();
-        let mut keyed: Vec<_> = nodes.iter().map(|&node| (0, colours[node as usize], node)).collect();
+    fn new(labels: &[u32]) -> Self {
+        let nodes: Vec<u32> = (0..labels.len() as u32).collect();
+        let mut keyed: Vec<_> = nodes.iter().map(|&node| (0, labels[node as usize], node)).collect();
         keyed.sort_unstable();
         let mut partition = Self {
             position: nodes.clone(),

@@ -10,12 +10,12 @@ use crate::Point;
 pub struct Zone {
     pub(crate) outline: Octagon,
     /// The rows and columns of squares that are too far from every wall to matter.
-    pub(crate) calm: (Range<i64>, Range<i64>),
+    pub(crate) interior: (Range<i64>, Range<i64>),
 }
 
 impl Zone {
     pub(crate) fn new(outline: Octagon) -> Self {
-        Self { outline, calm: (0..0, 0..0) }
+        Self { outline, interior: (0..0, 0..0) }
     }
 
     /// The rows that may have squares. The range may be empty or backward.
@@ -34,24 +34,24 @@ impl Zone {
     #[inline]
     pub fn columns_among(&self, rows: Range<i64>) -> Range<i64> {
         let band = self.outline.within_rows(&rows);
-        let is_calm = self.calm.0.start <= rows.start && rows.end <= self.calm.0.end;
-        if is_calm { self.without_calm(band.all_columns()) } else { band.all_columns() }
+        let is_interior = self.interior.0.start <= rows.start && rows.end <= self.interior.0.end;
+        if is_interior { self.without_interior(band.all_columns()) } else { band.all_columns() }
     }
 
     /// The squares of a row among [`Zone::rows`]. The range may be empty or backward.
     #[inline]
     pub fn columns(&self, row: i64) -> Range<i64> {
         let span = self.outline.columns(row);
-        if self.calm.0.contains(&row) { self.without_calm(span) } else { span }
+        if self.interior.0.contains(&row) { self.without_interior(span) } else { span }
     }
 
     #[inline]
-    fn without_calm(&self, span: Range<i64>) -> Range<i64> {
-        let calm = &self.calm.1;
-        if calm.contains(&span.start) {
-            calm.end..span.end
-        } else if calm.contains(&(span.end - 1)) {
-            span.start..calm.start
+    fn without_interior(&self, span: Range<i64>) -> Range<i64> {
+        let interior = &self.interior.1;
+        if interior.contains(&span.start) {
+            interior.end..span.end
+        } else if interior.contains(&(span.end - 1)) {
+            span.start..interior.start
         } else {
             span
         }

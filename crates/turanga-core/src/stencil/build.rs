@@ -96,7 +96,7 @@ impl Walks<'_> {
 
 fn cheapest(mut candidates: Vec<Stencil>) -> Stencil {
     // An end out of reach costs nothing, whatever its cones say.
-    let cost = |stencil: &Stencil| if stencil.is_silent() { 0.0 } else { stencil.updates() + stencil.region.area(16) };
+    let cost = |stencil: &Stencil| if stencil.is_zero() { 0.0 } else { stencil.updates() + stencil.region.area(16) };
     let costs: Vec<f64> = if candidates.len() > 1 { candidates.iter().map(cost).collect() } else { Vec::new() };
     let best = (0..costs.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(0);
     candidates.swap_remove(best)
@@ -113,7 +113,7 @@ impl Stencil {
     }
 
     /// Whether the output is known to be all zeros, so that no engine need run.
-    pub fn is_silent(&self) -> bool {
+    pub fn is_zero(&self) -> bool {
         match self.goal {
             Goal::Square(end) => end.and_then(|end| self.source(end)).is_none(),
             Goal::Total { .. } => !self.has_holes && !self.window.has_walls(),

@@ -51,7 +51,7 @@ impl Approach {
 
     /// The coordinates from which so many moves cannot cross a wall.
     #[inline]
-    fn calm(self, moves: i64) -> Range<i64> {
+    fn interior(self, moves: i64) -> Range<i64> {
         moves * self.toward_walls[0]..self.length - moves * self.toward_walls[1]
     }
 }
@@ -97,9 +97,9 @@ impl Cones {
         let cones = Octagon::from_fn(|side| {
             self.forward.bound(side, now).max(self.forward.bound(side, then)).min(self.backward.bound(side, left))
         });
-        let calm = self.rim.map(|[rows, columns]| (rows.calm(left + 1), columns.calm(left + 1)));
-        let calm = calm.filter(|(rows, columns)| !rows.is_empty() && !columns.is_empty()).unwrap_or_default();
-        Zone { outline: cones.intersection(self.domain), calm }
+        let interior = self.rim.map(|[rows, columns]| (rows.interior(left + 1), columns.interior(left + 1)));
+        let interior = interior.filter(|(rows, columns)| !rows.is_empty() && !columns.is_empty()).unwrap_or_default();
+        Zone { outline: cones.intersection(self.domain), interior }
     }
 
     /// An octagon around every square that is ever live.

@@ -44,7 +44,7 @@ pub fn for_each_wave<'a, E: From<turanga_core::Error>>(
     let all_packs = batches.iter().map(|batch| live_packs(batch.stencil) * batch.moduli.len() as f64).sum::<f64>();
     let crowd = all_packs.min(packs_of_wave(limits));
     let mut open = BTreeMap::new();
-    for (index, batch) in batches.iter().enumerate().filter(|(_, batch)| !batch.stencil.is_silent()) {
+    for (index, batch) in batches.iter().enumerate().filter(|(_, batch)| !batch.stencil.is_zero()) {
         monitor(0.0)?;
         for arithmetic in Arithmetic::ALL {
             let tasks = wanted[index].iter().map(|&position| (position, batch.moduli[position]));
@@ -72,7 +72,7 @@ pub fn for_each_wave<'a, E: From<turanga_core::Error>>(
 }
 
 /// How many moduli of `stencil` fill the device a few times over, or else fill a wave.
-pub fn appetite(stencil: &Stencil, limits: &Limits) -> usize {
+pub fn batch_size(stencil: &Stencil, limits: &Limits) -> usize {
     const PACKS_OF_WORKGROUP: f64 = 4096.0;
     let packs = live_packs(stencil).max(1.0);
     let enough = 4.0 * limits.concurrency as f64 / (packs / PACKS_OF_WORKGROUP).max(1.0);

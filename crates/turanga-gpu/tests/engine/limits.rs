@@ -73,7 +73,7 @@ fn memory_stays_under_its_cap_however_many_moduli_there_are() {
     let case = Case::knight(61, 61);
     for stencil in [counts_stencil(&case, 40), map_stencil(&case, 40)] {
         let moduli = primes(60);
-        assert!(capped.appetite(&stencil) < moduli.len());
+        assert!(capped.batch_size(&stencil) < moduli.len());
         assert_eq!(run(&capped, &stencil, &moduli).unwrap(), run(Path::Sweep.shared(), &stencil, &moduli).unwrap());
         assert!((1..=CAP).contains(&capped.take_counters().peak_memory));
     }

@@ -85,7 +85,7 @@ impl Contest {
 
     pub fn climb(&mut self, board: String, problem: &Problem, steps: u64, repeats: u32) -> Result<()> {
         let (plan, stencil) = (self.verifier.plan(problem, &(0..=steps).into())?, stencil(problem, steps)?);
-        if stencil.is_silent() {
+        if stencil.is_zero() {
             bail!(InvalidInput, "on {board} no wall is in reach of {steps} steps, so no engine runs; give more steps");
         }
         // The warm-up is a whole verified table, so no time is reported for engines that disagree.

@@ -6,8 +6,8 @@ use turanga_core::{Point, Stencil};
 
 use crate::layout::{Layout, columns_read};
 
-/// The chores of one plane.
-pub struct Chores {
+/// The boundary updates of one plane.
+pub struct Boundary {
     /// Cells to set to zero.
     pub holes: Marks<()>,
     /// Cells to copy, each with the cell in the margin that it is copied to.
@@ -16,7 +16,7 @@ pub struct Chores {
     pub read_out: Marks<u32>,
 }
 
-impl Chores {
+impl Boundary {
     /// For the planes of even and odd steps.
     pub fn new(stencil: &Stencil, layout: &Layout) -> [Self; 2] {
         let region = stencil.region();
