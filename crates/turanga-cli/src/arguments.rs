@@ -2,8 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use turanga::{Backend, BigUint, Board, End, Method, Piece, Problem, ProblemBuilder, Square, Start, Wrap};
-use turanga_core::BoardList;
-use turanga_core::text::{parse_big, parse_bytes};
+use turanga_core::text::{parse_bytes, parse_number};
 use turanga_run::Settings;
 
 use crate::failure::{Outcome, refuse};
@@ -40,7 +39,7 @@ pub struct WalkArguments {
 impl WalkArguments {
     /// Each board of the list with its label, as a problem that `finish` completes.
     pub fn problems(&self, finish: impl Fn(ProblemBuilder) -> ProblemBuilder) -> Outcome<Vec<(String, Problem)>> {
-        let BoardList(boards) = BoardList::parse([self.board.as_str()], |path| input::read(path))?;
+        let boards = input::boards(&self.board)?;
         let piece = self.moves.as_ref().unwrap_or(&self.piece);
         let problem = |(label, board): (String, Board)| {
             let builder = Problem::builder(board).wrap(self.wrap.unwrap_or_default()).piece(piece.clone());
@@ -78,7 +77,7 @@ pub fn title(label: &str, problem: &Problem) -> String {
 #[command(next_help_heading = "The problem")]
 pub struct ModulusArgument {
     /// Count modulo any positive number, such as 10^9+7
-    #[arg(long = "mod", value_name = "M", value_parser = parse_big, allow_hyphen_values = true)]
+    #[arg(long = "mod", value_name = "M", value_parser = parse_number, allow_hyphen_values = true)]
     modulus: Option<BigUint>,
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use turanga::{Error, ErrorKind};
+use turanga::{Error, ErrorKind, Remedy};
 
 use crate::console;
 
@@ -25,11 +25,26 @@ impl Failure {
             Self::No(reason) => ("no", reason, 1),
             Self::Error(error) => {
                 let is_refusal = matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::TooLarge);
-                ("error", error.to_string(), if is_refusal { 2 } else { 3 })
+                ("error", with_flags(&error), if is_refusal { 2 } else { 3 })
             }
         };
         console::say(label, &message);
         ExitCode::from(status)
+    }
+}
+
+/// The error, with its remedies in the command line's terms.
+fn with_flags(error: &Error) -> String {
+    let word = |remedy: &Remedy| match remedy {
+        Remedy::Modulus => "count modulo a number with --mod".into(),
+        Remedy::Memory => "raise --memory".into(),
+        Remedy::Shards => "spread it over machines with `sweep run --shard`".into(),
+        Remedy::RunSweep => "run the sweep with `sweep run SPEC --dir DIR`".into(),
+        plain => plain.to_string(),
+    };
+    match error.remedies() {
+        [] => error.message().into(),
+        remedies => format!("{}; {}", error.message(), Vec::from_iter(remedies.iter().map(word)).join(", or ")),
     }
 }
 
@@ -45,8 +60,8 @@ impl From<io::Error> for Failure {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => {
-                turanga_core::error!(Io, "could not write the output: {cause}; free some space, or write it elsewhere")
-                    .into()
+                let message = format!("could not write the output: {cause}; free some space, or write it elsewhere");
+                Error::new(ErrorKind::Io, message).into()
             }
         }
     }
@@ -67,7 +82,7 @@ impl From<turanga_draw::Error> for Failure {
 /// Ends a command with status 2.
 macro_rules! refuse {
     ($($message:tt)+) => {
-        return Err(turanga_core::error!(InvalidInput, $($message)+).into())
+        return Err(turanga::Error::new(turanga::ErrorKind::InvalidInput, format!($($message)+)).into())
     };
 }
 pub(crate) use refuse;

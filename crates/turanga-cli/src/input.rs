@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use turanga::Result;
-use turanga_core::{bail, error};
+use turanga::{Board, BoardList, Error, ErrorKind, Result};
 
 /// More than the largest mask needs, in UTF-16 and with separators.
 const MAX_BYTES: u64 = 128 << 20;
@@ -19,10 +18,19 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     } else {
         File::open(path).and_then(|mut file| take(&mut file))
     };
-    let size =
-        outcome.map_err(|cause| error!(InvalidInput, "cannot read `{}`: {cause}; check the path", path.display()))?;
+    let name = path.display();
+    let size = outcome.map_err(|cause| {
+        Error::new(ErrorKind::InvalidInput, format!("cannot read `{name}`: {cause}; check the path"))
+    })?;
     if size as u64 > MAX_BYTES {
-        bail!(TooLarge, "`{}` is over the limit of {} MiB for an input file", path.display(), MAX_BYTES >> 20);
+        let message = format!("`{name}` is over the limit of {} MiB for an input file", MAX_BYTES >> 20);
+        return Err(Error::new(ErrorKind::TooLarge, message));
     }
     Ok(bytes)
+}
+
+/// The boards of a list, each with its label. `@FILE` is the mask in that file.
+pub fn boards(list: &str) -> Result<Vec<(String, Board)>> {
+    let mask = |path: &str| Board::mask(read(path)?).map_err(|cause| cause.context(path));
+    Ok(BoardList::parse([list], mask)?.into_iter().collect())
 }

@@ -1,6 +1,7 @@
 //! The `turanga` command: arguments in, formatted results out, no mathematics.
 
 mod arguments;
+mod bfile;
 mod commands;
 mod console;
 mod failure;

@@ -30,6 +30,17 @@ pub struct Provenance {
     pub device: String,
 }
 
+/// What a run is expected to take.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Price {
+    /// By the clock, on all the threads or lanes that the engine has.
+    pub seconds: f64,
+    /// The host's memory that the engine takes, apart from the residues that it gives back.
+    pub bytes: f64,
+    /// The least of it in which the run is possible at all.
+    pub least_bytes: f64,
+}
+
 /// Runs stencils modulo word-sized numbers. The caller picks the moduli.
 pub trait Engine: Send + Sync {
     /// Names the engine and its device.
@@ -41,6 +52,9 @@ pub trait Engine: Send + Sync {
     /// How many moduli of this stencil keep the engine busy. A caller that saves or shares work hands out
     /// multiples of this; [`Engine::run`] takes any number.
     fn batch_size(&self, stencil: &Stencil) -> usize;
+
+    /// Prices a run of `stencil` modulo so many numbers. It is quick, and needs no device.
+    fn price(&self, stencil: &Stencil, moduli: usize) -> Price;
 
     /// Gives the residues of each batch, in order. Working memory does not grow with the number of moduli.
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>>;

@@ -1,14 +1,18 @@
 //! The one error type of every crate.
 
+use std::fmt;
+
 /// The result of anything in turanga that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong. The message names the cause and, where there is one, the remedy.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+/// What went wrong. It displays as the cause and, where there is one, the remedy.
+///
+/// A front end with its own names for the settings prints [`Error::message`], and words [`Error::remedies`] itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    remedies: Vec<Remedy>,
 }
 
 /// The sorts of [`Error`] that a caller may want to tell apart.
@@ -31,15 +35,79 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+/// A change to the request or the settings that may get past an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Ask for fewer steps or a smaller board.
+    Smaller,
+    /// Count modulo a number.
+    Modulus,
+    /// Leave the method and the backend to the planner.
+    Auto,
+    /// Raise the limit on memory.
+    Memory,
+    /// Spread the job over machines, as the shards of a sweep.
+    Shards,
+    /// Run the sweep, which makes or mends its folder.
+    RunSweep,
+}
+
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), remedies: Vec::new() }
     }
 
     /// What sort of error this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The text without the [`remedies`](Self::remedies).
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The alternatives that may help, best first.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.remedies
+    }
+
+    /// The same error, with more remedies.
+    #[must_use]
+    pub fn with_remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.remedies.extend(remedies);
+        self
+    }
+
+    /// The same error, with what it is about in front, such as a file's name.
+    #[must_use]
+    pub fn context(self, subject: impl fmt::Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        let separators = std::iter::once("; ").chain(std::iter::repeat(", or "));
+        self.remedies.iter().zip(separators).try_for_each(|(remedy, separator)| write!(f, "{separator}{remedy}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Smaller => "ask for fewer steps or a smaller board",
+            Self::Modulus => "count modulo a number",
+            Self::Auto => "leave the method and the backend on auto",
+            Self::Memory => "raise the limit on memory",
+            Self::Shards => "spread it over machines as the shards of a sweep",
+            Self::RunSweep => "run the sweep in this folder",
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use turanga_core::{
-    Batch, Board, Engine, Initial, Monitor, Output, Piece, Point, Problem, Provenance, Residues, Result, Square,
+    Batch, Board, Engine, Initial, Monitor, Output, Piece, Point, Price, Problem, Provenance, Residues, Result, Square,
     Stencil, Stencils,
 };
 use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map};
@@ -53,6 +53,10 @@ impl Engine for Literal {
 
     fn batch_size(&self, _: &Stencil) -> usize {
         1
+    }
+
+    fn price(&self, _: &Stencil, _: usize) -> Price {
+        Price::default()
     }
 
     fn run(&self, batches: &[Batch<'_>], _: Monitor<'_>) -> Result<Vec<Residues>> {

@@ -5,15 +5,6 @@ use turanga_core::Stencil;
 use crate::Lanes;
 use crate::layout::Layout;
 
-/// The cost of a run.
-#[derive(Clone, Copy, Debug)]
-pub struct Estimate {
-    /// By the clock.
-    pub seconds: f64,
-    /// For the boards of all threads.
-    pub bytes: f64,
-}
-
 /// One thread's time for one group of moduli.
 pub(crate) fn group_seconds(stencil: &Stencil, lanes: Lanes) -> f64 {
     // Up to about eight moves, a square costs what it takes to bring it from the cache and back.

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use turanga_core::text::bytes;
-use turanga_core::{Batch, Engine, Monitor, Provenance, Residues, Result, Stencil, bail};
+use turanga_core::text::format_bytes;
+use turanga_core::{Batch, Engine, Monitor, Price, Provenance, Residues, Result, Stencil, bail};
 
 use crate::arithmetic::SPLIT_BIT;
 use crate::boundary::Boundary;
-use crate::cost::{Estimate, group_seconds, set_up_seconds};
+use crate::cost::{group_seconds, set_up_seconds};
 use crate::instructions::with_simd;
 use crate::kernels::{AnyMoves, FewMoves, Kernel, Leaper};
 use crate::layout::Layout;
@@ -48,23 +48,6 @@ pub struct Options {
 pub struct CpuEngine(pub Options);
 
 impl CpuEngine {
-    /// The fewest bytes in which `stencil` can run: one modulus at a time, on one thread.
-    pub fn least_memory(stencil: &Stencil) -> f64 {
-        Planes::bytes(&Layout::new(stencil), 1)
-    }
-
-    /// The time and memory that `moduli` moduli will take on so many threads.
-    pub fn estimate(&self, stencil: &Stencil, moduli: usize, threads: usize) -> Estimate {
-        let layout = Layout::new(stencil);
-        let (lanes, workers) = self.share(stencil, &layout, moduli, threads);
-        let (workers, bytes) = (workers.max(1), Planes::bytes(&layout, lanes.width()));
-        let rounds = moduli.div_ceil(lanes.width()).div_ceil(workers) as f64;
-        Estimate {
-            seconds: rounds * group_seconds(stencil, lanes) + set_up_seconds(&layout, bytes),
-            bytes: bytes * workers as f64,
-        }
-    }
-
     fn memory(&self) -> f64 {
         self.0.memory.map_or(f64::INFINITY, |bytes| bytes as f64)
     }
@@ -92,7 +75,12 @@ impl CpuEngine {
         let (lanes, workers) = self.share(stencil, layout, batch.moduli.len(), rayon::current_num_threads());
         if workers == 0 || layout.cells() > u32::MAX.into() {
             let (need, limit) = (Planes::bytes(layout, 1), self.memory().min(16.0 * f64::from(u32::MAX)));
-            bail!(TooLarge, "the board takes {} for each modulus, and the limit is {}", bytes(need), bytes(limit));
+            bail!(
+                TooLarge,
+                "the board takes {} for each modulus, and the limit is {}",
+                format_bytes(need),
+                format_bytes(limit)
+            );
         }
         let job = Job { options: &self.0, batch, layout, workers, monitor };
         if lanes == Lanes::Squares {
@@ -159,6 +147,18 @@ impl Engine for CpuEngine {
 
     fn batch_size(&self, _: &Stencil) -> usize {
         LANES * rayon::current_num_threads()
+    }
+
+    fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
+        let layout = Layout::new(stencil);
+        let (lanes, workers) = self.share(stencil, &layout, moduli, rayon::current_num_threads());
+        let (workers, bytes) = (workers.max(1), Planes::bytes(&layout, lanes.width()));
+        let rounds = moduli.div_ceil(lanes.width()).div_ceil(workers) as f64;
+        Price {
+            seconds: rounds * group_seconds(stencil, lanes) + set_up_seconds(&layout, bytes),
+            bytes: bytes * workers as f64,
+            least_bytes: Planes::bytes(&layout, 1),
+        }
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {

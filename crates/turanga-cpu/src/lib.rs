@@ -15,7 +15,6 @@ mod run;
 mod tiling;
 mod totals;
 
-pub use cost::Estimate;
 pub use engine::{CpuEngine, Lanes, Options};
 pub use instructions::Instructions;
 pub use tiling::Tiling;

@@ -39,7 +39,7 @@ impl Planes {
     pub fn new(layout: &Layout, width: usize) -> Result<Self> {
         let words =
             bytemuck::allocation::try_zeroed_vec(2 * layout.cells() as usize * width + LANES).map_err(|()| {
-                let size = turanga_core::text::bytes(Self::bytes(layout, width));
+                let size = turanga_core::text::format_bytes(Self::bytes(layout, width));
                 error!(TooLarge, "the system refused {size} of memory; set a lower memory limit, or use fewer threads")
             })?;
         Ok(Self { words })

@@ -100,7 +100,7 @@ fn little_memory_slows_a_run_and_less_refuses_it() {
     let case = Case { moves: leaper(2, 3), ..Case::knight(31, 31) };
     let (stencil, primes) = (stencil(&case, 30), Vec::from_iter(primes_below(51).take(20)));
     let within = |bytes| CpuEngine(Options { memory: Some(bytes), ..Options::default() });
-    let least = CpuEngine::least_memory(&stencil) as u64;
+    let least = CpuEngine::default().price(&stencil, 1).least_bytes as u64;
     assert_counts(&within(least), &case, 30, &primes);
     let refusal = within(least - 1).run(&[Batch { stencil: &stencil, moduli: &primes }], &|_| Ok(()));
     assert_eq!(refusal.unwrap_err().kind(), ErrorKind::TooLarge);

@@ -29,6 +29,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     row("Barriers for a million updates", &|counters| format!("{:.1}", 1e6 * counters.barriers as f64 / updates));
     row("Dispatches for a billion updates", &|counters| format!("{:.2}", 1e9 * counters.dispatches as f64 / updates));
     row("Dispatches in all", &|counters| counters.dispatches.to_string());
-    row("Planes and tables held at once", &|counters| turanga_core::text::bytes(counters.peak_memory as f64));
+    row("Planes and tables held at once", &|counters| turanga_core::text::format_bytes(counters.peak_memory as f64));
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use turanga_core::{Batch, Engine, Error, MODULUS_LIMIT, Monitor, Provenance, Residues, Result, Stencil, bail};
+use turanga_core::{Batch, Engine, Error, MODULUS_LIMIT, Monitor, Price, Provenance, Residues, Result, Stencil, bail};
 
 use crate::device::Gpu;
 use crate::limits::Limits;
@@ -13,6 +13,7 @@ use crate::{Adapter, Counters, Kernel, Options};
 /// Runs stencils on one adapter. Threads may share it: their waves take turns, so the memory cap holds for them all.
 pub struct GpuEngine {
     name: String,
+    is_software: bool,
     limits: Limits,
     /// Empty while a thread has the device.
     idle: Mutex<Option<Gpu>>,
@@ -40,6 +41,7 @@ impl GpuEngine {
         let counters = Mutex::new(std::mem::take(&mut gpu.counters));
         Ok(Self {
             name: adapter.name().into(),
+            is_software: adapter.is_software(),
             limits,
             idle: Mutex::new(Some(gpu)),
             returned: Condvar::new(),
@@ -84,6 +86,13 @@ impl Engine for GpuEngine {
 
     fn batch_size(&self, stencil: &Stencil) -> usize {
         plan::batch_size(stencil, &self.limits)
+    }
+
+    fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
+        // Moves summed in a second. The figure for hardware is a cautious guess at a desktop card.
+        let rate = if self.is_software { 0.2e9 } else { 400e9 };
+        let moves = stencil.updates() * (stencil.moves().len() * moduli) as f64;
+        Price { seconds: moves / rate + 10e-6 * stencil.steps() as f64, ..Price::default() }
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {

@@ -3,8 +3,7 @@
 //! The constants were fitted on an AMD EPYC (Zen 5). Only their ratios steer the choice of method;
 //! `cargo xtask bench` checks that choice against the clock.
 
-use turanga_core::{Facts, MODULUS_LIMIT, Problem, Result, Stencil, Steps};
-use turanga_cpu::CpuEngine;
+use turanga_core::{Engine, Facts, MODULUS_LIMIT, Problem, Result, Stencil, Steps};
 use turanga_crt::{bound_bits, primes_below, take_primes};
 use turanga_recurrence::cost as recurrence;
 
@@ -138,15 +137,15 @@ impl Cost {
             let stencil: Stencil = work.part((2 * index + 1) * parts / (2 * sampled))?.stencil;
             steps = steps.max(stencil.steps() as f64);
             if !stencil.is_zero() {
-                let estimate = cpu.estimate(&stencil, moduli(51.0) as usize, if parts > 1 { 1 } else { threads });
+                let estimate = cpu.price(&stencil, moduli(51.0) as usize);
                 on_cpu += estimate.seconds;
                 moves += stencil.updates() * stencil.moves().len() as f64;
-                (boards, least) = (boards.max(estimate.bytes), least.max(CpuEngine::least_memory(&stencil)));
+                (boards, least) = (boards.max(estimate.bytes), least.max(estimate.least_bytes));
             }
         }
         let scale = parts as f64 / sampled as f64;
         let tallying = parts as f64 * moduli(51.0) * steps * 8.0 * NANO;
-        let on_cpu = (on_cpu * scale + tallying) / if parts > 1 { threads as f64 } else { 1.0 };
+        let on_cpu = on_cpu * scale + tallying;
 
         let rate = if gpu == GpuUse::Hardware { HARDWARE_GPU_RATE } else { SOFTWARE_GPU_RATE };
         let on_gpu = (gpu != GpuUse::None).then(|| moves * scale * moduli(28.0) / rate + steps * GPU_STEP_SECONDS);

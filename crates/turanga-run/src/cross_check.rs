@@ -1,6 +1,6 @@
 //! The second engine of `verify` on a machine with no adapter.
 
-use turanga_core::{Batch, Engine, Monitor, Provenance, Residues, Result, Stencil};
+use turanga_core::{Batch, Engine, Monitor, Price, Provenance, Residues, Result, Stencil};
 use turanga_cpu::{CpuEngine, Instructions, Lanes};
 
 /// The CPU engine made as unlike its usual self as it can be: other moduli, other instructions, lanes across squares,
@@ -26,6 +26,10 @@ impl Engine for CrossCheck {
 
     fn batch_size(&self, stencil: &Stencil) -> usize {
         self.0.batch_size(stencil)
+    }
+
+    fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
+        self.0.price(stencil, moduli)
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {

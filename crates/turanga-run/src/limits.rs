@@ -1,7 +1,7 @@
 //! The limits of time and memory, and the words for a job that is past them.
 
 use turanga_core::Problem;
-use turanga_core::text::{bytes, duration, quantity};
+use turanga_core::text::{format_bytes, format_seconds, quantity};
 
 use crate::cost::Cost;
 use crate::machine::Machine;
@@ -21,10 +21,11 @@ pub(crate) fn strain(machine: &Machine, cost: Cost, more_seconds: f64) -> f64 {
 /// Says which limits a job is past.
 pub(crate) fn excess(machine: &Machine, cost: Cost, more_seconds: f64) -> String {
     let seconds = cost.seconds() + more_seconds;
-    let (needed, allowed) = (bytes(cost.memory_pressure * machine.memory()), bytes(machine.memory()));
+    let (needed, allowed) = (format_bytes(cost.memory_pressure * machine.memory()), format_bytes(machine.memory()));
     let memory = (cost.memory_pressure > 1.0).then(|| format!("needs {needed} of memory (the limit is {allowed})"));
-    let time = (seconds > time_limit(machine))
-        .then(|| format!("would take {} (the limit is {})", duration(seconds), duration(time_limit(machine))));
+    let time = (seconds > time_limit(machine)).then(|| {
+        format!("would take {} (the limit is {})", format_seconds(seconds), format_seconds(time_limit(machine)))
+    });
     memory.into_iter().chain(time).collect::<Vec<_>>().join(" and ")
 }
 

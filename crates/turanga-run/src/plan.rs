@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turanga_core::text::{bytes, duration, quantity};
+use turanga_core::text::{format_bytes, format_seconds, quantity};
 use turanga_core::{ClassBudget, Classes, Facts, Problem, Result, Stencils, Steps, bail, error, free_growth};
 
 use crate::cost::{Bound, Cost, Rows};
@@ -100,7 +100,7 @@ impl Plan {
         let best = machine.priced(|gpu| planner(gpu).choose(), |plan| plan.cost.stencil_on_cpu);
         let plan = planner(GpuUse::None).approve(best)?;
         machine.note(Level::Detail, || {
-            let (method, time, memory) = (plan.method(), duration(plan.seconds()), bytes(plan.memory()));
+            let (method, time, memory) = (plan.method(), format_seconds(plan.seconds()), format_bytes(plan.memory()));
             format!("{}: method {method}, estimated at {time} and {memory}", describe(problem, rows.last))
         });
         Ok(plan)

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
-use turanga_core::{Batch, Engine, ErrorKind, Monitor, Problem, Provenance, Residues, Result, Stencil, error};
+use turanga_core::{Batch, Engine, ErrorKind, Monitor, Price, Problem, Provenance, Residues, Result, Stencil, error};
 use turanga_cpu::CpuEngine;
 use turanga_gpu::{Fault, GpuEngine, Options, Stress};
 use turanga_oracle::Case;
@@ -36,6 +36,10 @@ impl<F: Fn(&[u64], &mut Residues) -> Result<()> + Send + Sync> Engine for Meddle
 
     fn batch_size(&self, _: &Stencil) -> usize {
         1
+    }
+
+    fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
+        CpuEngine::default().price(stencil, moduli)
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {

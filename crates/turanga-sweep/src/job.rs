@@ -34,7 +34,7 @@ impl Job {
 
     /// The same error, with this job's name in front.
     pub(crate) fn blame(&self, cause: Error) -> Error {
-        Error::new(cause.kind(), format!("{self}: {cause}"))
+        cause.context(self)
     }
 }
 

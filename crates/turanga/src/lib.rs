@@ -44,6 +44,7 @@
 //! This crate is the public API. The `turanga-*` crates behind it are internal, and may change in any release.
 
 mod counter;
+pub mod text;
 pub mod tour;
 #[cfg(feature = "verse")]
 pub mod verse;
@@ -51,8 +52,8 @@ pub mod verse;
 pub use counter::{Counter, Rows};
 pub use num_bigint::{BigInt, BigUint};
 pub use turanga_core::{
-    Board, Classes, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Result, Square, Start, Steps, Tally,
-    Transition, Wrap,
+    Board, BoardList, Classes, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Remedy, Result, Square, Start,
+    Steps, StepsRule, Tally, Transition, Wrap,
 };
 pub use turanga_crt::to_decimal;
 pub use turanga_recurrence::{Form, Recurrence};

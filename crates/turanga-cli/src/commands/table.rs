@@ -11,6 +11,7 @@ use turanga_run::{Plan, Runner, Settings};
 use turanga_sweep::CheckpointDir;
 
 use crate::arguments::{ModulusArgument, RunArguments, WalkArguments, method_parser};
+use crate::bfile::Index;
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::OutputArguments;
@@ -144,54 +145,6 @@ impl Arguments {
     }
 }
 
-/// What the first column of a b-file holds.
-#[derive(Clone, Copy)]
-enum Index {
-    Steps,
-    Rows,
-    Columns,
-    From(i64),
-}
-
-impl Index {
-    fn choose(arguments: &Arguments, format: TableFormat, jobs: &[Job]) -> Outcome<Self> {
-        if format != TableFormat::Bfile {
-            if arguments.offset.is_some() {
-                refuse!("--offset numbers the rows of a b-file; add --format bfile");
-            }
-            return Ok(Self::Steps);
-        }
-        if arguments.probability {
-            refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
-        }
-        let steps_vary = jobs.iter().any(|job| job.plan.steps().iter().nth(1).is_some());
-        let sizes: Option<Vec<(u64, u64)>> = jobs.iter().map(|job| job.plan.problem().board().size()).collect();
-        let sizes = sizes.filter(|sizes| sizes.is_sorted_by(|a, b| a < b)).unwrap_or_default();
-        let all = |holds: &dyn Fn(&(u64, u64)) -> bool| !sizes.is_empty() && sizes.iter().all(holds);
-        Ok(match arguments.offset {
-            Some(first) => Self::From(first),
-            None if jobs.len() == 1 && (steps_vary || !matches!(arguments.steps, StepsRule::OfSide(_))) => Self::Steps,
-            None if steps_vary => {
-                refuse!("a b-file has one index, but both the board and the steps vary; fix one, or use --format csv")
-            }
-            None if all(&|(rows, columns)| rows == columns) || all(&|size| size.1 == sizes[0].1) => Self::Rows,
-            None if all(&|size| size.0 == sizes[0].0) => Self::Columns,
-            None => {
-                refuse!("these boards do not differ in one number that a b-file could use as its index; give --offset")
-            }
-        })
-    }
-
-    fn of(self, size: Option<(u64, u64)>, row: &Row, rows_before: u64) -> i128 {
-        match self {
-            Self::Steps => row.steps().into(),
-            Self::Rows => size.unwrap_or_default().0.into(),
-            Self::Columns => size.unwrap_or_default().1.into(),
-            Self::From(first) => i128::from(first) + i128::from(rows_before),
-        }
-    }
-}
-
 fn columns(jobs: &[Job], probability: bool) -> Vec<Column> {
     let widest = |width: &dyn Fn(&Job) -> usize| jobs.iter().map(width).max().unwrap_or(0);
     let digits = widest(&|job| job.plan.max_digits() as usize);
@@ -217,7 +170,13 @@ fn columns(jobs: &[Job], probability: bool) -> Vec<Column> {
 
 fn write_table(arguments: &Arguments, runner: &Runner, jobs: Vec<Job>) -> Outcome {
     let format = arguments.output.format()?;
-    let index = Index::choose(arguments, format, &jobs)?;
+    if format == TableFormat::Bfile && arguments.probability {
+        refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
+    }
+    let sizes = Vec::from_iter(jobs.iter().map(|job| job.plan.problem().board().size()));
+    let by_steps = jobs.iter().any(|job| job.plan.steps().iter().nth(1).is_some())
+        || jobs.len() == 1 && !matches!(arguments.steps, StepsRule::OfSide(_));
+    let index = Index::choose(format, arguments.offset, &sizes, by_steps)?;
     let mut writer = TableWriter::new(arguments.output.open()?, format, columns(&jobs, arguments.probability));
     let weight = jobs.iter().map(|job| job.plan.weight()).sum();
     let mut written = 0;
@@ -231,7 +190,7 @@ fn write_table(arguments: &Arguments, runner: &Runner, jobs: Vec<Job>) -> Outcom
             for (row, figures) in rows.iter().zip(figures(runner, &rows)) {
                 let steps = if job.has_steps { row.steps().to_string() } else { String::new() };
                 let cells = [&job.label, &steps].into_iter().chain(&figures).map(String::as_str);
-                writer.row(index.of(size, row, written), &cells.collect::<Vec<_>>())?;
+                writer.row(index.of(size, row.steps(), written), &cells.collect::<Vec<_>>())?;
                 written += 1;
             }
             writer.flush()?;

@@ -1,6 +1,7 @@
 //! Lists and ranges of boards.
 
 use std::collections::BTreeSet;
+use std::str::FromStr;
 
 use super::board::split_sides;
 use crate::{Board, Error, Result, Steps, bail};
@@ -8,21 +9,21 @@ use crate::{Board, Error, Result, Steps, bail};
 const MAX_BOARDS: u64 = 1_000_000;
 
 /// Boards in the order of a table's rows, each with the label that the rows carry.
-#[derive(Clone, Debug, Default)]
-pub struct BoardList(pub Vec<(String, Board)>);
+///
+/// It parses from a list such as `5..101:2,4x5..40,infinite`. Rectangles come first, sorted and merged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardList(Vec<(String, Board)>);
 
 impl BoardList {
-    /// Reads items such as `5`, `5..101:2`, `4x5..40`, `infinite` and `@FILE`; an item may be a list with commas.
-    /// Rectangles come first, sorted and merged. `read` fetches a mask by its path.
-    pub fn parse<'a>(items: impl IntoIterator<Item = &'a str>, read: impl Fn(&str) -> Result<Vec<u8>>) -> Result<Self> {
+    /// Reads several lists as one. An item may also be `@NAME`, for the board that `mask` makes of that name.
+    pub fn parse<'a>(
+        lists: impl IntoIterator<Item = &'a str>,
+        mut mask: impl FnMut(&str) -> Result<Board>,
+    ) -> Result<Self> {
         let (mut sizes, mut others) = (BTreeSet::new(), Vec::new());
-        for word in items.into_iter().flat_map(split_list) {
+        for word in lists.into_iter().flat_map(split_list) {
             if let Some(path) = word.strip_prefix('@') {
-                let board = Board::mask(read(path)?);
-                others.push((
-                    word.to_owned(),
-                    board.map_err(|cause| Error::new(cause.kind(), format!("{path}: {cause}")))?,
-                ));
+                others.push((word.to_owned(), mask(path)?));
             } else if word.contains("..") {
                 sizes.extend(sizes_in(word, MAX_BOARDS.saturating_sub(sizes.len() as u64))?);
             } else {
@@ -39,6 +40,25 @@ impl BoardList {
         let mut seen = BTreeSet::new();
         boards.extend(others.into_iter().filter(|(label, _)| seen.insert(label.clone())));
         Ok(Self(boards))
+    }
+}
+
+impl FromStr for BoardList {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse([text], |name| {
+            bail!(InvalidInput, "`@{name}` names a mask; read such a list with `BoardList::parse`")
+        })
+    }
+}
+
+impl IntoIterator for BoardList {
+    type Item = (String, Board);
+    type IntoIter = std::vec::IntoIter<Self::Item>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 
@@ -74,7 +94,7 @@ mod tests {
 
     #[test]
     fn boards_are_sorted_and_merged() {
-        let read = |path: &str| Ok(if path == "a,b" { b".#".to_vec() } else { b"#.".to_vec() });
+        let read = |path: &str| Board::mask(if path == "a,b" { ".#" } else { "#." });
         let boards = BoardList::parse(["infinite,7,3..7:2", "4x5..6,@a,b,@c"], read).unwrap();
         let labels: Vec<_> = boards.0.iter().map(|(label, _)| label).collect();
         assert_eq!(labels, ["3x3", "4x5", "4x6", "5x5", "7x7", "infinite", "@a,b", "@c"]);

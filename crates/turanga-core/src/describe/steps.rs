@@ -135,8 +135,9 @@ impl FromIterator<u64> for Steps {
     }
 }
 
-/// Steps as the command line and sweep specs give them, before the board is known.
+/// Steps as people write them, before the board is known. It parses from a list of [`Steps`], `n-1` or `shortest`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StepsRule {
     /// The same for every board.
     Fixed(Steps),
@@ -154,9 +155,7 @@ impl StepsRule {
             (Self::Shortest, _) => Ok(None),
             (Self::OfSide(text), Some((side, columns))) if side == columns => {
                 let steps = Self::substitute(text, side);
-                steps
-                    .map(Some)
-                    .map_err(|cause| Error::new(cause.kind(), format!("steps `{text}` at n = {side}: {cause}")))
+                steps.map(Some).map_err(|cause| cause.context(format!("steps `{text}` at n = {side}")))
             }
             (Self::OfSide(text), _) => {
                 bail!(InvalidInput, "the steps `{text}` follow the side of a square board; give square boards only")

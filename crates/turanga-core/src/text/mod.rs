@@ -3,8 +3,8 @@
 mod number;
 mod units;
 
-pub use number::{parse_big, parse_whole};
-pub use units::{bytes, duration, parse_bytes, quantity};
+pub use number::{parse_number, parse_whole};
+pub use units::{format_bytes, format_seconds, parse_bytes, quantity};
 
 use crate::{Result, bail};
 

@@ -8,7 +8,7 @@ use crate::{Result, bail, error};
 const MAX_BITS: u64 = 1 << 20;
 
 /// Reads `100`, `1_000_000`, `1e6`, `2.5e3`, `10^18`, `2**32`, `3*2^30`, and sums and differences such as `10^9+7`.
-pub fn parse_big(text: &str) -> Result<BigUint> {
+pub fn parse_number(text: &str) -> Result<BigUint> {
     let Some(value) = sum(&text.trim().to_lowercase().replace("**", "^").replace("e+", "e")) else {
         bail!(
             InvalidInput,
@@ -18,9 +18,9 @@ pub fn parse_big(text: &str) -> Result<BigUint> {
     value.try_into().map_err(|_| error!(InvalidInput, "`{text}` is negative; give a whole number from 0 up"))
 }
 
-/// Reads a number like [`parse_big`], below 2^64.
+/// Reads a number like [`parse_number`], below 2^64.
 pub fn parse_whole(text: &str) -> Result<u64> {
-    parse_big(text)?.try_into().map_err(|_| error!(TooLarge, "`{text}` is too large; the limit is 2^64-1"))
+    parse_number(text)?.try_into().map_err(|_| error!(TooLarge, "`{text}` is too large; the limit is 2^64-1"))
 }
 
 fn sum(text: &str) -> Option<BigInt> {

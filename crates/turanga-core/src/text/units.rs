@@ -18,13 +18,13 @@ pub fn parse_bytes(text: &str) -> Result<u64> {
 }
 
 /// A number of bytes, such as `1.5 GB`.
-pub fn bytes(size: f64) -> String {
+pub fn format_bytes(size: f64) -> String {
     let power = ((size.max(1.0).log10() / 3.0) as usize).min(BYTE_UNITS.len() - 1);
     format!("{} {}", rounded(size / 1000f64.powi(power as i32)), BYTE_UNITS[power])
 }
 
 /// A time, such as `3.2 days`.
-pub fn duration(seconds: f64) -> String {
+pub fn format_seconds(seconds: f64) -> String {
     let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "min"), (0.5, "s")];
     match units.iter().find(|(length, _)| seconds >= 2.0 * length) {
         Some((length, unit)) => format!("{} {unit}", rounded(seconds / length.max(1.0))),
@@ -57,7 +57,10 @@ mod tests {
 
     #[test]
     fn figures_are_rounded() {
-        assert_eq!([bytes(1.54e9), bytes(2.5e25)], ["1.5 GB", "2.5e10 PB"]);
-        assert_eq!([duration(0.25), duration(90.0), duration(3.0 * 86_400.0)], ["250 ms", "90 s", "3.0 days"]);
+        assert_eq!([format_bytes(1.54e9), format_bytes(2.5e25)], ["1.5 GB", "2.5e10 PB"]);
+        assert_eq!(
+            [format_seconds(0.25), format_seconds(90.0), format_seconds(3.0 * 86_400.0)],
+            ["250 ms", "90 s", "3.0 days"]
+        );
     }
 }

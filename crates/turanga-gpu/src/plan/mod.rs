@@ -15,7 +15,7 @@ mod wave;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use turanga_core::text::{bytes, quantity};
+use turanga_core::text::{format_bytes, quantity};
 use turanga_core::{Batch, Monitor, Output, Result, Stencil, bail};
 
 use self::layout::Layout;
@@ -120,7 +120,7 @@ fn check_size(packs: f64, table_bytes: u64, limits: &Limits) -> Result<()> {
     let needed = 2.0 * PACK_BYTES as f64 * packs + table_bytes as f64;
     let allowed = limits.state_bytes.min(2 * PACK_BYTES * MAX_PLANE_PACKS) as f64;
     if needed > allowed {
-        let (needed, allowed) = (bytes(needed), bytes(allowed));
+        let (needed, allowed) = (format_bytes(needed), format_bytes(allowed));
         bail!(TooLarge, "one modulus needs at least {needed} on the GPU, and the limit leaves {allowed} for it");
     }
     Ok(())

@@ -41,7 +41,7 @@ pub struct Word {
 impl Word {
     /// The same error, with this word's line and key in front.
     pub fn blame(&self, cause: Error) -> Error {
-        Error::new(cause.kind(), format!("line {}, `{}`: {cause}", self.line, self.key))
+        cause.context(format!("line {}, `{}`", self.line, self.key))
     }
 }
 

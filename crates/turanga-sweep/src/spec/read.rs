@@ -8,7 +8,7 @@ use std::io::Read;
 use std::path::Path;
 
 use num_bigint::BigUint;
-use turanga_core::text::{bytes, decode, parse_big, quantity};
+use turanga_core::text::{decode, format_bytes, parse_number, quantity};
 use turanga_core::{Board, BoardList, End, Error, Piece, Result, Start, StepsRule, bail, error};
 
 use super::Spec;
@@ -28,7 +28,7 @@ impl Spec {
             spec.check_combinations(&document)?;
             Ok(spec)
         };
-        read().map_err(|cause: Error| Error::new(cause.kind(), format!("{}: {cause}", path.display())))
+        read().map_err(|cause: Error| cause.context(path.display()))
     }
 
     /// Reads back [`Spec::toml`], which was checked when it was made.
@@ -63,8 +63,7 @@ impl Spec {
 
     fn check_combinations(&self, document: &Document) -> Result<()> {
         let blame = |keys: &[&str], board: &str, cause: Error| {
-            let keys = document.locate(keys);
-            Error::new(cause.kind(), format!("{keys} do not fit together on {board}: {cause}"))
+            cause.context(format!("{} do not fit together on {board}", document.locate(keys)))
         };
         for (label, board) in &self.boards {
             let steps = self.steps.for_board(board).map_err(|cause| blame(&["boards", "steps"], label, cause))?;
@@ -93,7 +92,12 @@ fn read_input(path: &Path) -> Result<Vec<u8>> {
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut content))
         .map_err(|cause| error!(InvalidInput, "cannot read {}: {cause}", path.display()))?;
     if content.len() as u64 > MAX_FILE_BYTES {
-        bail!(TooLarge, "{} is no spec or mask: it is longer than {}", path.display(), bytes(MAX_FILE_BYTES as f64));
+        bail!(
+            TooLarge,
+            "{} is no spec or mask: it is longer than {}",
+            path.display(),
+            format_bytes(MAX_FILE_BYTES as f64)
+        );
     }
     Ok(content)
 }
@@ -107,7 +111,7 @@ fn boards(document: &mut Document, mask_folder: &Path) -> Result<Vec<(String, Bo
             None => decode(&read_input(&mask_folder.join(name))?)?,
         };
         used.borrow_mut().insert(name.to_owned(), drawing.lines().map(String::from).collect());
-        Ok(drawing.into_bytes())
+        Board::mask(drawing).map_err(|cause| cause.context(name))
     };
     let words = required(document, "boards", "[\"5..9\", \"4x8\"]")?;
     let boards = BoardList::parse(words.iter().map(|word| word.text.as_str()), fetch).map_err(|cause| {
@@ -115,7 +119,7 @@ fn boards(document: &mut Document, mask_folder: &Path) -> Result<Vec<(String, Bo
         culprit.unwrap_or(&words[0]).blame(cause)
     })?;
     document.masks = used.into_inner();
-    Ok(boards.0)
+    Ok(boards.into_iter().collect())
 }
 
 fn steps(document: &Document) -> Result<StepsRule> {
@@ -151,7 +155,7 @@ fn parse_modulus(text: &str) -> Result<Option<BigUint>> {
     if text.trim().eq_ignore_ascii_case("exact") {
         return Ok(None);
     }
-    match parse_big(text)? {
+    match parse_number(text)? {
         modulus if modulus == BigUint::ZERO => bail!(InvalidInput, "a modulus is at least 1; write \"exact\" for none"),
         modulus => Ok(Some(modulus)),
     }

@@ -102,7 +102,7 @@ fn check_memory(strip: &Strip, length: i64, memory: u64) -> Result<()> {
     for (height, is_closed, least_length, arrivals) in KNOWN_PEAKS {
         let needed = (arrivals * BYTES_PER_ARRIVAL) as u64;
         if (height, is_closed) == (strip.height, strip.is_closed) && length >= least_length && needed > memory {
-            let [needed, memory] = [needed, memory].map(|size| text::bytes(size as f64));
+            let [needed, memory] = [needed, memory].map(|size| text::format_bytes(size as f64));
             bail!(
                 TooLarge,
                 "counting on {height}x{length} needs over {needed}, and the memory limit is {memory}; allow more"

@@ -136,7 +136,7 @@ impl<'a> Sweep<'a> {
             bail!(
                 TooLarge,
                 "the count reached the memory limit of {} in column {} of {}; allow more, or choose a smaller board",
-                text::bytes(self.memory as f64),
+                text::format_bytes(self.memory as f64),
                 self.tours.len() + 1,
                 self.plan.columns.len()
             );

@@ -81,7 +81,7 @@ fn checked(setting: &Setting, rules: &Rules, path: impl IntoIterator<Item = Plac
 }
 
 fn gave_up(time_limit: Duration) -> Error {
-    let time = text::duration(time_limit.as_secs_f64());
+    let time = text::format_seconds(time_limit.as_secs_f64());
     error!(GaveUp, "the search gave up after {time}, and a tour may yet exist; allow more time, or try another seed")
 }
 

@@ -6,7 +6,7 @@ mod report;
 use std::io::Write;
 
 use turanga::Problem;
-use turanga_core::{BoardList, StepsRule};
+use turanga_core::StepsRule;
 use turanga_run::Settings;
 
 use self::measure::Contest;
@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     quieten_mesa();
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
     let mut ladder = Vec::new();
-    for (label, board) in BoardList::parse([arguments.board.as_str()], |path| input::read(path))?.0 {
+    for (label, board) in input::boards(&arguments.board)? {
         let Some(steps) = arguments.steps.for_board(&board)?.and_then(|steps| steps.last()) else {
             refuse!("a benchmark needs a number of steps");
         };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use turanga::Square;
-use turanga_core::text::{bytes, duration};
+use turanga_core::text::{format_bytes, format_seconds};
 use turanga_run::Plan;
 use turanga_sweep::{Backlog, Folder, Shard, Spec, Tally};
 
@@ -72,13 +72,16 @@ fn list(backlog: &Backlog<'_>) -> Outcome {
         let method = task.plan.as_ref().map_or("no route".into(), |plan| plan.method().to_string());
         let share = if task.share == Shard::WHOLE { String::new() } else { format!(", share {}", task.share) };
         let name = format!("{}{share}", task.job);
-        writer.row(0, &[&duration(task.seconds()), &bytes(memory), &bytes(task.disk_bytes()), &method, &name])?;
+        writer.row(
+            0,
+            &[&format_seconds(task.seconds()), &format_bytes(memory), &format_bytes(task.disk_bytes()), &method, &name],
+        )?;
         jobs += 1;
         seconds += task.seconds();
         peak_memory = peak_memory.max(memory);
         disk += task.disk_bytes();
     }
     let name = format!("{jobs} to run");
-    writer.row(0, &[&duration(seconds), &bytes(peak_memory), &bytes(disk), "in all", &name])?;
+    writer.row(0, &[&format_seconds(seconds), &format_bytes(peak_memory), &format_bytes(disk), "in all", &name])?;
     writer.finish()
 }

@@ -2,7 +2,6 @@
 
 use turanga::tour::Tours;
 use turanga::{Board, Piece, Square};
-use turanga_core::BoardList;
 
 use crate::failure::Outcome;
 use crate::{console, input};
@@ -34,7 +33,7 @@ impl WhichArguments {
 
     /// Each with its label.
     pub fn boards(&self) -> Outcome<Vec<(String, Board)>> {
-        let BoardList(boards) = BoardList::parse([self.board.as_str()], |path| input::read(path))?;
+        let boards = input::boards(&self.board)?;
         let mut sizes = boards.iter().filter_map(|(_, board)| board.size());
         if self.start == Some(Square::Centre) && sizes.any(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0) {
             console::note("an even side has no middle, so the centre is rows/2,columns/2");

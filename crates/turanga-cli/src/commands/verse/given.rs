@@ -5,7 +5,6 @@ use std::path::Path;
 use turanga::tour::Tour;
 use turanga::verse::{Example, Script, Verse};
 use turanga::{Board, Error, Piece};
-use turanga_core::BoardList;
 use turanga_core::text::suggestion;
 use turanga_tour::HISTORICAL;
 
@@ -16,7 +15,7 @@ pub const SCRIPT_HELP: &str = "devanagari, kannada or another Indic script; iast
                                slp1, velthuis, wx; loose (everyday ASCII); english [default: detected]";
 
 pub fn board(text: &str) -> Outcome<Board> {
-    let BoardList(boards) = BoardList::parse([text], |path| input::read(path))?;
+    let boards = input::boards(text)?;
     match &boards[..] {
         [(_, board)] => Ok(board.clone()),
         _ => refuse!("a verse lies on one board, and `{text}` names {}; write one such as 4x8", boards.len()),

@@ -1,0 +1,53 @@
+//! The index of a b-file: the one number in which its rows differ.
+
+use crate::failure::{Outcome, refuse};
+use crate::table_writer::TableFormat;
+
+/// What the first column of a b-file holds.
+#[derive(Clone, Copy)]
+pub enum Index {
+    Steps,
+    Rows,
+    Columns,
+    /// This number, and one more for each later row.
+    From(i64),
+}
+
+impl Index {
+    /// For a table over boards of these sizes, with the user's `offset`. `by_steps` is set where the steps vary, or
+    /// where nothing does and they were given as a number.
+    pub fn choose(
+        format: TableFormat,
+        offset: Option<i64>,
+        sizes: &[Option<(u64, u64)>],
+        by_steps: bool,
+    ) -> Outcome<Self> {
+        let rising: Option<Vec<_>> = sizes.iter().copied().collect();
+        let rising = rising.filter(|sizes| sizes.is_sorted_by(|a, b| a < b)).unwrap_or_default();
+        let all = |holds: &dyn Fn(&(u64, u64)) -> bool| !rising.is_empty() && rising.iter().all(holds);
+        Ok(match (format == TableFormat::Bfile, offset) {
+            (false, Some(_)) => refuse!("--offset numbers the rows of a b-file; add --format bfile"),
+            (false, None) => Self::Steps,
+            (true, Some(first)) => Self::From(first),
+            _ if by_steps && sizes.len() == 1 => Self::Steps,
+            _ if by_steps => {
+                refuse!("a b-file has one index, but both the board and the steps vary; fix one, or use --format csv")
+            }
+            _ if all(&|size| size.0 == rising[0].0) || all(&|(rows, columns)| rows == columns) => Self::Columns,
+            _ if all(&|size| size.1 == rising[0].1) => Self::Rows,
+            _ => {
+                refuse!("these boards do not differ in one number that a b-file could use as its index; give --offset")
+            }
+        })
+    }
+
+    /// The index of a row.
+    pub fn of(self, size: Option<(u64, u64)>, steps: u64, rows_before: u64) -> i128 {
+        match self {
+            Self::Steps => steps.into(),
+            Self::Rows => size.unwrap_or_default().0.into(),
+            Self::Columns => size.unwrap_or_default().1.into(),
+            Self::From(first) => i128::from(first) + i128::from(rows_before),
+        }
+    }
+}

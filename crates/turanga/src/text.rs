@@ -1,0 +1,12 @@
+//! Numbers and sizes as people write them, for a front end that is to read and speak as turanga's own do.
+//!
+//! ```
+//! use turanga::text::{format_bytes, format_seconds, parse_bytes, parse_number};
+//!
+//! assert_eq!(parse_number("10^9+7")?, 1_000_000_007u32.into());
+//! assert_eq!(format_bytes(parse_bytes("1.5 GiB")? as f64), "1.6 GB");
+//! assert_eq!(format_seconds(3.0 * 86_400.0), "3.0 days");
+//! # Ok::<(), turanga::Error>(())
+//! ```
+
+pub use turanga_core::text::{format_bytes, format_seconds, parse_bytes, parse_number};
