@@ -12,8 +12,8 @@ struct Dispatch {
     steps: u32,
     first_tile: u32,
     first_modulus: u32,
-    // The ledger has a sum for each step from this one on, for each of so many tasks: a board and a modulus.
-    ledger_step: u32,
+    // The accumulators have a sum for each step from this one on, for each of so many tasks: a board and a modulus.
+    first_sum_step: u32,
     tasks: u32,
     // The addresses at which `now` and `next` begin. They are 0 unless a plane is larger than a binding.
     now_start: u32,
@@ -68,7 +68,7 @@ struct Board {
 @group(0) @binding(5) var<storage> marks: array<vec2u>;
 @group(0) @binding(6) var<storage> now: array<Pack>;
 @group(0) @binding(7) var<storage, read_write> next: array<Pack>;
-@group(0) @binding(8) var<storage, read_write> ledger: array<atomic<u32>>;
+@group(0) @binding(8) var<storage, read_write> accumulators: array<atomic<u32>>;
 
 var<private> lane: u32;
 var<private> tile: Tile;
@@ -81,7 +81,7 @@ var<private> plane: u32;
 
 // Boards that share a dispatch differ in their number of moduli, so a workgroup may find that it has no task.
 // All its lanes agree on that, so they may leave before a barrier.
-fn enter(group: vec3u, local_index: u32) -> bool {
+fn find_task(group: vec3u, local_index: u32) -> bool {
     lane = local_index;
     tile = tiles[dispatch.first_tile + group.y];
     board = boards[tile.board];
@@ -92,7 +92,7 @@ fn enter(group: vec3u, local_index: u32) -> bool {
     task = board.first_task + index;
     modulus = moduli[task];
     plane = board.first_pack + index * board.packs;
-    open_account();
+    begin_work_count();
     return true;
 }
 

@@ -3,9 +3,9 @@
 //! A shader is [`COMMON`], one [`arithmetic`] and one of the [`kernels`], behind the constants and the straight-line
 //! functions that the engine writes from the stencil. Each file says at its top what it needs from there.
 
-/// The bindings, the geometry of a board and the ledger of sums and work.
+/// The bindings, the geometry of a board and the accumulators of sums and work.
 pub const COMMON: &str =
-    concat!(include_str!("bindings.wgsl"), include_str!("board.wgsl"), include_str!("ledger.wgsl"));
+    concat!(include_str!("bindings.wgsl"), include_str!("board.wgsl"), include_str!("accumulators.wgsl"));
 
 /// Defines `gather` by a loop over the board's moves.
 pub const MOVE_TABLE: &str = include_str!("move_table.wgsl");
@@ -24,16 +24,16 @@ pub mod arithmetic {
 /// The entry point of each is `main`.
 pub mod kernels {
     /// Writes the values of step 0.
-    pub const SEED: &str = include_str!("kernels/seed.wgsl");
+    pub const INITIAL: &str = include_str!("kernels/initial.wgsl");
     /// Advances any stencil by one step.
     pub const STEP: &str = include_str!("kernels/step.wgsl");
     /// Advances a small board by many steps, in workgroup memory.
     pub const RESIDENT: &str = include_str!("kernels/resident.wgsl");
     /// Advances a strip by several steps, in registers. It needs an [`exchange`](crate::exchange).
-    pub const SWEEP: &str = include_str!("kernels/sweep.wgsl");
+    pub const STRIP: &str = include_str!("kernels/strip.wgsl");
 }
 
-/// How the lanes of a sweep see each other's packs. Each defines `share`, `neighbour` and the sweep's entry point.
+/// How the lanes of a strip see each other's packs. Each defines `share`, `neighbour` and the strip's entry point.
 pub mod exchange {
     /// By shuffles, where a workgroup is one subgroup.
     pub const SUBGROUP: &str = include_str!("exchange/subgroup.wgsl");

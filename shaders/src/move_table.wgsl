@@ -6,7 +6,7 @@ fn gather(first: vec2i) -> Pack {
     for (; index < board.moves; index++) {
         sum = reduce(add(sum, read(first - moves[board.first_move + index])));
     }
-    // A loop that was cut short takes back the credit for this pack.
+    // A loop that was cut short does not count this pack as done.
     work -= u32(index != board.moves);
     return sum;
 }

@@ -1,6 +1,6 @@
 //! Prints the cost of an update with each kernel, for a knight from the centre of a square board.
 //!
-//! `counted [SIDE [STEPS]]` plans the job for an H100, and needs no device.
+//! `counted [SIDE [STEPS]]` schedules the job for an H100, and needs no device.
 
 use std::error::Error;
 

@@ -1,4 +1,4 @@
-//! The engine: planning, then one wave after another on the device.
+//! The engine: scheduling, then one round after another on the device.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -6,11 +6,11 @@ use turanga_core::{Batch, Engine, Error, MODULUS_LIMIT, Monitor, Price, Provenan
 
 use crate::device::Gpu;
 use crate::limits::Limits;
-use crate::plan::{self, Pace, Schedule, Wave};
-use crate::run::{HEARTBEAT, Run};
+use crate::run::{POLL_INTERVAL, Run};
+use crate::schedule::{self, Round, Schedule, Throttle};
 use crate::{Adapter, Counters, Kernel, Options};
 
-/// Runs stencils on one adapter. Threads may share it: their waves take turns, so the memory cap holds for them all.
+/// Runs stencils on one adapter. Threads may share it: their rounds alternate, so the memory cap holds for them all.
 pub struct GpuEngine {
     name: String,
     is_software: bool,
@@ -23,8 +23,8 @@ pub struct GpuEngine {
 
 /// Why a run stopped early.
 enum Stop {
-    /// A wave of so many bytes found no room, but a smaller one might.
-    Crowded(u64),
+    /// A round of so many bytes found no room, but a smaller one might.
+    NoRoom(u64),
     Failed(Error),
 }
 
@@ -54,22 +54,22 @@ impl GpuEngine {
         std::mem::take(&mut lock(&self.counters))
     }
 
-    fn turn(&self, monitor: Monitor<'_>) -> Result<Turn<'_>> {
+    fn lease(&self, monitor: Monitor<'_>) -> Result<Lease<'_>> {
         loop {
-            let waited = self.returned.wait_timeout_while(lock(&self.idle), HEARTBEAT, |gpu| gpu.is_none());
+            let waited = self.returned.wait_timeout_while(lock(&self.idle), POLL_INTERVAL, |gpu| gpu.is_none());
             let gpu = waited.unwrap_or_else(PoisonError::into_inner).0.take();
             if gpu.is_some() {
-                return Ok(Turn { engine: self, gpu });
+                return Ok(Lease { engine: self, gpu });
             }
             monitor(0.0)?;
         }
     }
 
-    fn run_wave(&self, wave: &Wave, monitor: Monitor<'_>) -> Result<Vec<Vec<u64>>, Stop> {
-        let mut turn = self.turn(monitor)?;
-        match Run::new(turn.gpu.as_mut().expect("a turn holds the device"), wave) {
+    fn run_round(&self, round: &Round, monitor: Monitor<'_>) -> Result<Vec<Vec<u64>>, Stop> {
+        let mut lease = self.lease(monitor)?;
+        match Run::new(lease.gpu.as_mut().expect("a lease holds the device"), round) {
             Ok(run) => Ok(run.finish(monitor)?),
-            Err(_) if wave.tasks > 1 => Err(Stop::Crowded(wave.bytes)),
+            Err(_) if round.tasks > 1 => Err(Stop::NoRoom(round.bytes)),
             Err(error) => Err(error.into()),
         }
     }
@@ -85,7 +85,7 @@ impl Engine for GpuEngine {
     }
 
     fn batch_size(&self, stencil: &Stencil) -> usize {
-        plan::batch_size(stencil, &self.limits)
+        schedule::batch_size(stencil, &self.limits)
     }
 
     fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
@@ -102,10 +102,10 @@ impl Engine for GpuEngine {
         loop {
             let missing = |outputs: &Vec<Option<_>>| (0..outputs.len()).filter(|&at| outputs[at].is_none()).collect();
             let wanted = Vec::from_iter(outputs.iter().map(missing));
-            let outcome = plan::for_each_wave(batches, &wanted, &limits, monitor, |wave| {
+            let outcome = schedule::for_each_round(batches, &wanted, &limits, monitor, |round| {
                 let tasks =
-                    wave.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)));
-                for ((batch, position), output) in tasks.zip(self.run_wave(wave, monitor)?) {
+                    round.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)));
+                for ((batch, position), output) in tasks.zip(self.run_round(round, monitor)?) {
                     outputs[batch][position] = Some(output);
                 }
                 Ok(())
@@ -113,7 +113,7 @@ impl Engine for GpuEngine {
             match outcome {
                 Ok(()) => break,
                 // Only trying tells how much memory a device has free.
-                Err(Stop::Crowded(bytes)) => limits.wave_bytes = bytes / 2,
+                Err(Stop::NoRoom(bytes)) => limits.round_bytes = bytes / 2,
                 Err(Stop::Failed(error)) => return Err(error),
             }
         }
@@ -131,10 +131,10 @@ pub fn dry_run(batches: &[Batch<'_>], kernel: Kernel) -> Result<Counters> {
     check_moduli(batches)?;
     let wanted = Vec::from_iter(batches.iter().map(|batch| Vec::from_iter(0..batch.moduli.len())));
     let mut counters = Counters::default();
-    plan::for_each_wave::<Error>(batches, &wanted, &Limits::of_h100(kernel), &|_| Ok(()), |wave| {
-        let mut schedule = Schedule::new(wave);
-        while let Some(submission) = schedule.next_submission(Pace::UNLIMITED) {
-            counters += Counters { peak_memory: wave.bytes, ..submission.counters };
+    schedule::for_each_round::<Error>(batches, &wanted, &Limits::of_h100(kernel), &|_| Ok(()), |round| {
+        let mut schedule = Schedule::new(round);
+        while let Some(submission) = schedule.next_submission(Throttle::UNLIMITED) {
+            counters += Counters { peak_memory: round.bytes, ..submission.counters };
         }
         Ok(())
     })?;
@@ -148,13 +148,13 @@ fn check_moduli(batches: &[Batch<'_>]) -> Result<()> {
     }
 }
 
-/// One thread's use of the device, which it gives back however the wave ends.
-struct Turn<'a> {
+/// One thread's use of the device, which it gives back however the round ends.
+struct Lease<'a> {
     engine: &'a GpuEngine,
     gpu: Option<Gpu>,
 }
 
-impl Drop for Turn<'_> {
+impl Drop for Lease<'_> {
     fn drop(&mut self) {
         if let Some(gpu) = &mut self.gpu {
             gpu.drain();

@@ -1,6 +1,6 @@
 //! The GPU engine, on wgpu. Internal to turanga: use the `turanga` crate.
 //!
-//! `plan` turns batches into dispatches, and `program` writes their shaders, both without a device. `run` takes them
+//! `schedule` turns batches into dispatches, and `program` writes their shaders, both without a device. `run` takes them
 //! through an open `device`, and checks that all the work was done. `docs/gpu.md` describes the kernels.
 
 mod adapter;
@@ -9,9 +9,9 @@ mod device;
 mod engine;
 mod limits;
 mod options;
-mod plan;
 mod program;
 mod run;
+mod schedule;
 mod wire;
 
 pub use adapter::{Adapter, AdapterKind, adapters};

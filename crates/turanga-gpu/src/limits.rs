@@ -1,17 +1,17 @@
-//! What a device allows and what suits it, in the planner's terms.
+//! What a device allows and what suits it, as scheduling needs it.
 
 use crate::wire::PACK_BYTES;
 use crate::{AdapterKind, Kernel, Options};
 
 const MIB: u64 = 1 << 20;
 
-/// Room for the ledger of one task over the deepest sweep.
+/// Room for the sums of one task over the deepest pass.
 pub const MIN_TRANSFER_BYTES: u64 = 512;
 const MAX_TRANSFER_BYTES: u64 = 16 * MIB;
 
-/// lavapipe leaves every loop once an invocation has made 65,535 turns in all. This leaves a margin for the
-/// turn that ends each loop. It also keeps one workgroup's run short on hardware.
-pub const MAX_LOOP_TURNS: u64 = 60_000;
+/// lavapipe leaves every loop once an invocation has made 65,535 iterations in all. This leaves a margin for the
+/// iteration that ends each loop. It also keeps one workgroup's run short on hardware.
+pub const MAX_ITERATIONS: u64 = 60_000;
 
 /// Beyond this the shader grows slow to compile, and a loop over the moves takes their place.
 const MAX_LISTED_MOVES: usize = 16;
@@ -33,8 +33,8 @@ pub struct Limits {
     /// What is left of the memory cap for planes and tables.
     pub state_bytes: u64,
     /// The planes and tables to run at once, unless one modulus needs more.
-    pub wave_bytes: u64,
-    /// About how many sweeping workgroups run at once.
+    pub round_bytes: u64,
+    /// About how many workgroups of the strip kernel run at once.
     pub concurrency: u64,
     /// The registers that a lane can spend on unfinished lines.
     pub registers: i64,
@@ -44,7 +44,7 @@ impl Limits {
     pub fn new(kind: AdapterKind, granted: &wgpu::Limits, subgroup_size: Option<u32>, options: &Options) -> Self {
         // wgpu tells neither a device's memory nor its number of cores, so these go by its kind. An H100 holds 12 to
         // 16 such workgroups on each of 132 multiprocessors, and integrated GPUs give a lane 128 registers in all.
-        let (wave_bytes, concurrency, registers) = match kind {
+        let (round_bytes, concurrency, registers) = match kind {
             AdapterKind::Discrete => (2048 * MIB, 2048, 96),
             AdapterKind::Integrated | AdapterKind::Virtual | AdapterKind::Other => (512 * MIB, 512, 64),
             AdapterKind::Software => (32 * MIB, 8, 96),
@@ -52,7 +52,7 @@ impl Limits {
         let memory = options.memory.unwrap_or(u64::MAX);
         let binding_bytes = granted.max_storage_buffer_binding_size.min(granted.max_buffer_size);
         let transfer_bytes = (memory / 32).clamp(MIN_TRANSFER_BYTES, MAX_TRANSFER_BYTES).min(binding_bytes);
-        // The ledger, the tiles and the dispatches, each with a copy for both submissions in flight.
+        // The accumulators, the tiles and the dispatches, each with a copy for both submissions in pending.
         let state_bytes = memory.saturating_sub(9 * transfer_bytes);
         Self {
             kernel: options.kernel,
@@ -65,7 +65,7 @@ impl Limits {
             listed_moves: if options.stress.no_listed_moves { 0 } else { MAX_LISTED_MOVES },
             transfer_bytes,
             state_bytes,
-            wave_bytes: wave_bytes.min(state_bytes),
+            round_bytes: round_bytes.min(state_bytes),
             concurrency,
             registers,
         }

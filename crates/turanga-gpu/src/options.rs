@@ -36,7 +36,7 @@ pub struct Stress {
     pub no_subgroups: bool,
     /// Treats a board that fits workgroup memory as a large one.
     pub no_resident: bool,
-    /// Reads even a few moves from a table, so that one pipeline serves every piece. A sweep is not affected.
+    /// Reads even a few moves from a table, so that one pipeline serves every piece. A strip is not affected.
     pub no_listed_moves: bool,
     /// What goes wrong.
     pub fault: Option<Fault>,

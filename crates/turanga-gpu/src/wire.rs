@@ -1,12 +1,12 @@
-//! The structs of `bindings.wgsl`, which documents their fields, and the constants of `ledger.wgsl`.
+//! The structs of `bindings.wgsl`, which documents their fields, and the constants of `accumulators.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
 pub const PACK_BYTES: u64 = 16;
 pub const PACK_WORDS: i64 = 4;
-/// The size of each counter in the ledger.
-pub const COUNTER_BYTES: u64 = 8;
-pub const LIMB_BITS: u32 = 16;
+/// The size of each accumulator.
+pub const ACCUMULATOR_BYTES: u64 = 8;
+pub const DIGIT_BITS: u32 = 16;
 pub const UNMARKED: u32 = u32::MAX;
 pub const BLOCKED: u16 = u16::MAX;
 
@@ -20,7 +20,7 @@ pub struct Dispatch {
     pub steps: u32,
     pub first_tile: u32,
     pub first_modulus: u32,
-    pub ledger_step: u32,
+    pub first_sum_step: u32,
     pub tasks: u32,
     pub now_start: u32,
     pub next_start: u32,

@@ -12,11 +12,11 @@ fn main(
     @builtin(local_invocation_index) local_index: u32,
     @builtin(subgroup_invocation_id) subgroup_index: u32,
 ) {
-    if !enter(group, local_index) {
+    if !find_task(group, local_index) {
         return;
     }
-    sweep();
+    strip();
     // No work counts if the driver dealt the lanes out otherwise.
     work *= u32(subgroup_index == local_index);
-    close_account();
+    end_work_count();
 }

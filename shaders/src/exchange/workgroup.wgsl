@@ -1,25 +1,25 @@
 // Lanes trade packs through workgroup memory.
 
-// The halves take turns. A lane that writes one has passed the barrier of the other, so every lane has finished
+// The halves alternate. A lane that writes one has passed the barrier of the other, so every lane has finished
 // with what it overwrites, and one barrier is enough for each trade.
 var<workgroup> traded: array<Pack, 2u * LANES>;
-var<private> turn: u32;
+var<private> side: u32;
 
 fn share(values: Pack) {
-    turn = LANES - turn;
-    traded[turn + lane] = values;
+    side = LANES - side;
+    traded[side + lane] = values;
     workgroupBarrier();
 }
 
 fn neighbour(values: Pack, offset: i32) -> Pack {
-    return traded[turn + (lane + u32(offset)) % LANES];
+    return traded[side + (lane + u32(offset)) % LANES];
 }
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local_index: u32) {
-    if !enter(group, local_index) {
+    if !find_task(group, local_index) {
         return;
     }
-    sweep();
-    close_account();
+    strip();
+    end_work_count();
 }

@@ -16,25 +16,25 @@ fn read(first: vec2i) -> Pack {
 
 fn advance(step: u32) {
     let after = CAPACITY - before;
-    var tally = Tally();
+    var partial = PartialSum();
     for (var index = lane; index < tile.lines * tile.packs; index += LANES) {
         let place = place_in_tile(index);
         let first = first_square(step, place);
         if is_stored(first) {
             let word_marks = marks_at(step, place);
             let values = unblocked(gather(first), word_marks);
-            tally = tallied(tally, values, word_marks);
+            partial = add_weighted(partial, values, word_marks);
             held[after + address_of(place)] = values;
         }
         work++;
     }
-    credit(step, tally);
+    accumulate(step, partial);
     before = after;
 }
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local_index: u32) {
-    if !enter(group, local_index) {
+    if !find_task(group, local_index) {
         return;
     }
     for (var address = lane; address < board.packs; address += LANES) {
@@ -50,5 +50,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         next[plane + address] = held[before + address];
         work++;
     }
-    close_account();
+    end_work_count();
 }

@@ -1,7 +1,7 @@
 // The reference: one step for each pass over memory, for any stencil.
 //
 // A plane that is larger than a binding is cut into pages, and a dispatch adds what one page of `now` gives to one
-// page of `next`. The read-out is linear, so each dispatch tallies its own part.
+// page of `next`. The read-out is linear, so each dispatch sums its own part.
 //
 // Needs LANES, and `gather(first)`: the reduced sum of `read(first - m)` over the moves m.
 
@@ -22,10 +22,10 @@ fn read(first: vec2i) -> Pack {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local_index: u32) {
-    if !enter(group, local_index) {
+    if !find_task(group, local_index) {
         return;
     }
-    var tally = Tally();
+    var partial = PartialSum();
     for (var index = lane; index < tile.lines * tile.packs; index += LANES) {
         let place = place_in_tile(index);
         let first = first_square(dispatch.step, place);
@@ -33,8 +33,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         if is_stored(first) && slot < arrayLength(&next) {
             let word_marks = marks_at(dispatch.step, place);
             var values = unblocked(gather(first), word_marks);
-            tally = tallied(tally, values, word_marks);
-            // A page hears from itself first.
+            partial = add_weighted(partial, values, word_marks);
+            // A page's first dispatch reads that same page.
             if dispatch.now_start != dispatch.next_start {
                 values = reduce(add(values, next[slot]));
             }
@@ -42,6 +42,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         }
         work++;
     }
-    credit(dispatch.step, tally);
-    close_account();
+    accumulate(dispatch.step, partial);
+    end_work_count();
 }

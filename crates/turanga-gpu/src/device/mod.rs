@@ -1,7 +1,7 @@
 //! An open device. Every call to it gives an error value in place of a panic.
 
+mod errors;
 mod faults;
-mod health;
 mod panics;
 mod pipelines;
 
@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use turanga_core::{Result, error};
 use wgpu::BufferUsages;
 
+use self::errors::Errors;
 use self::faults::Faults;
-use self::health::Health;
 pub use self::panics::quietly;
 use self::pipelines::Pipelines;
 use crate::limits::{Limits, MIN_TRANSFER_BYTES};
@@ -29,7 +29,7 @@ pub fn creation_lock() -> MutexGuard<'static, ()> {
 pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    pub health: Health,
+    pub errors: Errors,
     pipelines: Pipelines,
     faults: Faults,
     pub counters: Counters,
@@ -44,7 +44,7 @@ pub struct Launch {
 }
 
 /// A submission, and the buffer that its results are copied to.
-pub struct Ticket {
+pub struct Submitted {
     /// `None` if the queue took nothing, in which case the count of work will fall short.
     index: Option<wgpu::SubmissionIndex>,
     staging: wgpu::Buffer,
@@ -64,17 +64,17 @@ impl Gpu {
         let (device, queue) = quietly(|| pollster::block_on(adapter.handle.request_device(&descriptor)))
             .and_then(|opened| opened.map_err(|refusal| refusal.to_string()))
             .map_err(|reason| error!(Device, "the GPU {} did not start: {reason}", adapter.name()))?;
-        let health = Health::watch(&device, adapter.name());
-        let pipelines = health.guard(|| Pipelines::new(&device))?;
+        let errors = Errors::watch(&device, adapter.name());
+        let pipelines = errors.guard(|| Pipelines::new(&device))?;
         let limits = Limits::new(adapter.kind(), &descriptor.required_limits, subgroup_size, options);
         let counters = Counters { start_up: start.elapsed(), ..Counters::default() };
-        Ok((Self { device, queue, health, pipelines, faults: Faults::new(options.stress.fault), counters }, limits))
+        Ok((Self { device, queue, errors, pipelines, faults: Faults::new(options.stress.fault), counters }, limits))
     }
 
     pub fn pipeline(&mut self, program: &Program) -> Result<wgpu::ComputePipeline> {
         if !self.pipelines.compiled.contains_key(program) {
             let start = Instant::now();
-            let pipeline = self.health.guard(|| self.pipelines.compile(&self.device, program))?;
+            let pipeline = self.errors.guard(|| self.pipelines.compile(&self.device, program))?;
             self.pipelines.compiled.insert(program.clone(), pipeline);
             self.counters += Counters { pipelines: 1, start_up: start.elapsed(), ..Counters::default() };
         }
@@ -84,10 +84,10 @@ impl Gpu {
     /// A buffer of zeros.
     pub fn buffer(&mut self, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         if self.faults.fails_allocation(size) {
-            self.health.report(wgpu::Error::OutOfMemory { source: "an injected fault".into() });
+            self.errors.report(wgpu::Error::OutOfMemory { source: "an injected fault".into() });
         }
         let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
-        self.health.guard(|| self.device.create_buffer(&descriptor))
+        self.errors.guard(|| self.device.create_buffer(&descriptor))
     }
 
     /// A buffer that holds `items`, for kernels to read.
@@ -100,7 +100,7 @@ impl Gpu {
 
     /// Takes effect after the submissions so far, and before the next.
     pub fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) -> Result<()> {
-        self.health.guard(|| self.queue.write_buffer(buffer, 0, bytes))
+        self.errors.guard(|| self.queue.write_buffer(buffer, 0, bytes))
     }
 
     /// `storage` is in the order of `bindings.wgsl`.
@@ -111,7 +111,7 @@ impl Gpu {
         let entries =
             Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.pipelines.bindings, entries: &entries };
-        self.health.guard(|| self.device.create_bind_group(&descriptor))
+        self.errors.guard(|| self.device.create_bind_group(&descriptor))
     }
 
     /// Submits `launches`, and then the commands with which `copy_out` fills a buffer of `result_bytes`.
@@ -120,11 +120,11 @@ impl Gpu {
         launches: &[Launch],
         result_bytes: u64,
         copy_out: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Ticket> {
+    ) -> Result<Submitted> {
         // A fresh buffer holds zeros, so it cannot pass off an earlier submission's results as this one's.
         let staging = self.buffer(result_bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
-        let Self { device, queue, health, faults, .. } = self;
-        health.guard(|| {
+        let Self { device, queue, errors, faults, .. } = self;
+        errors.guard(|| {
             let mut encoder = device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&Default::default());
             for launch in launches.iter().filter(|_| !faults.drops_dispatch()) {
@@ -144,38 +144,38 @@ impl Gpu {
             let index = queue.submit(commands);
             let (sender, mapped) = mpsc::channel();
             staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
-            Ticket { index, staging, mapped }
+            Submitted { index, staging, mapped }
         })
     }
 
     /// Waits up to `patience` for a submission, and says whether it has finished.
-    pub fn wait(&self, ticket: &Ticket, patience: Duration) -> Result<bool> {
-        let wait = wgpu::PollType::Wait { submission_index: ticket.index.clone(), timeout: Some(patience) };
-        let polled = self.health.guard(|| {
+    pub fn wait(&self, handle: &Submitted, patience: Duration) -> Result<bool> {
+        let wait = wgpu::PollType::Wait { submission_index: handle.index.clone(), timeout: Some(patience) };
+        let polled = self.errors.guard(|| {
             assert!(!self.faults.panics_in_poll(), "an injected fault");
             self.device.poll(wait)
         })?;
         match polled {
             Ok(_) => Ok(true),
             Err(wgpu::PollError::Timeout) => Ok(false),
-            Err(error) => Err(self.health.failure(&format!("lost track of its work: {error}"))),
+            Err(error) => Err(self.errors.failure(&format!("lost track of its work: {error}"))),
         }
     }
 
     /// The results of a submission that has finished.
-    pub fn read(&self, ticket: Ticket) -> Result<Vec<u64>> {
-        let results = self.health.guard(|| {
-            ticket.mapped.try_recv().ok()?.ok()?;
-            Some(bytemuck::cast_slice(&ticket.staging.get_mapped_range(..).ok()?).to_vec())
+    pub fn read(&self, handle: Submitted) -> Result<Vec<u64>> {
+        let results = self.errors.guard(|| {
+            handle.mapped.try_recv().ok()?.ok()?;
+            Some(bytemuck::cast_slice(&handle.staging.get_mapped_range(..).ok()?).to_vec())
         })?;
-        results.ok_or_else(|| self.health.failure("did not give back its results"))
+        results.ok_or_else(|| self.errors.failure("did not give back its results"))
     }
 
     /// Lets abandoned work finish, so that its buffers are freed before others are made.
     pub fn drain(&self) {
         let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(2)) };
         // A loss is remembered, and the next call reports it.
-        _ = self.health.guard(|| self.device.poll(wait));
+        _ = self.errors.guard(|| self.device.poll(wait));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::wire::{COUNTER_BYTES, LIMB_BITS, PACK_WORDS};
+use crate::wire::{ACCUMULATOR_BYTES, DIGIT_BITS, PACK_WORDS};
 
 /// About 860,000 primes lie in this range.
 const LAZY_MODULI: RangeInclusive<u64> = (1 << 28) - (1 << 24)..=1 << 28;
@@ -36,13 +36,13 @@ impl Arithmetic {
         PACK_WORDS / self.words()
     }
 
-    /// The counters that make up one sum in the ledger.
-    pub fn limbs(self) -> usize {
-        self.words() as usize * (u32::BITS / LIMB_BITS) as usize
+    /// The accumulators that make up one sum.
+    pub fn digits(self) -> usize {
+        self.words() as usize * (u32::BITS / DIGIT_BITS) as usize
     }
 
     pub fn sum_bytes(self) -> u64 {
-        self.limbs() as u64 * COUNTER_BYTES
+        self.digits() as u64 * ACCUMULATOR_BYTES
     }
 
     pub fn source(self) -> &'static str {

@@ -1,17 +1,17 @@
 //! The shaders that an engine compiles, each specialised from a stencil.
 
 mod arithmetic;
+mod strip;
 mod sum;
-mod sweep;
 
 use turanga_core::Point;
 use turanga_shaders::{COMMON, MOVE_TABLE, kernels};
 
 pub use self::arithmetic::Arithmetic;
+pub use self::strip::{Exchange, Strip, Taps};
 use self::sum::Sum;
-pub use self::sweep::{Exchange, Sweep, Taps};
 
-/// The lanes in a workgroup of the seed and step kernels.
+/// The lanes in a workgroup of the initial and step kernels.
 pub const STEP_LANES: u32 = 128;
 
 /// All that a shader's text depends on. It leaves out the board's size, its fold and its start, so that
@@ -27,10 +27,10 @@ pub struct Program {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Body {
-    Seed,
+    Initial,
     Step(Moves),
     Resident { moves: Moves, packs: u32, lanes: u32 },
-    Sweep(Sweep),
+    Strip(Strip),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,12 +51,12 @@ impl Program {
         let Self { arithmetic, shift, wraps, body } = self;
         let lanes = |lanes: u32| format!("const LANES = {lanes}u;\n");
         let kernel = match body {
-            Body::Seed => lanes(STEP_LANES) + kernels::SEED,
+            Body::Initial => lanes(STEP_LANES) + kernels::INITIAL,
             Body::Step(moves) => lanes(STEP_LANES) + &moves.gather() + kernels::STEP,
             Body::Resident { moves, packs, lanes: count } => {
                 lanes(*count) + &format!("const CAPACITY = {packs}u;\n") + &moves.gather() + kernels::RESIDENT
             }
-            Body::Sweep(sweep) => lanes(sweep.lanes) + &sweep.source(),
+            Body::Strip(strip) => lanes(strip.lanes) + &strip.source(),
         };
         let constants = format!("const SHIFT = vec2u({shift});\nconst WRAPS = {wraps};\n");
         [&constants, arithmetic.source(), COMMON, &kernel].concat()

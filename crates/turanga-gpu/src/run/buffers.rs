@@ -1,4 +1,4 @@
-//! A wave's state on the device, and the commands that act on it.
+//! A round's state on the device, and the commands that act on it.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -6,58 +6,58 @@ use std::ops::Range;
 use turanga_core::Result;
 use wgpu::{Buffer, BufferUsages};
 
-use crate::device::{Gpu, Launch, Ticket};
-use crate::plan::{Pass, Route, Schedule, Submission, Wave};
-use crate::wire::{COUNTER_BYTES, DISPATCH_STRIDE, PACK_BYTES, Tile, bytes_of};
+use crate::device::{Gpu, Launch, Submitted};
+use crate::schedule::{Pages, Pass, Round, Schedule, Submission};
+use crate::wire::{ACCUMULATOR_BYTES, DISPATCH_STRIDE, PACK_BYTES, Tile, bytes_of};
 
 pub struct Buffers {
     /// The pages of each plane.
     planes: [Vec<Buffer>; 2],
-    shelves: Vec<Buffer>,
+    mark_pages: Vec<Buffer>,
     boards: Buffer,
     moduli: Buffer,
     moves: Buffer,
     dispatches: Buffer,
     tiles: Buffer,
-    /// Its count of work runs on through the wave. Its sums are cleared by each submission.
-    ledger: Buffer,
-    /// By the plane to write and the route.
-    bind_groups: HashMap<(usize, Route), wgpu::BindGroup>,
+    /// The work count runs on through the round. The sums are cleared by each submission.
+    accumulators: Buffer,
+    /// By the plane to write and the pages.
+    bind_groups: HashMap<(usize, Pages), wgpu::BindGroup>,
 }
 
 impl Buffers {
-    pub fn new(gpu: &mut Gpu, wave: &Wave, schedule: &Schedule) -> Result<Self> {
+    pub fn new(gpu: &mut Gpu, round: &Round, schedule: &Schedule) -> Result<Self> {
         let (capacity, result) = (schedule.capacity, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let mut plane = || -> Result<_> {
-            wave.pages().map(|page| gpu.buffer((page.end - page.start) * PACK_BYTES, result)).collect()
+            round.pages().map(|page| gpu.buffer((page.end - page.start) * PACK_BYTES, result)).collect()
         };
         Ok(Self {
             planes: [plane()?, plane()?],
-            shelves: wave.shelves().map(|marks| gpu.table(&marks)).collect::<Result<_>>()?,
-            boards: gpu.table(&wave.boards())?,
-            moduli: gpu.table(&wave.moduli())?,
-            moves: gpu.table(&wave.moves())?,
+            mark_pages: round.mark_pages().map(|marks| gpu.table(&marks)).collect::<Result<_>>()?,
+            boards: gpu.table(&round.boards())?,
+            moduli: gpu.table(&round.moduli())?,
+            moves: gpu.table(&round.moves())?,
             dispatches: gpu
                 .buffer(capacity.dispatches as u64 * DISPATCH_STRIDE, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
             tiles: gpu.buffer(bytes_of::<Tile>(capacity.tiles), BufferUsages::STORAGE | BufferUsages::COPY_DST)?,
-            ledger: gpu.buffer(wave.ledger_bytes(capacity.steps), result | BufferUsages::COPY_DST)?,
+            accumulators: gpu.buffer(round.accumulator_bytes(capacity.steps), result | BufferUsages::COPY_DST)?,
             bind_groups: HashMap::new(),
         })
     }
 
     pub fn bytes(&self) -> u64 {
-        let tables = [&self.boards, &self.moduli, &self.moves, &self.dispatches, &self.tiles, &self.ledger];
-        self.planes.iter().flatten().chain(&self.shelves).chain(tables).map(Buffer::size).sum()
+        let tables = [&self.boards, &self.moduli, &self.moves, &self.dispatches, &self.tiles, &self.accumulators];
+        self.planes.iter().flatten().chain(&self.mark_pages).chain(tables).map(Buffer::size).sum()
     }
 
-    /// Runs a submission. Its results are the first `ledger_bytes` of the ledger.
-    pub fn compute(&mut self, gpu: &mut Gpu, submission: &Submission, ledger_bytes: u64) -> Result<Ticket> {
+    /// Runs a submission. Its results are the first `accumulator_bytes` of the accumulators.
+    pub fn compute(&mut self, gpu: &mut Gpu, submission: &Submission, accumulator_bytes: u64) -> Result<Submitted> {
         let (mut uniforms, mut launches) = (Vec::new(), Vec::new());
         for dispatch in &submission.dispatches {
             uniforms.resize(uniforms.len().next_multiple_of(DISPATCH_STRIDE as usize), 0);
             launches.push(Launch {
                 pipeline: gpu.pipeline(&dispatch.pass.program)?,
-                bindings: self.bind_group(gpu, &dispatch.pass, dispatch.route)?,
+                bindings: self.bind_group(gpu, &dispatch.pass, dispatch.pages)?,
                 uniform_offset: uniforms.len() as u32,
                 workgroups: dispatch.workgroups,
             });
@@ -65,30 +65,30 @@ impl Buffers {
         }
         gpu.write(&self.dispatches, &uniforms)?;
         gpu.write(&self.tiles, bytemuck::cast_slice(&submission.tiles))?;
-        gpu.submit(&launches, ledger_bytes, |encoder, results| {
-            encoder.copy_buffer_to_buffer(&self.ledger, 0, results, 0, ledger_bytes);
-            encoder.clear_buffer(&self.ledger, COUNTER_BYTES, Some(ledger_bytes - COUNTER_BYTES));
+        gpu.submit(&launches, accumulator_bytes, |encoder, results| {
+            encoder.copy_buffer_to_buffer(&self.accumulators, 0, results, 0, accumulator_bytes);
+            encoder.clear_buffer(&self.accumulators, ACCUMULATOR_BYTES, Some(accumulator_bytes - ACCUMULATOR_BYTES));
         })
     }
 
     /// Reads packs of a page. The count of work comes first, to show that the copy ran.
-    pub fn fetch(&self, gpu: &mut Gpu, plane: usize, page: usize, packs: Range<u64>) -> Result<Ticket> {
+    pub fn fetch(&self, gpu: &mut Gpu, plane: usize, page: usize, packs: Range<u64>) -> Result<Submitted> {
         let (offset, bytes) = (packs.start * PACK_BYTES, (packs.end - packs.start) * PACK_BYTES);
-        gpu.submit(&[], COUNTER_BYTES + bytes, |encoder, results| {
-            encoder.copy_buffer_to_buffer(&self.planes[plane][page], offset, results, COUNTER_BYTES, bytes);
-            encoder.copy_buffer_to_buffer(&self.ledger, 0, results, 0, COUNTER_BYTES);
+        gpu.submit(&[], ACCUMULATOR_BYTES + bytes, |encoder, results| {
+            encoder.copy_buffer_to_buffer(&self.planes[plane][page], offset, results, ACCUMULATOR_BYTES, bytes);
+            encoder.copy_buffer_to_buffer(&self.accumulators, 0, results, 0, ACCUMULATOR_BYTES);
         })
     }
 
-    fn bind_group(&mut self, gpu: &Gpu, pass: &Pass, route: Route) -> Result<wgpu::BindGroup> {
-        if let Some(known) = self.bind_groups.get(&(pass.plane, route)) {
+    fn bind_group(&mut self, gpu: &Gpu, pass: &Pass, pages: Pages) -> Result<wgpu::BindGroup> {
+        if let Some(known) = self.bind_groups.get(&(pass.plane, pages)) {
             return Ok(known.clone());
         }
-        let (now, next) = (&self.planes[1 - pass.plane][route.now_page()], &self.planes[pass.plane][route.next_page]);
-        let marks = &self.shelves[route.shelf];
-        let storage = [&self.tiles, &self.boards, &self.moduli, &self.moves, marks, now, next, &self.ledger];
+        let (now, next) = (&self.planes[1 - pass.plane][pages.now_page()], &self.planes[pass.plane][pages.next_page]);
+        let marks = &self.mark_pages[pages.mark_page];
+        let storage = [&self.tiles, &self.boards, &self.moduli, &self.moves, marks, now, next, &self.accumulators];
         let group = gpu.bind(&self.dispatches, storage)?;
-        self.bind_groups.insert((pass.plane, route), group.clone());
+        self.bind_groups.insert((pass.plane, pages), group.clone());
         Ok(group)
     }
 }

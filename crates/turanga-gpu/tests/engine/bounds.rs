@@ -22,11 +22,11 @@ fn first_moves(count: usize, reach: i64) -> Vec<Place> {
 #[test]
 fn lazy_sums_hold_with_the_largest_excess() {
     // These moduli leave values of up to 31/32 of 2^29 after a reduction. Over so many steps some come close.
-    let moduli = Vec::from_iter((0..24).map(|rung| (1 << 28) - (1 << 24) + 1001 * rung));
+    let moduli = Vec::from_iter((0..24).map(|index| (1 << 28) - (1 << 24) + 1001 * index));
     let listed = engine(Options::default());
     for count in [8, 9, 16] {
         assert_powers(&listed, &first_moves(count, 2), 400, &moduli);
-        assert_powers(Path::Sweep.shared(), &first_moves(count, 2), 400, &moduli);
+        assert_powers(Path::Strip.shared(), &first_moves(count, 2), 400, &moduli);
     }
 }
 
@@ -43,7 +43,7 @@ fn values_one_short_of_the_modulus_add_up() {
 fn moduli_at_the_ends_of_each_arithmetic_share_a_batch() {
     let edges = [2, (1 << 28) - (1 << 24), (1 << 28) + 1, 1 << 31, 1 << 32, (1 << 63) - 1];
     let moduli = edges.map(|edge| [edge - 1, edge]).concat();
-    for path in [Path::Step, Path::Resident, Path::Sweep] {
+    for path in [Path::Step, Path::Resident, Path::Strip] {
         assert_counts(path.shared(), &Case::knight(9, 9), 60, &moduli);
     }
     let stencil = counts_stencil(&Case::knight(5, 5), 3);
@@ -60,7 +60,7 @@ fn the_most_moves_add_up_and_stay_within_the_loop_limit() {
 }
 
 #[test]
-fn the_heaviest_weights_are_tallied() {
+fn the_heaviest_weights_are_summed() {
     // Moves that always leave the board give nearly every square a weight of 8 for each.
     let with_far_moves = |total: usize| {
         let far = (0..).flat_map(|index| leaper(30 + index % 40, 100 + index / 40));
@@ -73,10 +73,10 @@ fn the_heaviest_weights_are_tallied() {
     assert!(heaviest(&case) > 63_900);
     assert_counts(Path::Resident.shared(), &case, 24, &[NARROW, WIDE]);
 
-    // The most that a sweep takes: one line of four such weights fills a lane's tally.
+    // The most that a strip takes: one line of four such weights fills a lane's partial sum.
     let case = with_far_moves(2048);
     assert!((16_300..=16_384).contains(&heaviest(&case)));
-    assert_counts(Path::Sweep.shared(), &case, 24, &[NARROW]);
+    assert_counts(Path::Strip.shared(), &case, 24, &[NARROW]);
 }
 
 #[test]

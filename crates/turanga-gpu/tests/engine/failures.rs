@@ -30,7 +30,7 @@ fn assert_works(engine: &GpuEngine) {
 
 #[test]
 fn a_dropped_dispatch_is_caught_in_every_kernel() {
-    for (path, dispatch) in [(Path::Step, 0), (Path::Step, 299), (Path::Resident, 2), (Path::Sweep, 7)] {
+    for (path, dispatch) in [(Path::Step, 0), (Path::Step, 299), (Path::Resident, 2), (Path::Strip, 7)] {
         let engine = with_fault(path, Fault::DropDispatch(dispatch));
         assert_fails(&engine, &long_run(), "did not do all its work");
         assert_works(&engine);
@@ -73,10 +73,10 @@ fn a_failed_allocation_is_an_error() {
 }
 
 #[test]
-fn waves_shrink_until_they_fit_the_memory_that_is_free() {
+fn rounds_shrink_until_they_fit_the_memory_that_is_free() {
     let (stencil, moduli) = (map_stencil(&Case::knight(101, 101), 30), primes(100));
-    let engine = with_fault(Path::Sweep, Fault::FailAllocationOver(200_000));
-    assert_eq!(run(&engine, &stencil, &moduli).unwrap(), run(Path::Sweep.shared(), &stencil, &moduli).unwrap());
+    let engine = with_fault(Path::Strip, Fault::FailAllocationOver(200_000));
+    assert_eq!(run(&engine, &stencil, &moduli).unwrap(), run(Path::Strip.shared(), &stencil, &moduli).unwrap());
 }
 
 #[test]

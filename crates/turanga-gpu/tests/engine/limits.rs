@@ -6,14 +6,14 @@ use turanga_gpu::{Options, Stress};
 use turanga_oracle::{Case, Ground, KNIGHT, Stop, assert_counts};
 
 use crate::rig::{
-    LAZY, Path, WIDE, assert_case, counts_stencil, engine, everywhere_on_torus, map_stencil, primes, rounds, run,
+    LAZY, Path, WIDE, assert_case, counts_stencil, engine, everywhere_on_torus, map_stencil, primes, run, scaled,
 };
 
 #[test]
 fn a_board_larger_than_a_binding_is_cut_into_pages() {
     let engine = Path::Step.stressed(|stress| stress.binding_bytes = Some(512));
     let mut rng = Rng::with_seed(1);
-    for _ in 0..rounds(30) {
+    for _ in 0..scaled(30) {
         let case = Case::random(&mut rng, 26);
         // That would be a run for each square.
         let stop = if case.start.is_none() && case.stop == Stop::AtStart { Stop::Anywhere } else { case.stop };
@@ -42,11 +42,11 @@ fn the_tuned_engine_falls_back_to_pages() {
 
 #[test]
 fn dispatches_and_long_outputs_are_split() {
-    for path in [Path::Step, Path::Resident, Path::Sweep] {
+    for path in [Path::Step, Path::Resident, Path::Strip] {
         let engine = path.stressed(|stress| {
             *stress = Stress { workgroups: Some(2), tile_lines: Some(2), binding_bytes: Some(8192), ..*stress };
         });
-        // A binding holds the sums of 511 steps of one modulus, and a wave has at most eight moduli.
+        // A binding holds the sums of 511 steps of one modulus, and a round has at most eight moduli.
         assert_counts(&engine, &Case::knight(7, 7), 520, &primes(1));
         for count in [2, 3, 8, 9, 17] {
             assert_case(&engine, &Case::knight(11, 11), 13, &primes(count));
@@ -69,12 +69,12 @@ fn the_default_limits_are_enough() {
 #[test]
 fn memory_stays_under_its_cap_however_many_moduli_there_are() {
     const CAP: u64 = 200_000;
-    let capped = engine(Options { memory: Some(CAP), ..Path::Sweep.options() });
+    let capped = engine(Options { memory: Some(CAP), ..Path::Strip.options() });
     let case = Case::knight(61, 61);
     for stencil in [counts_stencil(&case, 40), map_stencil(&case, 40)] {
         let moduli = primes(60);
         assert!(capped.batch_size(&stencil) < moduli.len());
-        assert_eq!(run(&capped, &stencil, &moduli).unwrap(), run(Path::Sweep.shared(), &stencil, &moduli).unwrap());
+        assert_eq!(run(&capped, &stencil, &moduli).unwrap(), run(Path::Strip.shared(), &stencil, &moduli).unwrap());
         assert!((1..=CAP).contains(&capped.take_counters().peak_memory));
     }
 }
@@ -86,6 +86,6 @@ fn a_modulus_that_cannot_fit_is_too_large() {
     assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
 
     let boundless = Case { ground: Ground::Infinite, moves: KNIGHT.into(), start: Some((0, 0)), stop: Stop::AtStart };
-    let error = run(Path::Sweep.shared(), &counts_stencil(&boundless, 100_000_000), &[LAZY]).unwrap_err();
+    let error = run(Path::Strip.shared(), &counts_stencil(&boundless, 100_000_000), &[LAZY]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
 }

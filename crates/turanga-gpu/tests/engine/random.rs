@@ -4,11 +4,11 @@ use fastrand::Rng;
 use turanga_gpu::{GpuEngine, Kernel, Options};
 use turanga_oracle::{Case, Ground, KNIGHT, Place, leaper};
 
-use crate::rig::{LAZY, NARROW, Path, WIDE, assert_case, engine, rounds};
+use crate::rig::{LAZY, NARROW, Path, WIDE, assert_case, engine, scaled};
 
 fn assert_any_cases(engine: &GpuEngine, seed: u64, cases: usize, moduli: impl Fn(usize) -> Vec<u64>) {
     let mut rng = Rng::with_seed(seed);
-    for index in 0..rounds(cases) {
+    for index in 0..scaled(cases) {
         assert_case(engine, &Case::random(&mut rng, 14), rng.u64(0..14), &moduli(index));
     }
 }
@@ -18,7 +18,7 @@ fn in_turn(index: usize) -> Vec<u64> {
 }
 
 /// Any board, start and end for one piece. Tiles are short, so that each board has several.
-fn assert_sweeps(path: Path, moves: &[Place], modulus: u64, side: i64, cases: usize) {
+fn assert_strips(path: Path, moves: &[Place], modulus: u64, side: i64, cases: usize) {
     let engine = path.stressed(|stress| stress.tile_lines = Some(5));
     let mut rng = Rng::with_seed(modulus);
     // On a narrow board or a short walk some moves do not fit, which would call for another pipeline.
@@ -27,7 +27,7 @@ fn assert_sweeps(path: Path, moves: &[Place], modulus: u64, side: i64, cases: us
         _ => true,
     };
     let drawn = std::iter::repeat_with(|| (Case::random(&mut rng, side), rng.u64(4..20)));
-    for (case, steps) in drawn.filter(|(case, _)| is_roomy(case)).take(rounds(cases)) {
+    for (case, steps) in drawn.filter(|(case, _)| is_roomy(case)).take(scaled(cases)) {
         assert_case(&engine, &Case { moves: moves.to_vec(), ..case }, steps, &[modulus]);
     }
 }
@@ -46,21 +46,21 @@ fn the_resident_kernel_runs_any_problem() {
 fn kernels_written_for_any_moves_are_right() {
     assert_any_cases(&engine(Options { kernel: Kernel::Reference, ..Options::default() }), 3, 2, in_turn);
     assert_any_cases(&engine(Options::default()), 4, 2, in_turn);
-    assert_any_cases(Path::Sweep.shared(), 5, 5, in_turn);
-    assert_any_cases(Path::SweepWithoutSubgroups.shared(), 6, 2, in_turn);
+    assert_any_cases(Path::Strip.shared(), 5, 5, in_turn);
+    assert_any_cases(Path::StripWithoutSubgroups.shared(), 6, 2, in_turn);
 }
 
 #[test]
-fn the_knight_sweeps_any_board() {
-    assert_sweeps(Path::Sweep, &KNIGHT, LAZY, 70, 14);
+fn the_knight_runs_any_board_in_strips() {
+    assert_strips(Path::Strip, &KNIGHT, LAZY, 70, 14);
 }
 
 #[test]
-fn a_quarter_of_the_squares_sweep_in_pairs_of_words() {
-    assert_sweeps(Path::SweepWithoutSubgroups, &leaper(1, 3), WIDE, 20, 4);
+fn a_quarter_of_the_squares_run_in_pairs_of_words() {
+    assert_strips(Path::StripWithoutSubgroups, &leaper(1, 3), WIDE, 20, 4);
 }
 
 #[test]
-fn one_way_moves_leave_nothing_stale_behind_a_sweep() {
-    assert_sweeps(Path::Sweep, &[(0, 1), (1, 0)], NARROW, 50, 12);
+fn one_way_moves_leave_nothing_stale_behind_a_strip() {
+    assert_strips(Path::Strip, &[(0, 1), (1, 0)], NARROW, 50, 12);
 }

@@ -16,19 +16,19 @@ pub const WIDE: u64 = (1 << 63) - 25;
 pub enum Path {
     Step,
     Resident,
-    Sweep,
-    SweepWithoutSubgroups,
+    Strip,
+    StripWithoutSubgroups,
 }
 
 impl Path {
-    pub const ALL: [Self; 4] = [Self::Step, Self::Resident, Self::Sweep, Self::SweepWithoutSubgroups];
+    pub const ALL: [Self; 4] = [Self::Step, Self::Resident, Self::Strip, Self::StripWithoutSubgroups];
 
     /// The options of this path, with the moves in a table wherever that is possible.
     pub fn options(self) -> Options {
         let stress = Stress {
             no_listed_moves: true,
             no_resident: !matches!(self, Self::Resident),
-            no_subgroups: matches!(self, Self::SweepWithoutSubgroups),
+            no_subgroups: matches!(self, Self::StripWithoutSubgroups),
             ..Stress::default()
         };
         Options {
@@ -57,7 +57,7 @@ pub fn engine(options: Options) -> GpuEngine {
     GpuEngine::new(&adapter, options).unwrap()
 }
 
-pub fn rounds(usual: usize) -> usize {
+pub fn scaled(usual: usize) -> usize {
     usual * std::env::var("TURANGA_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
 }
 

@@ -8,9 +8,9 @@ use crate::rig::{LAZY, NARROW, Path, WIDE, assert_case, counts_stencil, engine, 
 
 #[test]
 fn lines_may_end_anywhere_in_a_pack_or_a_tile() {
-    // With 8 lanes a sweep's tile is 48 columns wide, with 32 lanes 224, and with 64 lanes 480.
-    let columns = [(Path::Step, 124..134), (Path::Sweep, 44..54), (Path::Sweep, 223..226)];
-    for (path, widths) in columns.into_iter().chain([(Path::SweepWithoutSubgroups, 479..482)]) {
+    // With 8 lanes a strip's tile is 48 columns wide, with 32 lanes 224, and with 64 lanes 480.
+    let columns = [(Path::Step, 124..134), (Path::Strip, 44..54), (Path::Strip, 223..226)];
+    for (path, widths) in columns.into_iter().chain([(Path::StripWithoutSubgroups, 479..482)]) {
         for width in widths {
             let case = Case { start: Some((1, width - 9)), ..Case::knight(5, width) };
             let steps = width as u64 / 2 + 4;
@@ -24,9 +24,9 @@ fn lines_may_end_anywhere_in_a_pack_or_a_tile() {
 }
 
 #[test]
-fn a_run_may_end_at_any_level_of_a_sweep() {
+fn a_run_may_end_at_any_level_of_a_strip() {
     for steps in 0..18 {
-        assert_case(Path::Sweep.shared(), &Case::knight(9, 9), steps, &[LAZY]);
+        assert_case(Path::Strip.shared(), &Case::knight(9, 9), steps, &[LAZY]);
     }
 }
 
@@ -70,7 +70,7 @@ fn boards_with_no_moves_or_no_squares_to_hold_give_their_zeros() {
     assert!(counts_stencil(&stuck, 3).moves().is_empty());
     let out_of_reach = Case { start: Some((0, 0)), stop: Stop::At((40, 40)), ..Case::knight(41, 41) };
     assert!(matches!(counts_stencil(&out_of_reach, 3).initial(), Initial::Square(_)));
-    for path in [Path::Step, Path::Resident, Path::Sweep] {
+    for path in [Path::Step, Path::Resident, Path::Strip] {
         assert_case(path.shared(), &stuck, 3, &[LAZY]);
         assert_counts(path.shared(), &out_of_reach, 3, &[LAZY, NARROW, WIDE]);
         assert_counts(path.shared(), &Case::knight(5, 5), 3, &[]);

@@ -21,7 +21,7 @@ fn boards_with_different_steps_and_moduli_share_dispatches_and_pipelines() {
     let one_by_one =
         Vec::from_iter(batches.iter().map(|batch| run(Path::Step.shared(), batch.stencil, batch.moduli).unwrap()));
 
-    for (path, most_dispatches) in [(Path::Step, 200), (Path::Resident, 39), (Path::Sweep, 100)] {
+    for (path, most_dispatches) in [(Path::Step, 200), (Path::Resident, 39), (Path::Strip, 100)] {
         let engine = path.stressed(|_| ());
         assert_eq!(engine.run(&batches, &|_| Ok(())).unwrap(), one_by_one, "{path:?}");
         let counters = engine.take_counters();
@@ -51,8 +51,8 @@ fn the_monitor_hears_of_all_the_work() {
 
     let heard = heard.into_inner().unwrap();
     assert!(heard.iter().filter(|&&updates| updates > 0.0).count() > 1);
-    let planned = dry_run(&batches, Kernel::Tuned).unwrap();
-    for total in [heard.iter().sum(), engine.take_counters().updates, planned.updates] {
+    let predicted = dry_run(&batches, Kernel::Tuned).unwrap();
+    for total in [heard.iter().sum(), engine.take_counters().updates, predicted.updates] {
         assert!((total / (3.0 * stencil.exact_updates() as f64) - 1.0).abs() < 0.05, "{total}");
     }
 }
@@ -63,10 +63,10 @@ fn a_dry_run_counts_what_a_real_one_does() {
     let stencil = counts_stencil(&Case::knight(41, 41), 30);
     let engine = Path::Step.stressed(|_| ());
     run(&engine, &stencil, &[LAZY]).unwrap();
-    let planned = dry_run(&[Batch { stencil: &stencil, moduli: &[LAZY] }], Kernel::Reference).unwrap();
-    let [real, planned] = [engine.take_counters(), planned].map(|counters| {
+    let predicted = dry_run(&[Batch { stencil: &stencil, moduli: &[LAZY] }], Kernel::Reference).unwrap();
+    let [real, predicted] = [engine.take_counters(), predicted].map(|counters| {
         [counters.cells, counters.bytes_moved, counters.additions, counters.barriers, counters.dispatches]
     });
-    assert_eq!(real, planned);
-    assert_eq!(real[4], 30, "the seed and 29 steps, since the rim looks one step ahead");
+    assert_eq!(real, predicted);
+    assert_eq!(real[4], 30, "step 0 and 29 steps, since the rim looks one step ahead");
 }

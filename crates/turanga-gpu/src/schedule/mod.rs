@@ -1,16 +1,16 @@
 //! From batches to the dispatches that compute them. Nothing here touches a device.
 //!
-//! A task is one board modulo one number. A [`Wave`] is the tasks that are on the device together, and its
+//! A task is one board modulo one number. A [`Round`] is the tasks that are on the device together, and its
 //! [`Schedule`] cuts their steps into passes, dispatches and submissions.
 
-mod effort;
+mod choice;
 mod layout;
-mod method;
-mod pace;
 mod pass;
-mod schedule;
+mod round;
+mod submission;
+mod throttle;
 mod tiling;
-mod wave;
+mod work;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -18,13 +18,13 @@ use std::rc::Rc;
 use turanga_core::text::{format_bytes, quantity};
 use turanga_core::{Batch, Monitor, Output, Result, Stencil, bail};
 
+use self::choice::Choice;
 use self::layout::Layout;
-use self::method::Method;
-pub use self::pace::{Load, Pace};
-pub use self::pass::{Pass, Route};
-pub use self::schedule::{Schedule, Submission};
+pub use self::pass::{Pages, Pass};
+pub use self::round::{Member, Round};
+pub use self::submission::{Schedule, Submission};
+pub use self::throttle::{Load, Throttle};
 use self::tiling::Tiling;
-pub use self::wave::{Member, Wave};
 use crate::limits::Limits;
 use crate::program::{Arithmetic, Program};
 use crate::wire::{PACK_BYTES, bytes_of};
@@ -32,17 +32,17 @@ use crate::wire::{PACK_BYTES, bytes_of};
 /// Addresses have 32 bits.
 const MAX_PLANE_PACKS: u64 = u32::MAX as u64;
 
-/// Packs the tasks of `batches` into waves, and hands each to `run` as it fills.
+/// Packs the tasks of `batches` into rounds, and hands each to `run` as it fills.
 /// `wanted` lists, for each batch, the indices of the moduli to run. Tasks whose output is all zeros are left out.
-pub fn for_each_wave<'a, E: From<turanga_core::Error>>(
+pub fn for_each_round<'a, E: From<turanga_core::Error>>(
     batches: &[Batch<'a>],
     wanted: &[Vec<usize>],
     limits: &Limits,
     monitor: Monitor<'_>,
-    mut run: impl FnMut(&Wave<'a>) -> Result<(), E>,
+    mut run: impl FnMut(&Round<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
     let all_packs = batches.iter().map(|batch| live_packs(batch.stencil) * batch.moduli.len() as f64).sum::<f64>();
-    let crowd = all_packs.min(packs_of_wave(limits));
+    let pass_packs = all_packs.min(packs_of_round(limits));
     let mut open = BTreeMap::new();
     for (index, batch) in batches.iter().enumerate().filter(|(_, batch)| !batch.stencil.is_zero()) {
         monitor(0.0)?;
@@ -52,40 +52,40 @@ pub fn for_each_wave<'a, E: From<turanga_core::Error>>(
             if tasks.is_empty() {
                 continue;
             }
-            let Some((program, tiling)) = prepare(batch.stencil, arithmetic, limits, crowd)? else { continue };
+            let Some((program, tiling)) = prepare(batch.stencil, arithmetic, limits, pass_packs)? else { continue };
             // Fields end together, so that they end in one plane. A dispatch is as wide as its board with the
             // most moduli, so a board shares only with those that have about as many.
             let field_steps = (batch.stencil.output() == Output::Field).then(|| batch.stencil.steps());
-            let company = (program.clone(), field_steps, tasks.len().ilog(8));
-            let wave = open.entry(company).or_insert_with(|| Wave::new(program.clone(), *limits));
+            let key = (program.clone(), field_steps, tasks.len().ilog(8));
+            let round = open.entry(key).or_insert_with(|| Round::new(program.clone(), *limits));
             let mut rest = tasks.as_slice();
             loop {
-                rest = wave.admit(index, &tiling, rest);
+                rest = round.admit(index, &tiling, rest);
                 if rest.is_empty() {
                     break;
                 }
-                run(&std::mem::replace(wave, Wave::new(program.clone(), *limits)))?;
+                run(&std::mem::replace(round, Round::new(program.clone(), *limits)))?;
             }
         }
     }
     open.values().try_for_each(run)
 }
 
-/// How many moduli of `stencil` fill the device a few times over, or else fill a wave.
+/// How many moduli of `stencil` fill the device a few times over, or else fill a round.
 pub fn batch_size(stencil: &Stencil, limits: &Limits) -> usize {
     const PACKS_OF_WORKGROUP: f64 = 4096.0;
     let packs = live_packs(stencil).max(1.0);
     let enough = 4.0 * limits.concurrency as f64 / (packs / PACKS_OF_WORKGROUP).max(1.0);
-    (enough.ceil().min(packs_of_wave(limits) / packs) as usize).max(1)
+    (enough.ceil().min(packs_of_round(limits) / packs) as usize).max(1)
 }
 
 fn live_packs(stencil: &Stencil) -> f64 {
     stencil.region().area(16) * stencil.colouring().density() / Arithmetic::Lazy.cells() as f64
 }
 
-/// The live packs that a wave holds, if its planes are triangles and so a little over half empty.
-fn packs_of_wave(limits: &Limits) -> f64 {
-    0.45 * (limits.wave_bytes / (2 * PACK_BYTES)).min(limits.page_packs()) as f64
+/// The live packs that a round holds, if its planes are triangles and so a little over half empty.
+fn packs_of_round(limits: &Limits) -> f64 {
+    0.45 * (limits.round_bytes / (2 * PACK_BYTES)).min(limits.page_packs()) as f64
 }
 
 /// `None` if the region is empty.
@@ -93,7 +93,7 @@ fn prepare<'a>(
     stencil: &'a Stencil,
     arithmetic: Arithmetic,
     limits: &Limits,
-    crowd: f64,
+    pass_packs: f64,
 ) -> Result<Option<(Program, Rc<Tiling<'a>>)>> {
     // Each check comes before the work that a board so large would make slow. The estimate is halved to be safe.
     check_size(live_packs(stencil) / 2.0, 0, limits)?;
@@ -101,7 +101,7 @@ fn prepare<'a>(
     check_size(layout.packs as f64, 0, limits)?;
 
     let (read_out, moves) = (stencil.read_out(), stencil.moves().len());
-    // A square adds less than 2^32 to a 64-bit counter, once for each page that it hears from.
+    // A square adds less than 2^32 to a 64-bit counter, once for each page that it reads.
     if read_out.len() as u64 * layout.packs.div_ceil(limits.page_packs()) > u32::MAX.into() {
         bail!(TooLarge, "the GPU cannot sum {} squares at each step; use the CPU", quantity(read_out.len() as f64));
     }
@@ -110,9 +110,9 @@ fn prepare<'a>(
     }
 
     let heaviest = read_out.iter().map(|&(_, weight)| weight).max().unwrap_or(0);
-    let (program, grid) = Method { layout: &layout, limits, heaviest, crowd }.choose();
+    let (program, grid) = Choice { layout: &layout, limits, heaviest, pass_packs }.choose();
     let tiling = Tiling::new(layout, grid, &read_out, limits.binding_bytes);
-    check_size(tiling.layout.packs as f64, Wave::table_bytes(&tiling), limits)?;
+    check_size(tiling.layout.packs as f64, Round::table_bytes(&tiling), limits)?;
     Ok(Some((program, Rc::new(tiling))))
 }
 

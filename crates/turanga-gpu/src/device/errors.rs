@@ -8,7 +8,7 @@ use super::quietly;
 
 /// Shared with the device's callbacks.
 #[derive(Clone)]
-pub struct Health {
+pub struct Errors {
     name: Arc<str>,
     state: Arc<Mutex<State>>,
 }
@@ -21,15 +21,15 @@ struct State {
     error: Option<String>,
 }
 
-impl Health {
+impl Errors {
     pub fn watch(device: &wgpu::Device, name: &str) -> Self {
-        let health = Self { name: name.into(), state: Arc::default() };
-        let (on_error, on_loss) = (health.clone(), health.clone());
+        let errors = Self { name: name.into(), state: Arc::default() };
+        let (on_error, on_loss) = (errors.clone(), errors.clone());
         device.on_uncaptured_error(Arc::new(move |error| on_error.report(error)));
         device.set_device_lost_callback(move |reason, message| {
             on_loss.lose(if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
         });
-        health
+        errors
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -13,10 +13,10 @@ fn initial(first: vec2i) -> Pack {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local_index: u32) {
-    if !enter(group, local_index) {
+    if !find_task(group, local_index) {
         return;
     }
-    var tally = Tally();
+    var partial = PartialSum();
     for (var index = lane; index < tile.lines * tile.packs; index += LANES) {
         let place = place_in_tile(index);
         let first = first_square(0u, place);
@@ -24,11 +24,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         if is_stored(first) && slot < arrayLength(&next) {
             let word_marks = marks_at(0u, place);
             let values = unblocked(initial(first), word_marks);
-            tally = tallied(tally, values, word_marks);
+            partial = add_weighted(partial, values, word_marks);
             next[slot] = values;
         }
         work++;
     }
-    credit(0u, tally);
-    close_account();
+    accumulate(0u, partial);
+    end_work_count();
 }

@@ -1,4 +1,4 @@
-//! Cutting the steps of a wave into passes, and its passes into submissions.
+//! Cutting the steps of a round into passes, and its passes into submissions.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -6,21 +6,21 @@ use std::rc::Rc;
 
 use turanga_core::Output;
 
-use super::effort::Effort;
-use super::method::resident_steps;
-use super::pace::{Load, Pace};
-use super::pass::{Block, Pass, Route};
-use super::wave::{Member, Wave};
+use super::choice::resident_steps;
+use super::pass::{Block, Pages, Pass};
+use super::round::{Member, Round};
+use super::throttle::{Load, Throttle};
+use super::work::Work;
 use crate::Counters;
-use crate::program::{Body, Moves, Sweep};
-use crate::wire::{self, COUNTER_BYTES, DISPATCH_STRIDE, Tile, bytes_of};
+use crate::program::{Body, Moves, Strip};
+use crate::wire::{self, ACCUMULATOR_BYTES, DISPATCH_STRIDE, Tile, bytes_of};
 
 /// A dispatch costs some tens of microseconds however small it is.
 const MAX_DISPATCHES: u64 = 512;
 
 pub struct Dispatch {
     pub pass: Rc<Pass>,
-    pub route: Route,
+    pub pages: Pages,
     pub uniform: wire::Dispatch,
     /// The moduli and the tiles.
     pub workgroups: [u32; 2],
@@ -30,17 +30,17 @@ pub struct Dispatch {
 pub struct Submission {
     pub dispatches: Vec<Dispatch>,
     pub tiles: Vec<Tile>,
-    /// The steps that have sums in the ledger. Where a pass is split, each submission has a part of the sum.
-    pub ledger_steps: Range<u64>,
+    /// The steps that have sums in the accumulators. Where a pass is split, each submission has a part of the sum.
+    pub sum_steps: Range<u64>,
     /// The work that the kernels must report.
-    pub receipt: u64,
+    pub work_count: u64,
     cost: u64,
     pub counters: Counters,
 }
 
 impl Submission {
     pub fn load(&self) -> Load {
-        Load { cost: self.cost, steps: self.ledger_steps.end - self.ledger_steps.start }
+        Load { cost: self.cost, steps: self.sum_steps.end - self.sum_steps.start }
     }
 }
 
@@ -53,7 +53,7 @@ pub struct Capacity {
 }
 
 pub struct Schedule<'a> {
-    wave: &'a Wave<'a>,
+    round: &'a Round<'a>,
     pub capacity: Capacity,
     last_step: u64,
     /// The pass under way, and its blocks that are yet to be submitted.
@@ -66,19 +66,19 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(wave: &'a Wave<'a>) -> Self {
-        let (transfer, last_step) = (wave.limits.transfer_bytes, wave.steps());
+    pub fn new(round: &'a Round<'a>) -> Self {
+        let (transfer, last_step) = (round.limits.transfer_bytes, round.steps());
         let dispatches = (transfer / DISPATCH_STRIDE).min(MAX_DISPATCHES);
-        let tiles_of_pass = wave.members.iter().map(|member| member.tiling.tiles()).sum::<u64>();
-        let steps = (transfer - COUNTER_BYTES).checked_div(wave.ledger_bytes(1) - COUNTER_BYTES);
+        let tiles_of_pass = round.members.iter().map(|member| member.tiling.tiles()).sum::<u64>();
+        let steps = (transfer - ACCUMULATOR_BYTES).checked_div(round.accumulator_bytes(1) - ACCUMULATOR_BYTES);
         let capacity = Capacity {
             dispatches: dispatches as usize,
             tiles: (transfer / bytes_of::<Tile>(1)).min(tiles_of_pass * dispatches) as usize,
-            steps: steps.unwrap_or(u64::MAX).min(last_step + Sweep::MAX_DEPTH as u64),
+            steps: steps.unwrap_or(u64::MAX).min(last_step + Strip::MAX_DEPTH as u64),
         };
-        let pass = Pass { program: wave.program.with_body(Body::Seed), steps: 0..1, plane: 0 };
-        let blocks = pass.blocks(wave, None).collect();
-        Self { wave, capacity, last_step, pass: Rc::new(pass), blocks, held: [Some(0), None], uncounted: 0 }
+        let pass = Pass { program: round.program.with_body(Body::Initial), steps: 0..1, plane: 0 };
+        let blocks = pass.blocks(round, None).collect();
+        Self { round, capacity, last_step, pass: Rc::new(pass), blocks, held: [Some(0), None], uncounted: 0 }
     }
 
     /// The plane that was written last.
@@ -86,26 +86,26 @@ impl<'a> Schedule<'a> {
         self.pass.plane
     }
 
-    /// As much as `pace` allows, and at least one workgroup. `None` after the last step.
-    pub fn next_submission(&mut self, pace: Pace) -> Option<Submission> {
-        let allowed = Load { steps: pace.0.steps.min(self.capacity.steps), ..pace.0 };
+    /// As much as `throttle` allows, and at least one workgroup. `None` after the last step.
+    pub fn next_submission(&mut self, throttle: Throttle) -> Option<Submission> {
+        let allowed = Load { steps: throttle.0.steps.min(self.capacity.steps), ..throttle.0 };
         let mut submission = Submission::default();
         while let Some(mut block) = self.next_block(&submission, allowed) {
-            let effort = Effort::of(self.wave, &self.pass, &block);
+            let work = Work::of(self.round, &self.pass, &block);
             let is_first = submission.dispatches.is_empty();
-            let is_late = submission.cost.saturating_add(effort.cost) > allowed.cost;
+            let is_late = submission.cost.saturating_add(work.cost) > allowed.cost;
             if let Some(half) = self.split(&mut block, is_first && is_late) {
                 self.blocks.push_front(half);
                 self.blocks.push_front(block);
             } else if is_first || !is_late && self.has_room(&submission, &block, allowed) {
-                self.add(&mut submission, block, effort);
+                self.add(&mut submission, block, work);
             } else {
                 self.blocks.push_front(block);
                 break;
             }
         }
         let finished = if self.blocks.is_empty() { self.pass.steps.end } else { self.pass.steps.start };
-        submission.counters.updates = self.wave.updates_during(&(self.uncounted..finished));
+        submission.counters.updates = self.round.updates_during(&(self.uncounted..finished));
         submission.counters.submissions = 1;
         self.uncounted = finished;
         Some(submission).filter(|submission| !submission.dispatches.is_empty())
@@ -118,37 +118,37 @@ impl<'a> Schedule<'a> {
                 Load { cost: allowed.cost.saturating_sub(used.cost), steps: allowed.steps.saturating_sub(used.steps) };
             let pass = self.next_pass(left);
             let stale = self.held[pass.plane].replace(pass.steps.end - 1);
-            self.blocks.extend(pass.blocks(self.wave, stale));
+            self.blocks.extend(pass.blocks(self.round, stale));
             self.pass = Rc::new(pass);
         }
         self.blocks.pop_front()
     }
 
     fn next_pass(&self, left: Load) -> Pass {
-        let (wave, first) = (self.wave, self.pass.steps.end);
+        let (round, first) = (self.round, self.pass.steps.end);
         let remaining = self.last_step + 1 - first;
-        let (program, steps) = match &wave.program.body {
+        let (program, steps) = match &round.program.body {
             // Sums past the last step can be thrown away, but a field has to stop on it.
-            Body::Sweep(sweep) if wave.output() == Output::Field && remaining < sweep.depth as u64 => {
-                (wave.program.with_body(Body::Step(Moves::Table)), 1)
+            Body::Strip(strip) if round.output() == Output::Field && remaining < strip.depth as u64 => {
+                (round.program.with_body(Body::Step(Moves::Table)), 1)
             }
-            Body::Sweep(sweep) => (wave.program.clone(), sweep.depth as u64),
+            Body::Strip(strip) => (round.program.clone(), strip.depth as u64),
             Body::Resident { moves, lanes, .. } => {
-                let running = || wave.members.iter().filter(|member| member.stencil().steps() >= first);
+                let running = || round.members.iter().filter(|member| member.stencil().steps() >= first);
                 let safe = running()
                     .map(|member| resident_steps(&member.tiling.layout, moves, *lanes))
                     .fold(remaining, u64::min);
                 let affordable = left.cost / running().map(cost_of_step).sum::<u64>();
-                (wave.program.clone(), safe.min(affordable).min(left.steps).max(1))
+                (round.program.clone(), safe.min(affordable).min(left.steps).max(1))
             }
-            Body::Seed | Body::Step(_) => (wave.program.clone(), 1),
+            Body::Initial | Body::Step(_) => (round.program.clone(), 1),
         };
         Pass { program, steps: first..first + steps, plane: 1 - self.pass.plane }
     }
 
     /// Halves a block that is past a limit of the device, or too slow even on its own.
     fn split(&self, block: &mut Block, is_too_slow: bool) -> Option<Block> {
-        let most = self.wave.limits.workgroups;
+        let most = self.round.limits.workgroups;
         if block.moduli.len() > most {
             block.split_moduli()
         } else if block.tiles.len() > most.min(self.capacity.tiles) || is_too_slow {
@@ -161,29 +161,29 @@ impl<'a> Schedule<'a> {
     fn has_room(&self, submission: &Submission, block: &Block, allowed: Load) -> bool {
         submission.dispatches.len() < self.capacity.dispatches
             && submission.tiles.len() + block.tiles.len() <= self.capacity.tiles
-            && self.pass.steps.end - submission.ledger_steps.start <= allowed.steps
+            && self.pass.steps.end - submission.sum_steps.start <= allowed.steps
     }
 
-    fn add(&self, submission: &mut Submission, block: Block, effort: Effort) {
-        let (steps, page_packs) = (&self.pass.steps, self.wave.limits.page_packs());
-        let ledger_step = if submission.dispatches.is_empty() { steps.start } else { submission.ledger_steps.start };
+    fn add(&self, submission: &mut Submission, block: Block, work: Work) {
+        let (steps, page_packs) = (&self.pass.steps, self.round.limits.page_packs());
+        let first_sum_step = if submission.dispatches.is_empty() { steps.start } else { submission.sum_steps.start };
         let uniform = wire::Dispatch {
             step: steps.start as u32,
             steps: (steps.end - steps.start) as u32,
             first_tile: submission.tiles.len() as u32,
             first_modulus: block.moduli.start as u32,
-            ledger_step: ledger_step as u32,
-            tasks: self.wave.tasks as u32,
-            now_start: (block.route.now_page() as u64 * page_packs) as u32,
-            next_start: (block.route.next_page as u64 * page_packs) as u32,
+            first_sum_step: first_sum_step as u32,
+            tasks: self.round.tasks as u32,
+            now_start: (block.pages.now_page() as u64 * page_packs) as u32,
+            next_start: (block.pages.next_page as u64 * page_packs) as u32,
         };
         let workgroups = [block.moduli.len() as u32, block.tiles.len() as u32];
-        submission.dispatches.push(Dispatch { pass: self.pass.clone(), route: block.route, uniform, workgroups });
+        submission.dispatches.push(Dispatch { pass: self.pass.clone(), pages: block.pages, uniform, workgroups });
         submission.tiles.extend(block.tiles);
-        submission.ledger_steps = ledger_step..steps.end;
-        submission.receipt += effort.receipt;
-        submission.cost += effort.cost;
-        submission.counters += effort.counters;
+        submission.sum_steps = first_sum_step..steps.end;
+        submission.work_count += work.work_count;
+        submission.cost += work.cost;
+        submission.counters += work.counters;
     }
 }
 

@@ -15,11 +15,11 @@ pub struct Load {
 
 /// The most that the next submission may hold.
 #[derive(Clone, Copy, Debug)]
-pub struct Pace(pub Load);
+pub struct Throttle(pub Load);
 
-impl Pace {
+impl Throttle {
     /// Short on the slowest device. A fast one outgrows it within a few milliseconds.
-    pub const CAUTIOUS: Self = Self(Load { cost: 1 << 21, steps: 128 });
+    pub const INITIAL: Self = Self(Load { cost: 1 << 21, steps: 128 });
     pub const UNLIMITED: Self = Self(Load { cost: u64::MAX, steps: u64::MAX });
     /// Below this the time is overhead, which smaller submissions would only multiply.
     const LEAST: Load = Load { cost: 1 << 18, steps: 16 };
@@ -41,12 +41,12 @@ mod tests {
     #[test]
     fn submissions_settle_on_the_target_without_passing_it() {
         for cost_per_second in [1e8, 1e10, 1e13] {
-            let mut pace = Pace::CAUTIOUS;
+            let mut throttle = Throttle::INITIAL;
             let mut elapsed = Duration::ZERO;
             for _ in 0..12 {
-                elapsed = Duration::from_secs_f64(pace.0.cost as f64 / cost_per_second);
+                elapsed = Duration::from_secs_f64(throttle.0.cost as f64 / cost_per_second);
                 assert!(elapsed <= TARGET.mul_f64(1.01));
-                pace.observe(pace.0, elapsed, true);
+                throttle.observe(throttle.0, elapsed, true);
             }
             assert!(elapsed >= TARGET.mul_f64(0.99));
         }
@@ -56,9 +56,9 @@ mod tests {
     fn a_slow_device_shrinks_them_and_a_slow_host_does_not() {
         let load = Load { cost: 1 << 30, steps: 1024 };
         let after = |was_awaited| {
-            let mut pace = Pace(load);
-            pace.observe(load, 4 * TARGET, was_awaited);
-            pace.0
+            let mut throttle = Throttle(load);
+            throttle.observe(load, 4 * TARGET, was_awaited);
+            throttle.0
         };
         assert_eq!([after(true), after(false)], [Load { cost: 1 << 28, steps: 256 }, load]);
     }

@@ -8,9 +8,9 @@ use turanga_core::{Output, Stencil};
 use super::tiling::Tiling;
 use crate::limits::Limits;
 use crate::program::Program;
-use crate::wire::{self, COUNTER_BYTES, Marks, PACK_BYTES, bytes_of};
+use crate::wire::{self, ACCUMULATOR_BYTES, Marks, PACK_BYTES, bytes_of};
 
-/// A wave has few enough tasks for the ledger to hold this many steps of each.
+/// A round has few enough tasks for the accumulators to hold this many steps of each.
 const LEDGER_STEPS: u64 = 64;
 
 /// One board with some of its moduli.
@@ -31,8 +31,8 @@ impl Member<'_> {
     }
 }
 
-/// Everything in a wave fits its bindings, but for a lone task's planes and a lone board's marks.
-pub struct Wave<'a> {
+/// Everything in a round fits its bindings, but for a lone task's planes and a lone board's marks.
+pub struct Round<'a> {
     pub program: Program,
     pub limits: Limits,
     pub members: Vec<Member<'a>>,
@@ -45,7 +45,7 @@ pub struct Wave<'a> {
     moves: usize,
 }
 
-impl<'a> Wave<'a> {
+impl<'a> Round<'a> {
     pub fn new(program: Program, limits: Limits) -> Self {
         Self { program, limits, members: Vec::new(), tasks: 0, packs: 0, bytes: 0, marks: 0, moves: 0 }
     }
@@ -56,7 +56,7 @@ impl<'a> Wave<'a> {
         tiling.marks_bytes() + moves + bytes_of::<wire::Board>(1) + bytes_of::<u64>(1)
     }
 
-    /// Takes as many of `tasks` as fit, and gives back the rest. An empty wave takes at least one.
+    /// Takes as many of `tasks` as fit, and gives back the rest. An empty round takes at least one.
     pub fn admit<'t>(
         &mut self,
         batch: usize,
@@ -65,7 +65,7 @@ impl<'a> Wave<'a> {
     ) -> &'t [(usize, u64)] {
         let (limits, packs) = (&self.limits, tiling.layout.packs);
         let (table_bytes, task_bytes) = (Self::table_bytes(tiling), 2 * packs * PACK_BYTES + bytes_of::<u64>(1));
-        let marks = self.marks + tiling.shelves.iter().map(Vec::len).sum::<usize>();
+        let marks = self.marks + tiling.mark_pages.iter().map(Vec::len).sum::<usize>();
         let moves = self.moves + tiling.layout.stencil.moves().len();
         let tables =
             [bytes_of::<Marks>(marks), bytes_of::<[i32; 2]>(moves), bytes_of::<wire::Board>(self.members.len() + 1)];
@@ -74,11 +74,11 @@ impl<'a> Wave<'a> {
         }
 
         let most_tasks = limits.transfer_bytes / (LEDGER_STEPS * self.program.arithmetic.sum_bytes());
-        let room = (limits.wave_bytes.saturating_sub(self.bytes + table_bytes) / task_bytes)
+        let room = (limits.round_bytes.saturating_sub(self.bytes + table_bytes) / task_bytes)
             .min(limits.page_packs().saturating_sub(self.packs) / packs)
             .min(most_tasks.saturating_sub(self.tasks as u64))
             .max(self.members.is_empty().into()) as usize;
-        // Equal shares leave no small wave at the end.
+        // Equal shares leave no small round at the end.
         let share = if room == 0 { return tasks } else { tasks.len().div_ceil(tasks.len().div_ceil(room)) };
         self.members.push(Member {
             batch,
@@ -111,10 +111,10 @@ impl<'a> Wave<'a> {
         (0..packs.div_ceil(page)).map(move |index| index * page..packs.min((index + 1) * page))
     }
 
-    /// The bytes of a ledger for so many steps.
-    pub fn ledger_bytes(&self, steps: u64) -> u64 {
+    /// The bytes of the accumulators for so many steps.
+    pub fn accumulator_bytes(&self, steps: u64) -> u64 {
         let sums = if self.output() == Output::Sums { steps * self.tasks as u64 } else { 0 };
-        COUNTER_BYTES + sums * self.program.arithmetic.sum_bytes()
+        ACCUMULATOR_BYTES + sums * self.program.arithmetic.sum_bytes()
     }
 
     /// The updates of these steps, as a monitor hears of them.
@@ -146,9 +146,10 @@ impl<'a> Wave<'a> {
         moves.map(|step| [step.row as i32, step.column as i32]).collect()
     }
 
-    /// The marks, a binding at a time. Boards that share a wave share one shelf.
-    pub fn shelves(&self) -> impl Iterator<Item = Vec<Marks>> {
-        let joined = |shelf| self.members.iter().flat_map(|member| &member.tiling.shelves[shelf]).copied().collect();
-        (0..self.members[0].tiling.shelves.len()).map(move |shelf: usize| joined(shelf))
+    /// The marks, a binding at a time. Boards that share a round share one mark_page.
+    pub fn mark_pages(&self) -> impl Iterator<Item = Vec<Marks>> {
+        let joined =
+            |mark_page| self.members.iter().flat_map(|member| &member.tiling.mark_pages[mark_page]).copied().collect();
+        (0..self.members[0].tiling.mark_pages.len()).map(move |mark_page: usize| joined(mark_page))
     }
 }

@@ -1,11 +1,11 @@
-//! One pass over the planes of a wave, as blocks of workgroups.
+//! One pass over the planes of a round, as blocks of workgroups.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use turanga_core::Point;
 
-use super::wave::{Member, Wave};
+use super::round::{Member, Round};
 use crate::program::{Body, Program};
 use crate::wire::{Tile, UNMARKED};
 
@@ -22,13 +22,13 @@ pub struct Pass {
 /// The buffers of a dispatch. The order puts each page's dispatches from itself, which overwrite, before those
 /// from other pages, which add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Route {
+pub struct Pages {
     pub next_page: usize,
     pub other_page: Option<usize>,
-    pub shelf: usize,
+    pub mark_page: usize,
 }
 
-impl Route {
+impl Pages {
     pub fn now_page(&self) -> usize {
         self.other_page.unwrap_or(self.next_page)
     }
@@ -36,7 +36,7 @@ impl Route {
 
 /// A workgroup for each of some tiles and each of some indices into their boards' moduli.
 pub struct Block {
-    pub route: Route,
+    pub pages: Pages,
     pub tiles: Vec<Tile>,
     pub moduli: Range<usize>,
 }
@@ -45,7 +45,7 @@ impl Block {
     /// Splits off about half of the tiles.
     pub fn split_tiles(&mut self) -> Option<Self> {
         let half = self.tiles.len() / 2;
-        (half > 0).then(|| Self { route: self.route, tiles: self.tiles.split_off(half), moduli: self.moduli.clone() })
+        (half > 0).then(|| Self { pages: self.pages, tiles: self.tiles.split_off(half), moduli: self.moduli.clone() })
     }
 
     /// Splits off about half of the moduli.
@@ -53,28 +53,28 @@ impl Block {
         let middle = self.moduli.start.midpoint(self.moduli.end);
         (self.moduli.len() > 1).then(|| {
             let end = std::mem::replace(&mut self.moduli.end, middle);
-            Self { route: self.route, tiles: self.tiles.clone(), moduli: middle..end }
+            Self { pages: self.pages, tiles: self.tiles.clone(), moduli: middle..end }
         })
     }
 }
 
 impl Pass {
     /// The blocks, in the order to run them. `stale` is the step that the plane to overwrite holds, unless it is blank.
-    pub fn blocks(&self, wave: &Wave, stale: Option<u64>) -> impl Iterator<Item = Block> + use<> {
-        let mut routes = BTreeMap::<Route, Vec<Tile>>::new();
-        for (board, member) in (0..).zip(&wave.members) {
-            for (shelf, tile) in self.cover(member, stale) {
+    pub fn blocks(&self, round: &Round, stale: Option<u64>) -> impl Iterator<Item = Block> + use<> {
+        let mut page_sets = BTreeMap::<Pages, Vec<Tile>>::new();
+        for (board, member) in (0..).zip(&round.members) {
+            for (mark_page, tile) in self.cover(member, stale) {
                 let marks = if tile.marks == UNMARKED { UNMARKED } else { tile.marks + member.first_mark as u32 };
-                for route in self.routes(wave, shelf, &tile) {
-                    routes.entry(route).or_default().push(Tile { board, marks, ..tile });
+                for pages in self.page_sets(round, mark_page, &tile) {
+                    page_sets.entry(pages).or_default().push(Tile { board, marks, ..tile });
                 }
             }
         }
-        let moduli = wave.members.iter().map(|member| member.tasks.len()).max().unwrap_or(0);
-        routes.into_iter().map(move |(route, mut tiles)| {
+        let moduli = round.members.iter().map(|member| member.tasks.len()).max().unwrap_or(0);
+        page_sets.into_iter().map(move |(pages, mut tiles)| {
             // Marked tiles are the slowest, so they must not be the last to start.
             tiles.sort_by_key(|tile| tile.marks == UNMARKED);
-            Block { route, tiles, moduli: 0..moduli }
+            Block { pages, tiles, moduli: 0..moduli }
         })
     }
 
@@ -94,14 +94,14 @@ impl Pass {
         }
     }
 
-    fn routes(&self, wave: &Wave, shelf: usize, tile: &Tile) -> Vec<Route> {
-        let page_packs = wave.limits.page_packs();
-        if wave.packs <= page_packs {
-            return vec![Route { next_page: 0, other_page: None, shelf }];
+    fn page_sets(&self, round: &Round, mark_page: usize, tile: &Tile) -> Vec<Pages> {
+        let page_packs = round.limits.page_packs();
+        if round.packs <= page_packs {
+            return vec![Pages { next_page: 0, other_page: None, mark_page }];
         }
-        let layout = &wave.members[0].tiling.layout;
+        let layout = &round.members[0].tiling.layout;
         let page =
-            |line, pack| layout.address(Point::new(line, pack)).clamp(0, wave.packs as i64 - 1) as u64 / page_packs;
+            |line, pack| layout.address(Point::new(line, pack)).clamp(0, round.packs as i64 - 1) as u64 / page_packs;
         let (top, bottom) = (i64::from(tile.line), i64::from(tile.line + tile.lines - 1));
         let written = page(top, tile.pack.into())..=page(bottom, (tile.pack + tile.packs - 1).into());
         // Across a joined edge that has no mirror, a source may be on any line.
@@ -109,9 +109,9 @@ impl Pass {
         let read = page(top - reach, 0)..=page(bottom + reach, layout.size.column - 1);
 
         let into = |next_page: u64| {
-            let others = read.clone().filter(move |&page| page != next_page && self.program.body != Body::Seed);
+            let others = read.clone().filter(move |&page| page != next_page && self.program.body != Body::Initial);
             let sources = [None].into_iter().chain(others.map(|page| Some(page as usize)));
-            sources.map(move |other_page| Route { next_page: next_page as usize, other_page, shelf })
+            sources.map(move |other_page| Pages { next_page: next_page as usize, other_page, mark_page })
         };
         written.flat_map(into).collect()
     }

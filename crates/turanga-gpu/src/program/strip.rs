@@ -1,4 +1,4 @@
-//! The shape of a sweep, and the straight-line code of its levels.
+//! The shape of a strip, and the straight-line code of its levels.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -23,7 +23,7 @@ pub enum Exchange {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Sweep {
+pub struct Strip {
     /// Into even steps, and into odd steps.
     taps: [Taps; 2],
     pub exchange: Exchange,
@@ -36,7 +36,7 @@ pub struct Sweep {
     /// The halo, in lanes.
     pub left: i64,
     pub right: i64,
-    /// The additions of packs that a lane makes in a turn.
+    /// The additions of packs that a lane makes in an iteration.
     pub additions: u64,
 }
 
@@ -97,15 +97,17 @@ impl Taps {
         }
 
         // If all the moves fit the headroom, so does any part of them. Otherwise a pending line is kept reduced.
-        let is_crowded = self.0[0].len() > HEADROOM;
+        let exceeds_headroom = self.0[0].len() > HEADROOM;
         for (slot, words) in contributions.iter().enumerate() {
-            let so_far = Sum::new(format!("pending[level][{slot}]"), usize::from(is_crowded));
+            let so_far = Sum::new(format!("pending[level][{slot}]"), usize::from(exceeds_headroom));
             let so_far = (slot + 1 < contributions.len()).then_some(so_far);
             let more = shared.iter().find(|(known, _)| *known == words).map(|(_, sum)| sum.clone());
             let sum = so_far.into_iter().chain(more).reduce(Sum::plus).unwrap_or_else(Sum::zero);
             code.push(match slot {
                 0 => format!("let complete = {};", sum.reduced()),
-                _ if is_crowded && !words.is_empty() => format!("pending[level][{}] = {};", slot - 1, sum.reduced()),
+                _ if exceeds_headroom && !words.is_empty() => {
+                    format!("pending[level][{}] = {};", slot - 1, sum.reduced())
+                }
                 _ => format!("pending[level][{}] = {sum};", slot - 1),
             });
         }
@@ -114,10 +116,10 @@ impl Taps {
     }
 }
 
-impl Sweep {
+impl Strip {
     pub const MAX_DEPTH: i64 = 8;
 
-    /// The deepest sweep whose pending lines fit `registers` and whose halo takes at most a quarter of the lanes.
+    /// The deepest strip whose pending lines fit `registers` and whose halo takes at most a quarter of the lanes.
     pub fn deepest(taps: &[Taps; 2], exchange: Exchange, lanes: u32, registers: i64) -> Option<Self> {
         let additions_of_two_steps: u64 = taps.iter().map(|taps| taps.additions(0) + taps.additions(1)).sum();
         let of_depth = |depth: i64| {
@@ -127,8 +129,8 @@ impl Sweep {
             let additions = depth as u64 / 2 * additions_of_two_steps;
             Self { taps: taps.clone(), exchange, lanes, depth, above, below, left, right, additions }
         };
-        (1..=Self::MAX_DEPTH / 2).rev().map(|pairs| of_depth(2 * pairs)).find(|sweep| {
-            (sweep.above + sweep.below) * PACK_WORDS <= registers && 4 * (sweep.left + sweep.right) <= lanes.into()
+        (1..=Self::MAX_DEPTH / 2).rev().map(|pairs| of_depth(2 * pairs)).find(|strip| {
+            (strip.above + strip.below) * PACK_WORDS <= registers && 4 * (strip.left + strip.right) <= lanes.into()
         })
     }
 
@@ -137,8 +139,8 @@ impl Sweep {
         i64::from(self.lanes) - self.left - self.right
     }
 
-    /// The turns of the loop over a tile, each of which takes two lines through every level.
-    pub fn turns(&self, first_line: i64, lines: i64) -> u64 {
+    /// The iterations of the loop over a tile, each of which takes two lines through every level.
+    pub fn iterations(&self, first_line: i64, lines: i64) -> u64 {
         ((first_line + lines + self.below - ((first_line - self.above) & !1)) as u64).div_ceil(2)
     }
 
@@ -156,9 +158,10 @@ impl Sweep {
             }
             source += &function(&format!("descend_{line}(line: i32, fetched: Pack) -> Pack"), self.descent(parity));
         }
-        source += &function("credit_levels()", (0..*depth).map(|level| format!("credit_level({level}u);")).collect());
+        source +=
+            &function("accumulate_levels()", (0..*depth).map(|level| format!("accumulate_level({level}u);")).collect());
         let exchange = if self.exchange == Exchange::Subgroup { exchange::SUBGROUP } else { exchange::WORKGROUP };
-        source + kernels::SWEEP + exchange
+        source + kernels::STRIP + exchange
     }
 
     fn descent(&self, parity: i64) -> Vec<String> {
@@ -168,7 +171,7 @@ impl Sweep {
             let (line, step) = ((parity - lag) as usize & 1, (level + 1) & 1);
             let sums = format!("{}_line_to_{}_step({level}u, values)", PARITIES[line], PARITIES[step]);
             lag += self.taps[step].lag();
-            code.push(format!("values = settle({level}u, line - {lag}, {sums});"));
+            code.push(format!("values = apply_marks({level}u, line - {lag}, {sums});"));
         }
         code.push("return values;".into());
         code

@@ -51,18 +51,18 @@ pub struct Tiling<'a> {
     pub layout: Layout<'a>,
     grid: Grid,
     /// The marks, in pieces that each fit a binding.
-    pub shelves: Vec<Vec<Marks>>,
-    /// The shelf and the first index of the marks of the tile at each corner.
+    pub mark_pages: Vec<Vec<Marks>>,
+    /// The mark_page and the first index of the marks of the tile at each corner.
     marked: HashMap<Point, (usize, usize)>,
 }
 
 impl<'a> Tiling<'a> {
     pub fn new(layout: Layout<'a>, grid: Grid, read_out: &[(Point, u32)], binding_bytes: u64) -> Self {
-        let mut tiling = Self { layout, grid, shelves: vec![Vec::new()], marked: HashMap::new() };
+        let mut tiling = Self { layout, grid, mark_pages: vec![Vec::new()], marked: HashMap::new() };
         for (_, tile) in tiling.cover(tiling.layout.stencil.region()) {
             let corner = grid.corner(Point::new(tile.line.into(), tile.pack.into()));
             if let Some(marks) = tiling.obstacles(corner) {
-                tiling.shelve(corner, marks, binding_bytes);
+                tiling.add_marks(corner, marks, binding_bytes);
             }
         }
         let (colouring, words) = (tiling.layout.stencil.colouring(), tiling.layout.arithmetic.words() as usize);
@@ -70,11 +70,11 @@ impl<'a> Tiling<'a> {
             let (place, word) = (tiling.layout.place(square), tiling.layout.word(square));
             let corner = grid.corner(place);
             if !tiling.marked.contains_key(&corner) {
-                tiling.shelve(corner, vec![Marks::default(); 2 * grid.marks_of_step()], binding_bytes);
+                tiling.add_marks(corner, vec![Marks::default(); 2 * grid.marks_of_step()], binding_bytes);
             }
-            let (shelf, first) = tiling.marked[&corner];
+            let (mark_page, first) = tiling.marked[&corner];
             for step in (0..2).filter(|&step| colouring.is_live(step, square)) {
-                tiling.shelves[shelf][first + grid.index(step, place)][word..word + words].fill(weight as u16);
+                tiling.mark_pages[mark_page][first + grid.index(step, place)][word..word + words].fill(weight as u16);
             }
         }
         tiling
@@ -106,13 +106,17 @@ impl<'a> Tiling<'a> {
         marks.iter().any(|marks: &Marks| marks.contains(&BLOCKED)).then_some(marks)
     }
 
-    fn shelve(&mut self, corner: Point, marks: Vec<Marks>, binding_bytes: u64) {
-        if self.shelves.last().is_some_and(|shelf| bytes_of::<Marks>(shelf.len() + marks.len()) > binding_bytes) {
-            self.shelves.push(Vec::new());
+    fn add_marks(&mut self, corner: Point, marks: Vec<Marks>, binding_bytes: u64) {
+        if self
+            .mark_pages
+            .last()
+            .is_some_and(|mark_page| bytes_of::<Marks>(mark_page.len() + marks.len()) > binding_bytes)
+        {
+            self.mark_pages.push(Vec::new());
         }
-        let shelf = self.shelves.len() - 1;
-        self.marked.insert(corner, (shelf, self.shelves[shelf].len()));
-        self.shelves[shelf].extend(marks);
+        let mark_page = self.mark_pages.len() - 1;
+        self.marked.insert(corner, (mark_page, self.mark_pages[mark_page].len()));
+        self.mark_pages[mark_page].extend(marks);
     }
 
     pub fn marks_bytes(&self) -> u64 {
@@ -125,7 +129,7 @@ impl<'a> Tiling<'a> {
         (size.row as u64).div_ceil(tile.row as u64) * (size.column as u64).div_ceil(tile.column as u64)
     }
 
-    /// The tiles that hold squares of `zone`, trimmed to it, each with its shelf.
+    /// The tiles that hold squares of `zone`, trimmed to it, each with its mark_page.
     pub fn cover(&self, zone: &Zone) -> Vec<(usize, Tile)> {
         let mut tiles = Vec::new();
         for lines in cut(self.layout.lines(zone), self.grid.tile.row) {
@@ -153,7 +157,7 @@ impl<'a> Tiling<'a> {
             marks_pitch: self.grid.marked_size().column as u32,
             marks_parity: self.grid.marks_of_step() as u32,
         };
-        (marked.map_or(0, |&(shelf, _)| shelf), tile)
+        (marked.map_or(0, |&(mark_page, _)| mark_page), tile)
     }
 }
 

@@ -6,11 +6,11 @@
 //
 // Needs LANES and DEPTH; the halo, as ABOVE and BELOW lines and LEFT and RIGHT lanes; PENDING, the unfinished lines
 // at a level; `descend_even` and `descend_odd`, which take a line through every level and give the line BELOW lines
-// up; and `credit_levels`. Those three have no loops, so that every index is a constant and the arrays are registers.
+// up; and `accumulate_levels`. Those three have no loops, so that every index is a constant and the arrays are registers.
 
 var<private> pending: array<array<Pack, PENDING>, DEPTH>;
-// The host keeps tiles so short that a lane's weights add up to at most 2^16, as `weigh` asks.
-var<private> tallies: array<vec4u, DEPTH>;
+// The host keeps tiles so short that a lane's weights add up to at most 2^16, as `weighted_digits` asks.
+var<private> partials: array<vec4u, DEPTH>;
 var<private> own_pack: i32;
 
 fn load(address: u32, word: u32) -> u32 {
@@ -31,25 +31,25 @@ fn is_in_tile(line: i32) -> bool {
 }
 
 // Applies walls, holes and the read-out to a line that a level has completed.
-fn settle(level: u32, line: i32, sums: Pack) -> Pack {
+fn apply_marks(level: u32, line: i32, sums: Pack) -> Pack {
     if tile.marks == UNMARKED {
         return sums;
     }
     let word_marks = marks_at(level + 1u, vec2(line, own_pack));
     let values = unblocked(sums, word_marks);
     if is_in_tile(line) {
-        tallies[level] += weigh(values, word_marks);
+        partials[level] += weighted_digits(values, word_marks);
     }
     return values;
 }
 
-fn deposit(line: i32, values: Pack) {
+fn store(line: i32, values: Pack) {
     if is_in_tile(line) && is_stored(first_square(0u, vec2(line, own_pack))) {
         next[plane + address_of(vec2(line, own_pack))] = values;
     }
 }
 
-fn sweep() {
+fn strip() {
     // Lanes that a narrow tile has no use for repeat the last one's reads.
     own_pack = tile.pack - i32(LEFT) + i32(min(lane, LEFT + tile.packs + RIGHT - 1u));
     let top = (tile.line - ABOVE) & ~1i;
@@ -59,15 +59,15 @@ fn sweep() {
         // These arrive from memory while the two before them descend.
         let next_even = fetch(line + 2);
         let next_odd = fetch(line + 3);
-        deposit(line - BELOW, descend_even(line, even));
-        deposit(line + 1 - BELOW, descend_odd(line + 1, odd));
+        store(line - BELOW, descend_even(line, even));
+        store(line + 1 - BELOW, descend_odd(line + 1, odd));
         even = next_even;
         odd = next_odd;
         work++;
     }
-    credit_levels();
+    accumulate_levels();
 }
 
-fn credit_level(level: u32) {
-    credit(dispatch.step + level, Tally(tallies[level], vec4u()));
+fn accumulate_level(level: u32) {
+    accumulate(dispatch.step + level, PartialSum(partials[level], vec4u()));
 }
