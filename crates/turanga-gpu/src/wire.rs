@@ -69,3 +69,38 @@ pub struct Board {
 pub const fn bytes_of<T>(count: usize) -> u64 {
     (count * size_of::<T>()) as u64
 }
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use wgpu::naga::{self, TypeInner};
+
+    use super::*;
+    use crate::program::{Arithmetic, Body, Program};
+
+    /// The size of a WGSL struct, and the name and offset of each field.
+    fn naga_layout(name: &str) -> (usize, Vec<(String, usize)>) {
+        let program =
+            Program { arithmetic: Arithmetic::Lazy, shift: Default::default(), wraps: false, body: Body::Initial };
+        let module = naga::front::wgsl::parse_str(&program.source()).unwrap();
+        let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
+        let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
+        (*span as usize, members.iter().map(|field| (field.name.clone().unwrap(), field.offset as usize)).collect())
+    }
+
+    macro_rules! assert_layout {
+        ($name:ident: $($field:ident)+) => {
+            let fields = vec![$((stringify!($field).to_string(), offset_of!($name, $field))),+];
+            assert_eq!((size_of::<$name>(), fields), naga_layout(stringify!($name)));
+        };
+    }
+
+    #[test]
+    fn the_structs_lie_as_the_shaders_expect() {
+        assert_layout!(Dispatch: step steps first_tile first_modulus first_sum_step tasks now_start next_start);
+        assert_layout!(Tile: board line pack lines packs marks marks_pitch marks_parity);
+        assert_layout!(Board: low high origin length mirror wraps start diagonal phases pitch indent first_pack packs
+            first_task moduli first_move moves last_step);
+    }
+}
