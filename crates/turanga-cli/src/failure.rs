@@ -73,12 +73,6 @@ impl From<serde_json::Error> for Failure {
     }
 }
 
-impl From<turanga_draw::Error> for Failure {
-    fn from(cause: turanga_draw::Error) -> Self {
-        turanga_core::error!(TooLarge, "{cause}; choose a format that is not a picture").into()
-    }
-}
-
 /// Ends a command with status 2.
 macro_rules! refuse {
     ($($message:tt)+) => {

@@ -35,6 +35,12 @@ impl Rgb {
         let luminance = 0.2126 * light(self.0) + 0.7152 * light(self.1) + 0.0722 * light(self.2);
         if luminance > 0.21 { INK } else { PAPER }
     }
+
+    /// This colour with a `share` of `other`, from 0 to 1.
+    pub(crate) fn blended(self, other: Self, share: f32) -> Self {
+        let mix = |own: u8, other: u8| (f32::from(own) * (1.0 - share) + f32::from(other) * share).round() as u8;
+        Self(mix(self.0, other.0), mix(self.1, other.1), mix(self.2, other.2))
+    }
 }
 
 impl fmt::Display for Rgb {

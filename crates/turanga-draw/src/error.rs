@@ -4,16 +4,8 @@ use crate::{MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Error {
-    #[error("a grid needs at least one row and one column")]
-    EmptyGrid,
-    #[error("{cells} cells do not make a grid of {rows} x {columns}")]
-    GridShape { rows: usize, columns: usize, cells: usize },
-    #[error("the labels and the cells are grids of different shapes")]
-    LabelShape,
     #[error("a count's logarithm must be finite and not negative")]
     NotACount,
-    #[error("there is no class {class} among {classes} classes")]
-    UnknownClass { class: usize, classes: usize },
     #[error(
         "{classes} classes with {transitions} transitions are too many to draw as SVG: \
          the limit is {MAX_SVG_CLASSES} classes and {MAX_SVG_TRANSITIONS} transitions"

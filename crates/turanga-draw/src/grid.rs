@@ -1,6 +1,4 @@
-use crate::Error;
-
-/// A rectangle of values, with at least one row and one column.
+/// A rectangle of values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid<T> {
     rows: usize,
@@ -9,20 +7,15 @@ pub struct Grid<T> {
 }
 
 impl<T> Grid<T> {
-    /// Takes exactly `rows * columns` cells, in reading order.
-    pub fn new(rows: usize, columns: usize, cells: Vec<T>) -> Result<Self, Error> {
-        if rows == 0 || columns == 0 {
-            return Err(Error::EmptyGrid);
-        }
-        if rows.checked_mul(columns) != Some(cells.len()) {
-            return Err(Error::GridShape { rows, columns, cells: cells.len() });
-        }
-        Ok(Self { rows, columns, cells })
-    }
-
-    pub(crate) fn from_fn(rows: usize, columns: usize, cell: impl Fn(usize, usize) -> T) -> Self {
+    /// `cell` takes a row and a column.
+    pub fn from_fn(rows: usize, columns: usize, mut cell: impl FnMut(usize, usize) -> T) -> Self {
         let cells = (0..rows * columns).map(|index| cell(index / columns, index % columns)).collect();
         Self { rows, columns, cells }
+    }
+
+    /// The cells are in reading order.
+    pub(crate) fn from_cells(columns: usize, cells: Vec<T>) -> Self {
+        Self { rows: cells.len() / columns, columns, cells }
     }
 
     /// Rows, then columns.
@@ -47,16 +40,22 @@ impl<T> Grid<T> {
         Grid { rows: self.rows, columns: self.columns, cells: self.cells.iter().map(convert).collect() }
     }
 
-    /// Keeps the largest value of each block of `side` by `side` cells.
-    pub(crate) fn block_maxima(&self, side: usize) -> Self
+    /// The largest value in each block of `side` by `side` cells, of a grid that is never held whole.
+    pub(crate) fn block_maxima(
+        (rows, columns): (usize, usize),
+        side: usize,
+        mut cell: impl FnMut(usize, usize) -> T,
+    ) -> Self
     where
-        T: Copy + PartialOrd,
+        T: PartialOrd,
     {
-        Self::from_fn(self.rows.div_ceil(side), self.columns.div_ceil(side), |block_row, block_column| {
+        Self::from_fn(rows.div_ceil(side), columns.div_ceil(side), |block_row, block_column| {
             let (top, left) = (block_row * side, block_column * side);
-            (top..self.rows.min(top + side))
-                .flat_map(|row| (left..self.columns.min(left + side)).map(move |column| *self.at(row, column)))
-                .fold(*self.at(top, left), |largest, cell| if cell > largest { cell } else { largest })
+            (top..rows.min(top + side))
+                .flat_map(|row| (left..columns.min(left + side)).map(move |column| (row, column)))
+                .map(|(row, column)| cell(row, column))
+                .reduce(|largest, cell| if cell > largest { cell } else { largest })
+                .expect("a block has a cell")
         })
     }
 }

@@ -7,8 +7,8 @@ use crate::grid::Grid;
 use crate::surface::Surface;
 use crate::text::Style;
 
-/// Squares are never labelled on a grid with a longer side than this, so a caller need not make labels for one.
-pub const MAX_LABELLED_SIDE: usize = 40;
+/// Squares are never labelled on a grid with a longer side than this.
+const MAX_LABELLED_SIDE: usize = 40;
 
 const MAX_TILES_A_SIDE: usize = 1024;
 /// More tiles than this are one embedded image, since an element for each would make a huge file.

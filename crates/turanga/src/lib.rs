@@ -44,6 +44,8 @@
 //! This crate is the public API. The `turanga-*` crates behind it are internal, and may change in any release.
 
 mod counter;
+#[cfg(feature = "draw")]
+pub mod draw;
 pub mod text;
 pub mod tour;
 #[cfg(feature = "verse")]

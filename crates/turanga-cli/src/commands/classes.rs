@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use turanga::{Classes, Tally};
-use turanga_draw::{ClassGraph, Transition, class_colour};
+use turanga::draw::{ClassesPicture, class_colour};
 
 use super::grid::{Grid, JsonObject};
 use crate::arguments::{WalkArguments, title};
@@ -28,13 +28,13 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// The degrees, the colouring, the matrix and the graph
+    /// The degrees, the classes, the matrix and the graph
     Text,
     /// The same as one object
     Json,
     /// The graph, for Graphviz
     Dot,
-    /// The coloured board beside the graph
+    /// The classes on the board, beside the graph
     Svg,
 }
 
@@ -42,31 +42,27 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let (label, problem) = arguments.walks.problem(|builder| builder)?;
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
     let classes = &Classes::new(&problem)?;
-    let (rows, columns) = problem.board().size().unwrap_or_default();
-    let report = Report { classes, rows: rows as usize, columns: columns as usize, title: title(&label, &problem) };
+    let report = Report { classes, title: title(&label, &problem) };
+    let picture = ClassesPicture::new(classes).title(&report.title);
     match format {
         Format::Text => report.write_text(&mut out)?,
         Format::Json => report.write_json(&mut out)?,
-        Format::Dot => out.write_all(report.graph()?.dot(&report.title).as_bytes())?,
-        Format::Svg => {
-            let board = report.by_class(|class| class).to_picture(|class| class)?;
-            out.write_all(report.graph()?.svg_with_board(&report.title, &board)?.as_bytes())?;
-        }
+        Format::Dot => out.write_all(picture.dot().as_bytes())?,
+        Format::Svg => out.write_all(picture.svg()?.as_bytes())?,
     }
     out.finish()
 }
 
 struct Report<'a> {
     classes: &'a Classes,
-    rows: usize,
-    columns: usize,
     title: String,
 }
 
 impl Report<'_> {
     fn by_class<T>(&self, value: impl Fn(usize) -> T) -> Grid<impl Fn(usize, usize) -> Option<T>> {
         let cell = move |row, column| self.classes.class_at(row as u64, column as u64).map(&value);
-        Grid { rows: self.rows, columns: self.columns, cell }
+        let (rows, columns) = self.classes.board_size();
+        Grid { rows, columns, cell }
     }
 
     fn matrix(&self) -> Grid<impl Fn(usize, usize) -> Option<u64>> {
@@ -78,15 +74,6 @@ impl Report<'_> {
         Grid { rows: size, columns: size, cell }
     }
 
-    fn graph(&self) -> Outcome<ClassGraph> {
-        let edges = self.classes.transitions().iter().map(|edge| Transition {
-            from: edge.from,
-            to: edge.to,
-            moves: edge.moves,
-        });
-        Ok(ClassGraph::new(self.classes.sizes().to_vec(), edges)?)
-    }
-
     fn formula(&self) -> String {
         match self.classes.tally() {
             Tally::Entry(class) => format!("entry {class} of A^T x"),
@@ -96,7 +83,7 @@ impl Report<'_> {
     }
 
     fn write_text(&self, out: &mut Output) -> Outcome {
-        let Self { classes, title, .. } = self;
+        let Self { classes, title } = self;
         let list = |values: &[u64], between| values.iter().map(u64::to_string).collect::<Vec<_>>().join(between);
         let count = classes.sizes().len();
         writeln!(out, "{title}: {count} {}\n\nDegrees", if count == 1 { "class" } else { "classes" })?;

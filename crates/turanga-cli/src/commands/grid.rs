@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use turanga::draw::Rgb;
 use turanga::tour::Tour;
-use turanga_draw::Rgb;
 
 use crate::failure::Outcome;
 use crate::output::Output;
@@ -22,10 +22,6 @@ impl<T, F: Fn(usize, usize) -> Option<T>> Grid<F> {
 
     pub fn row(&self, row: usize) -> impl Iterator<Item = Option<T>> {
         (0..self.columns).map(move |column| (self.cell)(row, column))
-    }
-
-    pub fn to_picture<U>(&self, cell: impl Fn(Option<T>) -> U) -> Outcome<turanga_draw::Grid<U>> {
-        Ok(turanga_draw::Grid::new(self.rows, self.columns, self.cells().map(cell).collect())?)
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use turanga::{BigUint, Map, to_decimal};
 use turanga_core::StepsRule;
-use turanga_draw::{Cell, HeatMap, MAX_LABELLED_SIDE, Scale};
+use turanga::draw::MapPicture;
 use turanga_run::Runner;
 
 use super::grid::{Grid, JsonObject};
@@ -77,15 +77,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Csv => write_csv(&mut out, map)?,
         Format::Json => write_json(&mut out, map, steps)?,
         Format::Svg | Format::Png => {
-            let counts = grid(map, |count| count);
-            let cells = &counts.to_picture(heat)?;
-            let is_small = counts.rows.max(counts.columns) <= MAX_LABELLED_SIDE;
-            let labels =
-                is_small.then(|| counts.to_picture(|count| count.map(to_decimal).unwrap_or_default())).transpose()?;
             let modulo = problem.modulus().map(|modulus| format!(", modulo {modulus}")).unwrap_or_default();
-            let title = &format!("{}: {steps} steps{modulo}", title(&label, &problem));
-            let scale = if arguments.log { Scale::Log } else { Scale::Linear };
-            let picture = HeatMap { title, cells, labels: labels.as_ref(), origin, scale };
+            let picture = MapPicture::new(map).title(format!("{}: {steps} steps{modulo}", title(&label, &problem)));
+            let picture = picture.log(arguments.log);
             out.write_all(&if format == Format::Svg { picture.svg()?.into_bytes() } else { picture.png()? })?;
         }
     }
@@ -99,15 +93,6 @@ fn grid<'a, T>(
     let (top, left) = (map.rows().start, map.columns().start);
     let cell = move |row, column| show(map.get(top + row as i64, left + column as i64));
     Grid { rows: map.rows().count(), columns: map.columns().count(), cell }
-}
-
-fn heat(count: Option<&BigUint>) -> Cell {
-    let Some(count) = count else { return Cell::Hole };
-    let dropped = count.bits().saturating_sub(64);
-    match (count >> dropped).iter_u64_digits().next() {
-        Some(leading) => Cell::Count { log10: (leading as f64).log10() + dropped as f64 * std::f64::consts::LOG10_2 },
-        None => Cell::Zero,
-    }
 }
 
 fn write_csv(out: &mut Output, map: &Map) -> Outcome {

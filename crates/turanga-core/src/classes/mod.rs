@@ -107,6 +107,11 @@ impl Classes {
         })
     }
 
+    /// The rows and columns of the board, holes included.
+    pub fn board_size(&self) -> (usize, usize) {
+        (self.class_of.len() / self.columns, self.columns)
+    }
+
     /// The number of squares in each class.
     pub fn sizes(&self) -> &[u64] {
         &self.sizes

@@ -7,14 +7,14 @@ use crate::geometry::{Point, point};
 
 const ROW_PITCH: f64 = 104.0;
 const MIN_COLUMN_PITCH: f64 = 128.0;
-const ORDERING_SWEEPS: usize = 8;
+const ORDERING_PASSES: usize = 8;
 
 /// The centre of each class's node.
 pub fn place(graph: &ClassGraph) -> Vec<Point> {
     let mut layers = breadth_first_layers(graph);
     let columns = column_positions(&layers);
     let mut centres = vec![Point::default(); graph.sizes.len()];
-    for _ in 0..ORDERING_SWEEPS {
+    for _ in 0..ORDERING_PASSES {
         for (layer, &x) in layers.iter_mut().zip(&columns) {
             let pull = |class| mean_neighbour_height(graph, &centres, class);
             let mut ranked: Vec<_> = layer.iter().map(|&class| (pull(class), class)).collect();

@@ -39,14 +39,16 @@ pub enum Cell {
 ///
 /// A grid of more than 1024 squares a side, or a chequered one of more than 64, is drawn in square blocks that each
 /// show their largest count. The picture then says so.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct HeatMap<'a> {
-    /// The heading. A PNG draws only its ASCII, and keeps the whole in its metadata.
+    /// The heading.
     pub title: &'a str,
-    /// The squares.
-    pub cells: &'a Grid<Cell>,
-    /// Text for each square that holds a count. It is written if it fits on all of them.
-    pub labels: Option<&'a Grid<String>>,
+    /// The rows and columns, at least one of each.
+    pub size: (usize, usize),
+    /// What the square in a row and a column holds. The answers are not all kept, so the map may be huge.
+    pub cell: &'a dyn Fn(usize, usize) -> Cell,
+    /// The text for a square that holds a count. It is written if it fits on all of them.
+    pub label: &'a dyn Fn(usize, usize) -> String,
     /// The row and column of the top left square.
     pub origin: (i64, i64),
     /// Linear colours run from zero to the largest count, and logarithmic ones from the smallest.
@@ -65,16 +67,11 @@ impl HeatMap<'_> {
     }
 
     fn draw<S: Surface>(&self) -> Result<S, Error> {
-        if self.labels.is_some_and(|labels| labels.shape() != self.cells.shape()) {
-            return Err(Error::LabelShape);
-        }
-        let ramp = Ramp::spanning(self.cells.cells(), self.scale)?;
-        let block = self.block_side();
-        let shown = self.cells.block_maxima(block);
-        let mosaic = self.mosaic(&shown, &ramp);
+        let (shown, block, ramp) = self.blocks()?;
+        let mosaic = self.mosaic(&shown, block, &ramp);
         let legend = Legend::new(&ramp, shown.cells(), mosaic.height());
 
-        let (rows, columns) = self.cells.shape();
+        let (rows, columns) = self.size;
         let (rows, columns) = (end_coordinates(self.origin.0, rows), end_coordinates(self.origin.1, columns));
         let left = MARGIN + Style::NOTE.widest(&rows) + COORDINATE_GAP;
         let legend_left = left + mosaic.width() + LEGEND_GAP;
@@ -90,36 +87,41 @@ impl HeatMap<'_> {
         Ok(surface)
     }
 
-    fn block_side(&self) -> usize {
-        let (rows, columns) = self.cells.shape();
-        let hides_zeros = rows.max(columns) > MAX_CHEQUERED_SIDE && self.is_chequered();
-        block_side((rows, columns)).max(if hides_zeros { 2 } else { 1 })
+    /// The blocks to show, their side, and the range of all the counts, from one pass over the squares.
+    fn blocks(&self) -> Result<(Grid<Cell>, usize, Ramp), Error> {
+        let (block, mut ramp, mut is_valid) = (block_side(self.size), Ramp::new(self.scale), true);
+        let mut has_parity = [false; 2];
+        let shown = Grid::block_maxima(self.size, block, |row, column| {
+            let cell = (self.cell)(row, column);
+            if let Cell::Count { log10 } = cell {
+                is_valid &= (0.0..f64::INFINITY).contains(&log10);
+                has_parity[(row + column) % 2] = true;
+                ramp.include(log10);
+            }
+            cell
+        });
+        if !is_valid {
+            return Err(Error::NotACount);
+        }
+        let is_chequered = has_parity[0] != has_parity[1];
+        if block == 1 && is_chequered && self.size.0.max(self.size.1) > MAX_CHEQUERED_SIDE {
+            return Ok((Grid::block_maxima(self.size, 2, |row, column| *shown.at(row, column)), 2, ramp));
+        }
+        Ok((shown, block, ramp))
     }
 
-    /// Whether there are counts, all on squares of one colour, as a knight's are.
-    fn is_chequered(&self) -> bool {
-        let counted = self.cells.squares().filter(|&(row, column)| self.has_count(row, column));
-        let mut colours = counted.map(|(row, column)| (row + column) % 2);
-        colours.next().is_some_and(|first| colours.all(|colour| colour == first))
-    }
-
-    fn has_count(&self, row: usize, column: usize) -> bool {
-        matches!(self.cells.at(row, column), Cell::Count { .. })
-    }
-
-    fn mosaic(&self, shown: &Grid<Cell>, ramp: &Ramp) -> Mosaic {
+    fn mosaic(&self, shown: &Grid<Cell>, block: usize, ramp: &Ramp) -> Mosaic {
         let colours = shown.map(|&cell| match cell {
             Cell::Hole => HOLE,
             Cell::Zero => ZERO,
             Cell::Count { log10 } => viridis(ramp.fraction(log10)),
         });
         let mosaic = Mosaic::new(colours, BOARD_LENGTH);
-        match self.labels {
-            Some(labels) if shown.shape() == labels.shape() => mosaic.labelled(|row, column| {
-                if self.has_count(row, column) { labels.at(row, column).clone() } else { String::new() }
-            }),
-            _ => mosaic,
-        }
+        let label = |row, column| match shown.at(row, column) {
+            Cell::Count { .. } => (self.label)(row, column),
+            _ => String::new(),
+        };
+        if block == 1 { mosaic.labelled(label) } else { mosaic }
     }
 
     fn subtitle(&self, block: usize) -> String {

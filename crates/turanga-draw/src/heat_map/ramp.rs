@@ -1,7 +1,5 @@
 //! Where a count falls among the colours. Everything is done on logarithms, so nothing overflows.
 
-use super::Cell;
-use crate::Error;
 use crate::scale::{Decimal, Scale, linear_ticks, log_ticks};
 
 /// A tick this close to an end, as a fraction of the ramp, would collide with the end's label.
@@ -19,17 +17,13 @@ pub struct Tick {
 }
 
 impl Ramp {
-    pub fn spanning(cells: &[Cell], scale: Scale) -> Result<Self, Error> {
-        let mut extremes = None;
-        for &cell in cells {
-            let Cell::Count { log10 } = cell else { continue };
-            if !(0.0..f64::INFINITY).contains(&log10) {
-                return Err(Error::NotACount);
-            }
-            let (low, high) = extremes.unwrap_or((log10, log10));
-            extremes = Some((log10.min(low), log10.max(high)));
-        }
-        Ok(Self { scale, extremes })
+    pub fn new(scale: Scale) -> Self {
+        Self { scale, extremes: None }
+    }
+
+    pub fn include(&mut self, log10: f64) {
+        let (low, high) = self.extremes.unwrap_or((log10, log10));
+        self.extremes = Some((log10.min(low), log10.max(high)));
     }
 
     /// From 0 at the dark end to 1 at the bright end.

@@ -1,46 +1,32 @@
-//! A bitmap font for printable ASCII, so that a PNG needs no font from the system.
+//! DejaVu Sans, built in, so that a PNG needs no font from the system.
 
-/// Bands of sixteen glyphs in ASCII order, with a blank line after each band. `#` is a dot.
-const SHEET: &str = include_str!("font.txt");
-const GLYPHS_A_BAND: usize = 16;
-const HEIGHT: usize = 9;
-pub const CAPITAL_HEIGHT: usize = 7;
-/// Five columns of dots and a gap.
-pub const ADVANCE: usize = 6;
+use ab_glyph::{Font, FontRef, GlyphId, OutlinedGlyph, ScaleFont, point};
 
-/// The row and column of each dot. A character that the font lacks is drawn as a box.
-pub fn dots(character: char) -> impl Iterator<Item = (usize, usize)> {
-    let index = match character {
-        ' '..='~' => character,
-        '×' => 'x',
-        '−' | '–' | '—' => '-',
-        '·' | '…' => '.',
-        _ => '\u{7f}',
-    } as usize
-        - ' ' as usize;
-    let band = SHEET.lines().skip(index / GLYPHS_A_BAND * (HEIGHT + 1)).take(HEIGHT);
-    band.enumerate().flat_map(move |(row, line)| {
-        let marks = line.bytes().skip(index % GLYPHS_A_BAND * ADVANCE).take(ADVANCE);
-        marks.enumerate().filter(|&(_, mark)| mark == b'#').map(move |(column, _)| (row, column))
-    })
-}
+use crate::text::{Align, Style};
 
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
+/// DejaVu is wider than the fonts that the layout allows for.
+const SHRINK: f32 = 0.9;
+/// In ems.
+const CAPITAL_HEIGHT: f32 = 0.73;
 
-    use super::*;
+/// The outlines of a line of text around its anchor, with `density` device pixels to a pixel of the layout.
+pub fn outlines(text: &str, style: Style, density: f64) -> Vec<OutlinedGlyph> {
+    let file = if style.bold { dejavu::sans::bold() } else { dejavu::sans::regular() };
+    let font = FontRef::try_from_slice(file).expect("the built-in fonts are valid");
+    let em = (style.size * density) as f32 * SHRINK;
+    let font = font.as_scaled(em * font.height_unscaled() / font.units_per_em().unwrap_or(1.0));
 
-    #[test]
-    fn every_character_has_its_own_glyph() {
-        let glyphs: HashSet<Vec<_>> = (' '..='~').chain(['स']).map(|character| dots(character).collect()).collect();
-        assert_eq!(glyphs.len(), 96);
-    }
-
-    #[test]
-    fn glyphs_are_read_from_the_right_place() {
-        assert_eq!(dots(' ').count(), 0);
-        assert!(dots('|').eq((0..8).map(|row| (row, 2))));
-        assert!(dots('-').eq((0..5).map(|column| (3, column))));
-    }
+    let glyphs: Vec<GlyphId> = text.chars().map(|character| font.glyph_id(character)).collect();
+    let width: f32 = glyphs.iter().map(|&glyph| font.h_advance(glyph)).sum();
+    let mut pen = match style.align {
+        Align::Left => 0.0,
+        Align::Centre => -width / 2.0,
+        Align::Right => -width,
+    };
+    let outline = |glyph: GlyphId| {
+        let position = point(pen, (em * CAPITAL_HEIGHT / 2.0).round());
+        pen += font.h_advance(glyph);
+        font.outline_glyph(glyph.with_scale_and_position(font.scale, position))
+    };
+    glyphs.into_iter().filter_map(outline).collect()
 }

@@ -1,12 +1,15 @@
+use std::io::Write;
+
 use super::{Surface, font};
 use crate::Error;
 use crate::colour::{PAPER, Rgb};
 use crate::geometry::{Point, Rect, point};
 use crate::grid::Grid;
-use crate::text::{Align, Style, printable};
+use crate::text::{Style, printable};
 
-/// Device pixels to a pixel of the layout. With two, the font comes in enough sizes.
+/// Device pixels to a pixel of the layout. Two keep small text sharp.
 const DENSITY: f64 = 2.0;
+const CHUNK_BYTES: usize = 1 << 16;
 
 /// A PNG under construction.
 pub struct Raster {
@@ -18,7 +21,7 @@ pub struct Raster {
 
 impl Raster {
     pub fn finish(self) -> Result<Vec<u8>, Error> {
-        encode_png(&Grid::new(self.height, self.width, self.pixels)?, Some(self.title))
+        encode_png(&Grid::from_cells(self.width, self.pixels), Some(self.title))
     }
 }
 
@@ -37,20 +40,16 @@ impl Surface for Raster {
     }
 
     fn text(&mut self, anchor: Point, text: &str, style: Style) {
-        // Rounding down to whole device pixels keeps the glyphs sharp, and inside the width that was laid out.
-        let dot = (style.size * 0.6 / font::ADVANCE as f64 * DENSITY).floor().max(1.0) / DENSITY;
-        let width = (text.chars().count() * font::ADVANCE) as f64 * dot;
-        let indent = match style.align {
-            Align::Left => 0.0,
-            Align::Centre => (width - dot) / 2.0,
-            Align::Right => width - dot,
-        };
-        let top_left = anchor - point(indent, font::CAPITAL_HEIGHT as f64 * dot / 2.0);
-        for (index, character) in printable(text).chars().enumerate() {
-            for (row, column) in font::dots(character) {
-                let offset = point((index * font::ADVANCE + column) as f64, row as f64) * dot;
-                self.rect(Rect::new(top_left + offset, dot, dot), style.colour);
-            }
+        for glyph in font::outlines(&printable(text), style, DENSITY) {
+            let corner = glyph.px_bounds().min;
+            glyph.draw(|right, down, coverage| {
+                let column = device(anchor.x).checked_add_signed(corner.x as isize + right as isize);
+                let row = device(anchor.y).checked_add_signed(corner.y as isize + down as isize);
+                let at = row.zip(column).filter(|&(row, column)| row < self.height && column < self.width);
+                if let Some(pixel) = at.map(|(row, column)| &mut self.pixels[row * self.width + column]) {
+                    *pixel = pixel.blended(style.colour, coverage.min(1.0));
+                }
+            });
         }
     }
 
@@ -71,7 +70,6 @@ fn device(length: f64) -> usize {
 
 pub fn encode_png(pixels: &Grid<Rgb>, title: Option<String>) -> Result<Vec<u8>, Error> {
     let (rows, columns) = pixels.shape();
-    let channels: Vec<u8> = pixels.cells().iter().flat_map(|&Rgb(red, green, blue)| [red, green, blue]).collect();
     let encode = || -> Result<_, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, columns as u32, rows as u32);
@@ -80,7 +78,13 @@ pub fn encode_png(pixels: &Grid<Rgb>, title: Option<String>) -> Result<Vec<u8>, 
             encoder.add_itxt_chunk("Title".to_owned(), title)?;
         }
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&channels)?;
+        let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+        for row in pixels.cells().chunks(columns) {
+            stream.write_all(
+                Vec::from_iter(row.iter().map(|&Rgb(red, green, blue)| [red, green, blue])).as_flattened(),
+            )?;
+        }
+        stream.finish()?;
         writer.finish()?;
         Ok(bytes)
     };

@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn text_never_becomes_markup() {
         let text = "</svg><b>&";
-        let squares = Grid::new(1, 1, vec![Some(Label { text: text.into(), ..Label::default() })]).unwrap();
+        let squares = Grid::from_fn(1, 1, |_, _| Some(Label { text: text.into(), ..Label::default() }));
         let picture = TourPicture { title: text, subtitle: "", squares: &squares, path: &[(0, 0)], is_closed: false };
         let html = VersePage { picture, verse: &[text.into()], notes: &[text.into()] }.html();
         assert!(!html.contains("<b>"));

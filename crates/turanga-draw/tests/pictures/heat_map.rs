@@ -1,4 +1,4 @@
-use turanga_draw::{Cell, Error, Grid, HeatMap, Rgb, Scale};
+use turanga_draw::{Cell, Error, HeatMap, Rgb, Scale};
 
 use crate::read::{Image, elements, parse, texts};
 
@@ -11,30 +11,38 @@ fn count(log10: f64) -> Cell {
     Cell::Count { log10 }
 }
 
-fn row<T: Clone>(cells: &[T]) -> Grid<T> {
-    Grid::new(1, cells.len(), cells.to_vec()).unwrap()
+fn row(cells: &[Cell]) -> impl Fn(usize, usize) -> Cell {
+    |_, column| cells[column]
 }
 
-fn map(cells: &Grid<Cell>, scale: Scale) -> HeatMap<'_> {
-    HeatMap { title: "", cells, labels: None, origin: (0, 0), scale }
+fn map<'a>(size: (usize, usize), cell: &'a dyn Fn(usize, usize) -> Cell, scale: Scale) -> HeatMap<'a> {
+    HeatMap { title: "", size, cell, label: &|_, _| String::new(), origin: (0, 0), scale }
+}
+
+fn svg_of(cells: &[Cell], scale: Scale) -> String {
+    map((1, cells.len()), &row(cells), scale).svg().unwrap()
+}
+
+fn png_of(cells: &[Cell], scale: Scale) -> Result<Vec<u8>, Error> {
+    map((1, cells.len()), &row(cells), scale).png()
 }
 
 /// The legend's labels for one row of at least two cells.
 fn legend(cells: &[Cell], scale: Scale) -> String {
     let subtitle_and_coordinates = 4;
-    texts(parse(&map(&row(cells), scale).svg().unwrap()).root())[subtitle_and_coordinates..].join(" ")
+    texts(parse(&svg_of(cells, scale)).root())[subtitle_and_coordinates..].join(" ")
 }
 
 #[test]
 fn svg_and_png_colour_the_squares_alike() {
-    let cells = row(&[count(2.0), Cell::Zero, Cell::Hole, count(5000.0)]);
+    let cells = [count(2.0), Cell::Zero, Cell::Hole, count(5000.0)];
     let colours = [DARKEST, ZERO, HOLE, BRIGHTEST];
-    let svg = map(&cells, Scale::Log).svg().unwrap();
+    let svg = svg_of(&cells, Scale::Log);
     let document = parse(&svg);
     let fills: Vec<_> = elements(document.root(), "rect").iter().map(|rect| rect.attribute("fill").unwrap()).collect();
     assert_eq!(fills[1..5], colours.map(|colour| colour.to_string()));
 
-    let png = Image::decode(&map(&cells, Scale::Log).png().unwrap());
+    let png = Image::decode(&png_of(&cells, Scale::Log).unwrap());
     let squares = |line: &[Rgb]| {
         let runs = line.chunk_by(|a, b| a == b).filter(|run| run.len() > 100 && run[0] != Rgb(255, 255, 255));
         runs.map(|run| run[0]).collect::<Vec<_>>()
@@ -45,7 +53,7 @@ fn svg_and_png_colour_the_squares_alike() {
 #[test]
 fn the_scale_decides_where_a_count_falls() {
     let middle_fill = |middle: f64, scale| {
-        let svg = map(&row(&[count(1000.0), count(middle), count(3000.0)]), scale).svg().unwrap();
+        let svg = svg_of(&[count(1000.0), count(middle), count(3000.0)], scale);
         elements(parse(&svg).root(), "rect")[2].attribute("fill").unwrap().to_owned()
     };
     assert_eq!(middle_fill(2000.0, Scale::Linear), DARKEST.to_string());
@@ -63,7 +71,7 @@ fn legends_name_round_counts_of_any_size() {
 
 #[test]
 fn the_png_legend_is_written_in_pixels() {
-    let pixels = |top| Image::decode(&map(&row(&[count(0.0), count(top)]), Scale::Linear).png().unwrap()).pixels;
+    let pixels = |top| Image::decode(&png_of(&[count(0.0), count(top)], Scale::Linear).unwrap()).pixels;
     let (one, other) = (pixels(1234.5), pixels(1235.5));
     assert_eq!(one.len(), other.len());
     assert!(one != other, "the exponents are all that differs, and must show");
@@ -71,17 +79,16 @@ fn the_png_legend_is_written_in_pixels() {
 
 #[test]
 fn corners_are_numbered_from_the_origin() {
-    let cells = Grid::new(3, 2, vec![Cell::Zero; 6]).unwrap();
-    let svg = HeatMap { origin: (-1, i64::MAX), ..map(&cells, Scale::Log) }.svg().unwrap();
+    let svg = HeatMap { origin: (-1, i64::MAX), ..map((3, 2), &|_, _| Cell::Zero, Scale::Log) }.svg().unwrap();
     assert_eq!(texts(parse(&svg).root())[1..5], ["-1", "1", "9223372036854775807", "9223372036854775808"]);
 }
 
 #[test]
 fn labels_go_on_counts_if_all_of_them_fit() {
-    let cells = row(&[count(0.0), Cell::Zero, count(1.0)]);
+    let cells = [count(0.0), Cell::Zero, count(1.0)];
     let written = |last: &str| {
-        let labels = row(&["one", "none", last].map(str::to_owned));
-        let svg = HeatMap { labels: Some(&labels), ..map(&cells, Scale::Log) }.svg().unwrap();
+        let label = &|_, column: usize| ["one", "none", last][column].to_owned();
+        let svg = HeatMap { label, ..map((1, 3), &row(&cells), Scale::Log) }.svg().unwrap();
         ["one", "none", last].map(|label| texts(parse(&svg).root()).contains(&label))
     };
     assert_eq!(written("ten"), [true, false, true]);
@@ -91,12 +98,12 @@ fn labels_go_on_counts_if_all_of_them_fit() {
 #[test]
 fn large_and_thin_knight_maps_are_small_files_without_the_chequering() {
     for (rows, columns) in [(2001, 2001), (1, 2001), (2001, 3), (65, 65)] {
-        let cell = |index: usize| match (index / columns, index % columns) {
-            (row, column) if (row + column) % 2 == 1 => Cell::Zero,
-            (row, column) => count((row as f64).hypot(column as f64)),
+        let cell = |row: usize, column: usize| match (row + column) % 2 {
+            1 => Cell::Zero,
+            _ => count((row as f64).hypot(column as f64)),
         };
-        let cells = Grid::new(rows, columns, (0..rows * columns).map(cell).collect()).unwrap();
-        let (svg, png) = (map(&cells, Scale::Log).svg().unwrap(), map(&cells, Scale::Log).png().unwrap());
+        let map = map((rows, columns), &cell, Scale::Log);
+        let (svg, png) = (map.svg().unwrap(), map.png().unwrap());
         assert!(svg.len() < 1_000_000 && png.len() < 1_000_000, "{rows} x {columns}");
         assert!(Image::decode(&png).pixels.contains(&BRIGHTEST));
 
@@ -112,8 +119,7 @@ fn large_and_thin_knight_maps_are_small_files_without_the_chequering() {
 
 #[test]
 fn a_map_that_is_not_chequered_keeps_every_square() {
-    let cells = Grid::new(200, 300, vec![count(1.0); 60_000]).unwrap();
-    let board = Image::embedded(&parse(&map(&cells, Scale::Log).svg().unwrap()));
+    let board = Image::embedded(&parse(&map((200, 300), &|_, _| count(1.0), Scale::Log).svg().unwrap()));
     assert_eq!((board.height, board.width), (200, 300));
 }
 
@@ -121,7 +127,7 @@ fn a_map_that_is_not_chequered_keeps_every_square() {
 fn extreme_counts_still_get_colours() {
     for cells in [&[count(0.0)][..], &[count(0.0), count(f64::MAX)], &[count(1e18), count(1e18 + 128.0)]] {
         for scale in [Scale::Linear, Scale::Log] {
-            let svg = map(&row(cells), scale).svg().unwrap();
+            let svg = svg_of(cells, scale);
             let brightest = BRIGHTEST.to_string();
             assert_eq!(elements(parse(&svg).root(), "rect")[cells.len()].attribute("fill"), Some(&*brightest));
         }
@@ -129,12 +135,16 @@ fn extreme_counts_still_get_colours() {
 }
 
 #[test]
-fn bad_input_is_refused() {
-    assert_eq!(Grid::<Cell>::new(0, 3, vec![]), Err(Error::EmptyGrid));
-    assert_eq!(Grid::new(usize::MAX, 2, vec![0]), Err(Error::GridShape { rows: usize::MAX, columns: 2, cells: 1 }));
+fn what_is_not_a_count_is_refused() {
     for log10 in [f64::NAN, f64::INFINITY, -1.0] {
-        assert_eq!(map(&row(&[count(log10)]), Scale::Log).png(), Err(Error::NotACount));
+        assert_eq!(png_of(&[count(log10)], Scale::Log), Err(Error::NotACount));
     }
-    let (cells, labels) = (row(&[Cell::Zero; 2]), row(&[String::new()]));
-    assert_eq!(HeatMap { labels: Some(&labels), ..map(&cells, Scale::Log) }.svg(), Err(Error::LabelShape));
+}
+
+#[test]
+fn a_png_has_letters_beyond_ascii() {
+    let pixels =
+        |title| Image::decode(&HeatMap { title, ..map((1, 1), &|_, _| Cell::Zero, Scale::Log) }.png().unwrap()).pixels;
+    let pictures = ["a", "ā", "ṭ", "ж", "λ", "\u{10ffff}"].map(pixels);
+    assert_eq!(std::collections::HashSet::from(pictures).len(), 6);
 }

@@ -1,27 +1,20 @@
 //! A caller's text stays text.
 
-use turanga_draw::{Axis, Cell, Chart, ClassGraph, Grid, HeatMap, Marker, Scale, Series, colouring_svg};
+use turanga_draw::{Axis, Cell, Chart, ClassGraph, HeatMap, Marker, Scale, Series};
 
 use crate::read::{Image, elements, parse, texts};
 
 const AWKWARD: &str = "</text><a b=\"'\"/>&lt;]]>\\N\n\0\u{1b}\u{85}\u{ffff}स\\";
 const SHOWN: &str = "</text><a b=\"'\"/>&lt;]]>\\N \u{fffd}\u{fffd}\u{fffd}\u{fffd}स\\";
 
-fn heat_map<'a>(title: &'a str, cells: &'a Grid<Cell>) -> HeatMap<'a> {
-    HeatMap { title, cells, labels: None, origin: (0, 0), scale: Scale::Log }
-}
-
-fn one_count() -> Grid<Cell> {
-    Grid::new(1, 1, vec![Cell::Count { log10: 0.0 }]).unwrap()
+fn heat_map(title: &str) -> HeatMap<'_> {
+    let cell = &|_, _| Cell::Count { log10: 0.0 };
+    HeatMap { title, size: (1, 1), cell, label: &|_, _| "<&\0".to_owned(), origin: (0, 0), scale: Scale::Log }
 }
 
 #[test]
 fn titles_stay_text_in_svg() {
-    let pictures = [
-        colouring_svg(AWKWARD, &Grid::new(1, 1, vec![Some(0)]).unwrap()),
-        ClassGraph::new(vec![1], []).unwrap().svg(AWKWARD),
-        heat_map(AWKWARD, &one_count()).svg(),
-    ];
+    let pictures = [ClassGraph::new(vec![1], []).svg(AWKWARD, (1, 1), |_, _| Some(0)), heat_map(AWKWARD).svg()];
     for svg in pictures.map(Result::unwrap) {
         let document = parse(&svg);
         assert_eq!(elements(document.root(), "title")[0].text(), Some(SHOWN));
@@ -43,25 +36,24 @@ fn labels_stay_text_in_svg() {
     };
     assert_eq!(texts(parse(&chart.svg()).root()).into_iter().filter(|&text| text == SHOWN).count(), 6);
 
-    let labels = Grid::new(1, 1, vec!["<&\0".to_owned()]).unwrap();
-    let svg = HeatMap { labels: Some(&labels), ..heat_map("", &one_count()) }.svg().unwrap();
+    let svg = heat_map("").svg().unwrap();
     assert!(texts(parse(&svg).root()).contains(&"<&\u{fffd}"));
 }
 
 #[test]
 fn titles_stay_text_in_dot() {
-    let dot = ClassGraph::new(vec![1], []).unwrap().dot(AWKWARD);
+    let dot = ClassGraph::new(vec![1], []).dot(AWKWARD);
     assert!(dot.contains(r#"[label="</text><a b=\"'\"/>&amp;lt;]]>\\N ����स\\", "#), "{dot}");
 }
 
 #[test]
 fn a_png_keeps_its_whole_title() {
-    assert_eq!(Image::decode(&heat_map(AWKWARD, &one_count()).png().unwrap()).title.as_deref(), Some(SHOWN));
+    assert_eq!(Image::decode(&heat_map(AWKWARD).png().unwrap()).title.as_deref(), Some(SHOWN));
 }
 
 #[test]
 fn long_titles_wrap_and_then_stop() {
-    let svg = heat_map(&"word ".repeat(10_000), &one_count()).svg().unwrap();
+    let svg = heat_map(&"word ".repeat(10_000)).svg().unwrap();
     let document = parse(&svg);
     let lines: Vec<_> = texts(document.root()).into_iter().filter(|line| line.starts_with("word")).collect();
     assert!(lines.len() == 3 && lines[2].ends_with('…') && lines.iter().all(|line| line.len() < 50), "{lines:?}");

@@ -3,15 +3,13 @@
 use std::io::Write;
 
 use turanga::tour::{Numerals, Tour};
-use turanga_draw::tour::{Label, MAX_LABELLED_SIDE, TourPicture};
+use turanga::draw::TourPicture;
 
 use crate::commands::grid::{JsonObject, table};
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
 
 const MAX_ROMAN_SQUARES: usize = 3999;
-const MAX_DRAWN_SQUARES: usize = 250_000;
-const MAX_ANIMATED_SQUARES: usize = 2500;
 
 #[derive(clap::Args)]
 pub struct StyleArguments {
@@ -103,31 +101,16 @@ impl Writer {
     }
 
     fn check_numerals(&self, tour: &Tour) -> Outcome {
-        let (rows, columns) = tour.size();
         if self.numerals == Numerals::Roman && tour.path().len() > MAX_ROMAN_SQUARES {
             refuse!("Roman numerals end at {MAX_ROMAN_SQUARES}, and this tour is longer; choose other numerals");
-        }
-        if self.numerals != Numerals::Arabic && self.draws() && rows.max(columns) > MAX_LABELLED_SIDE {
-            refuse!("a picture with a side over {MAX_LABELLED_SIDE} squares shows no numbers; drop --numerals");
         }
         Ok(())
     }
 
     fn picture(&self, tour: &Tour, title: &str, detail: &str) -> Outcome<String> {
-        let (is_animated, (rows, columns)) = (self.format == Format::Animated, tour.size());
-        let limit = if is_animated { MAX_ANIMATED_SQUARES } else { MAX_DRAWN_SQUARES };
-        if rows * columns > limit {
-            refuse!("{rows}x{columns} is over the limit of {limit} squares for this picture; write it as text or JSON");
-        }
-        let label = |number| Label { number: self.numerals.write(number), ..Label::default() };
-        let picture = TourPicture {
-            title,
-            subtitle: &format!("{}{detail}", if tour.is_closed() { "Closed" } else { "Open" }),
-            squares: &table(tour).to_picture(|number| number.map(label))?,
-            path: &tour.path().collect::<Vec<_>>(),
-            is_closed: tour.is_closed(),
-        };
-        Ok(if is_animated { picture.animated_svg() } else { picture.svg() })
+        let subtitle = format!("{}{detail}", if tour.is_closed() { "Closed" } else { "Open" });
+        let picture = TourPicture::new(tour).title(title).subtitle(subtitle).numerals(self.numerals);
+        Ok(if self.format == Format::Animated { picture.animated_svg()? } else { picture.svg()? })
     }
 }
 

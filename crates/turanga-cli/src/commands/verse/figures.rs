@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use turanga::Board;
 use turanga::verse::{Figure, Matching, Pattern, Script};
-use turanga_draw::class_colour;
+use turanga::draw::class_colour;
 
 use super::given;
 use super::sheet::counted;

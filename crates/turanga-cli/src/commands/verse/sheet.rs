@@ -2,15 +2,13 @@
 
 use std::io::Write;
 
-use turanga::tour::Tour;
+use turanga::tour::{Historical, Tour};
 use turanga::verse::{Mismatch, Verse};
-use turanga_draw::tour::{Label, MAX_LABELLED_SIDE, TourPicture};
-use turanga_draw::verse::VersePage;
-use turanga_tour::HISTORICAL;
+use turanga::draw::VersePicture;
 use unicode_width::UnicodeWidthChar;
 
-use crate::commands::grid::Grid;
-use crate::failure::{Outcome, refuse};
+use crate::commands::grid::table;
+use crate::failure::Outcome;
 use crate::output::Output;
 
 const GAP: usize = 2;
@@ -38,13 +36,16 @@ pub struct Sheet<'a> {
 impl Sheet<'_> {
     /// Each syllable above its visit number, then the path and the mismatches.
     pub fn write_text(&self, out: &mut Output) -> Outcome {
-        let labels = self.labels();
-        let width = labels.cells().flatten().map(|label| width(&label.text).max(label.number.len() + 1)).max();
-        let pitch = width.unwrap_or(1) + GAP;
-        let number = |label: Label| label.number + if label.is_marked { "*" } else { "" };
-        for row in 0..labels.rows {
-            write_row(out, pitch, labels.row(row).map(|cell| cell.map_or("#".into(), |label| label.text)))?;
-            write_row(out, pitch, labels.row(row).map(|cell| cell.map(number).unwrap_or_default()))?;
+        let numbers = table(self.tour);
+        let widths = self.verse.syllables().map(|syllable| width(&syllable));
+        let pitch = widths.fold(self.tour.path().len().to_string().len() + 1, usize::max) + GAP;
+        let number = |step: usize| {
+            let is_marked = self.mismatches.iter().any(|mismatch| mismatch.step() == step);
+            format!("{step}{}", if is_marked { "*" } else { "" })
+        };
+        for row in 0..numbers.rows {
+            write_row(out, pitch, (0..numbers.columns).map(|column| self.verse.at(row, column).unwrap_or("#".into())))?;
+            write_row(out, pitch, numbers.row(row).map(|cell| cell.map(number).unwrap_or_default()))?;
         }
         let path: Vec<String> = self.tour.path().map(|(row, column)| format!("{row},{column}")).collect();
         for (index, line) in path.chunks(SQUARES_PER_LINE).enumerate() {
@@ -56,37 +57,15 @@ impl Sheet<'_> {
 
     /// Only a page has room for the `notes`.
     pub fn draw(&self, out: &mut Output, format: Format, notes: Vec<String>) -> Outcome {
-        let (rows, columns) = self.tour.size();
-        if rows.max(columns) > MAX_LABELLED_SIDE {
-            refuse!("a picture has no room for syllables with a side over {MAX_LABELLED_SIDE}; write text or JSON");
-        }
         let name = traditional_name(self.tour).unwrap_or("A knight's tour");
         let title = match self.mismatches.len() {
             0 => name.to_owned(),
             count => format!("{name}, with {}", counted(count, "mismatch", "mismatches")),
         };
-
-        let picture = TourPicture {
-            title: &title,
-            subtitle: &self.reading.to_string(),
-            squares: &self.labels().to_picture(|label| label)?,
-            path: &self.tour.path().collect::<Vec<_>>(),
-            is_closed: false,
-        };
-        let notes: Vec<String> = self.differences().chain(notes).collect();
-        let page = VersePage { picture, verse: &self.reading.syllables().collect::<Vec<_>>(), notes: &notes };
-        let markup = if format == Format::Html { page.html() } else { picture.svg() };
+        let picture = VersePicture::new(self.verse, self.tour).reading(self.reading, self.mismatches).title(title);
+        let picture = self.differences().chain(notes).fold(picture, VersePicture::note);
+        let markup = if format == Format::Html { picture.html()? } else { picture.svg()? };
         Ok(out.write_all(markup.as_bytes())?)
-    }
-
-    fn labels(&self) -> Grid<impl Fn(usize, usize) -> Option<Label>> {
-        let (rows, columns) = self.tour.size();
-        let cell = |row, column| {
-            let (step, text) = self.tour.number(row, column).zip(self.verse.at(row, column))?;
-            let is_marked = self.mismatches.iter().any(|mismatch| mismatch.step() == step);
-            Some(Label { number: step.to_string(), text, is_marked })
-        };
-        Grid { rows, columns, cell }
     }
 
     fn differences(&self) -> impl Iterator<Item = String> {
@@ -98,7 +77,7 @@ impl Sheet<'_> {
 }
 
 pub fn traditional_name(tour: &Tour) -> Option<&'static str> {
-    HISTORICAL.iter().find(|known| known.tour() == *tour).map(|known| known.title)
+    Historical::all().find(|known| known.tour() == *tour).map(Historical::title)
 }
 
 pub fn counted(count: usize, one: &str, many: &str) -> String {
