@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
 use clap::ValueEnum;
-use turanga_core::error;
+use turanga::{Error, ErrorKind};
 
 use crate::console;
 use crate::failure::{Outcome, refuse};
@@ -87,16 +87,11 @@ impl Output {
         let sink = match path.filter(|&path| path != Path::new("-")) {
             None => Sink::Stdout,
             Some(path) => Sink::open(path).map_err(|cause| {
-                let path = path.display();
-                match cause.kind() {
-                    io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-                        error!(Io, "cannot write `{path}`: {cause}")
-                    }
-                    _ => error!(
-                        InvalidInput,
-                        "cannot write `{path}`: {cause}; name a file in a folder that you can write to"
-                    ),
-                }
+                let (kind, remedy) = match cause.kind() {
+                    io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => (ErrorKind::Io, ""),
+                    _ => (ErrorKind::InvalidInput, "; name a file in a folder that you can write to"),
+                };
+                Error::new(kind, format!("cannot write `{}`: {cause}{remedy}", path.display()))
             })?,
         };
         Ok(Self(BufWriter::with_capacity(BUFFER_BYTES, sink)))

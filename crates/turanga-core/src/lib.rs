@@ -15,6 +15,7 @@ pub mod text;
 pub use classes::{ClassBudget, Classes, Tally, Transition};
 pub use describe::board::{Board, Wrap};
 pub use describe::board_list::BoardList;
+pub use describe::finite::{FiniteBoard, Place};
 pub use describe::piece::Piece;
 pub use describe::problem::{Facts, Problem, ProblemBuilder};
 pub use describe::square::{End, Square, Start};

@@ -7,8 +7,10 @@
 mod count;
 mod double;
 mod find;
+mod graph;
 mod history;
 mod numerals;
+mod progress;
 mod query;
 mod read;
 mod theory;
@@ -16,7 +18,9 @@ mod tour;
 
 pub use double::Doubling;
 pub use find::TIME_LIMIT;
-pub use history::{HISTORICAL, Historical};
+pub use graph::Graph;
+pub use history::Historical;
 pub use numerals::Numerals;
 pub use query::Query;
-pub use tour::{Answer, NoTour, Place, Tour};
+pub use tour::{Answer, NoTour, Rules, Tour};
+pub use turanga_core::Place;

@@ -1,8 +1,6 @@
 //! Which tours are asked for.
 
-use turanga_core::{Board, Facts, Piece, Point, Problem, Result, Square, Start, bail};
-
-use crate::Place;
+use turanga_core::{Board, FiniteBoard, Piece, Place, Point, Result, Square, bail};
 
 /// The tours in question, on any board.
 #[derive(Clone, Debug, Default)]
@@ -19,56 +17,33 @@ pub struct Query {
 
 impl Query {
     pub(crate) fn on(&self, board: &Board) -> Result<Setting> {
-        let Some((rows, columns)) = board.size() else {
+        let Some(board) = FiniteBoard::new(board) else {
             bail!(InvalidInput, "the {board} board has no end, so it has no tours; give a rectangle or a mask");
         };
-        let start = self.start.map_or(Start::All, Start::Square);
-        let problem = Problem::builder(board.clone()).piece(self.piece.clone()).start(start).build()?;
-        let moves: Vec<Point> = Facts(&problem).offsets().iter().copied().filter(|&step| step != -step).collect();
+        let moves: Vec<Point> = board.moves(&self.piece)?.into_iter().filter(|&step| step != -step).collect();
+        let start = self.start.map(|square| board.place("start", square)).transpose()?;
         let is_mirrored =
             |&step: &Point| [-step, Point::new(-step.row, step.column)].iter().all(|image| moves.contains(image));
         if !moves.iter().all(is_mirrored) {
             bail!(InvalidInput, "the steps {} are not symmetric; tours take a leaper or a compound", self.piece);
         }
-        let fits = |side| usize::try_from(side).unwrap_or(usize::MAX);
-        Ok(Setting {
-            size: (fits(rows), fits(columns)),
-            has_holes: *board != Board::rectangle(rows, columns)?,
-            start: Facts(&problem).start().map(|Point { row, column }| (row as usize, column as usize)),
-            is_closed: self.is_closed,
-            is_directed: self.is_directed || self.start.is_some(),
-            moves,
-            problem,
-        })
+        let is_directed = self.is_directed || start.is_some();
+        Ok(Setting { board, piece: self.piece.clone(), moves, start, is_closed: self.is_closed, is_directed })
     }
 }
 
 /// A query on one board.
 pub(crate) struct Setting {
-    pub size: (usize, usize),
-    pub has_holes: bool,
+    pub board: FiniteBoard,
+    pub piece: Piece,
     pub moves: Vec<Point>,
     pub start: Option<Place>,
     pub is_closed: bool,
     pub is_directed: bool,
-    problem: Problem,
 }
 
 impl Setting {
-    pub fn piece(&self) -> &Piece {
-        self.problem.piece()
-    }
-
-    pub fn is_hole(&self, (row, column): Place) -> bool {
-        Facts(&self.problem).is_hole(Point::new(row as i64, column as i64))
-    }
-
-    /// Holes included.
-    pub fn cells(&self) -> usize {
-        self.size.0.saturating_mul(self.size.1)
-    }
-
     pub fn is_knight_on_rectangle(&self) -> bool {
-        *self.piece() == Piece::KNIGHT && !self.has_holes
+        self.piece == Piece::KNIGHT && !self.board.has_holes()
     }
 }

@@ -5,10 +5,10 @@ use crate::query::Setting;
 
 /// Why the knight has no such tour of a rectangle. Only boards of under 30 squares can have another reason.
 pub fn obstacle(setting: &Setting) -> Option<NoTour> {
-    if !setting.is_knight_on_rectangle() || setting.cells() == 1 {
+    if !setting.is_knight_on_rectangle() || setting.board.cells() == 1 {
         return None;
     }
-    let (rows, columns) = setting.size;
+    let (rows, columns) = setting.board.size();
     match (rows.min(columns), rows.max(columns)) {
         (1 | 2, _) | (3, 3) => Some(NoTour(format!("the knight cannot reach every square of {rows}x{columns}"))),
         (3, 6 | 8) if setting.is_closed => {
@@ -20,7 +20,7 @@ pub fn obstacle(setting: &Setting) -> Option<NoTour> {
 
 /// The knight changes colour with every move.
 pub fn colour_count(setting: &Setting) -> Option<NoTour> {
-    let (rows, columns) = setting.size;
+    let (rows, columns) = setting.board.size();
     if !setting.is_knight_on_rectangle() || rows % 2 == 0 || columns % 2 == 0 {
         return None;
     }
@@ -37,8 +37,8 @@ pub fn colour_count(setting: &Setting) -> Option<NoTour> {
 /// On four rows, half the squares are outer, and no move joins two of those.
 fn four_lines(setting: &Setting) -> Option<NoTour> {
     let axes = [
-        ("rows", setting.size.0, setting.start.map(|(row, _)| row)),
-        ("columns", setting.size.1, setting.start.map(|(_, column)| column)),
+        ("rows", setting.board.size().0, setting.start.map(|(row, _)| row)),
+        ("columns", setting.board.size().1, setting.start.map(|(_, column)| column)),
     ];
     axes.into_iter().filter(|&(_, side, _)| side == 4).find_map(|(lines, _, start)| {
         let (tour, credit) = match start {

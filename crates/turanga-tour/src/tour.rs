@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-use turanga_core::{Board, Facts, Piece, Point, Problem, Result, Start, bail};
+use turanga_core::{Board, FiniteBoard, Piece, Place, Point, Result, bail};
 
 use crate::Numerals;
 
 /// The most cells that the board of a [`Tour`] may have, holes included.
 pub(crate) const MAX_CELLS: usize = 100_000_000;
-
-/// A row and a column, from zero at the top left.
-pub type Place = (usize, usize);
 
 /// A tour, or the reason why the answer is no. A question that cannot be answered gives an error instead.
 pub type Answer = std::result::Result<Tour, NoTour>;
@@ -64,6 +61,16 @@ impl Tour {
         Grid { tour: self, numerals }
     }
 
+    /// The board that it covers.
+    pub fn board(&self) -> Board {
+        FiniteBoard::with_holes(self.size(), |(row, column)| self.number(row, column).is_none()).to_board()
+    }
+
+    /// Checks the same path as a tour of another piece.
+    pub fn with_piece(&self, piece: &Piece) -> Result<Answer> {
+        Ok(Rules::new(self.size(), piece)?.check(self.path(), |_| true))
+    }
+
     pub(crate) fn piece(&self) -> &Piece {
         &self.piece
     }
@@ -103,20 +110,23 @@ impl fmt::Display for Grid<'_> {
 }
 
 /// A rectangle and a piece: what a path is checked against.
-pub(crate) struct Rules {
+pub struct Rules {
     size: (usize, usize),
     piece: Piece,
     moves: Vec<Point>,
 }
 
 impl Rules {
+    /// For a board of these rows and columns.
     pub fn new((rows, columns): (usize, usize), piece: &Piece) -> Result<Self> {
         if rows.saturating_mul(columns) > MAX_CELLS {
             bail!(TooLarge, "a {rows}x{columns} board is too large for a tour; the limit is {MAX_CELLS} squares");
         }
-        let board = Board::rectangle(rows as u64, columns as u64)?;
-        let problem = Problem::builder(board).piece(piece.clone()).start(Start::All).build()?;
-        Ok(Self { size: (rows, columns), piece: piece.clone(), moves: Facts(&problem).offsets().to_vec() })
+        if rows == 0 || columns == 0 {
+            bail!(InvalidInput, "a {rows}x{columns} board has no squares; each side must be at least 1");
+        }
+        let size = (rows, columns);
+        Ok(Self { size, piece: piece.clone(), moves: FiniteBoard::rectangle(size).moves(piece)? })
     }
 
     /// The tour along `path`, which must not enter a hole, or its first fault.
@@ -148,7 +158,7 @@ impl Rules {
     }
 
     /// Checks the move that arrives at the visit numbered `step`.
-    pub fn check_move(&self, step: usize, from: Place, to: Place) -> std::result::Result<(), NoTour> {
+    pub(crate) fn check_move(&self, step: usize, from: Place, to: Place) -> std::result::Result<(), NoTour> {
         if self.allows(from, to) {
             return Ok(());
         }
@@ -160,7 +170,10 @@ impl Rules {
     }
 
     fn allows(&self, from: Place, to: Place) -> bool {
-        let point = |(row, column): Place| Point::new(row as i64, column as i64);
         self.moves.binary_search(&(point(to) - point(from))).is_ok()
     }
+}
+
+pub(crate) fn point((row, column): Place) -> Point {
+    Point::new(row as i64, column as i64)
 }

@@ -39,7 +39,7 @@ impl Pattern {
 
     /// The rows and columns of the board.
     pub fn size(&self) -> (usize, usize) {
-        self.squares.size
+        self.squares.size()
     }
 
     /// The number of groups, which is how many syllables the composer is free to choose.

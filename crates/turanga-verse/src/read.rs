@@ -128,7 +128,7 @@ impl<'a> Split<'a> {
     }
 
     fn fault(&self, squares: &Squares) -> Error {
-        let (script, unit, (rows, columns)) = (self.script, self.script.unit(), squares.size);
+        let (script, unit, (rows, columns)) = (self.script, self.script.unit(), squares.size());
         if let Some((line, word)) = self.foreign_word() {
             return error!(
                 InvalidInput,

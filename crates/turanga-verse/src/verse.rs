@@ -76,7 +76,7 @@ impl Verse {
     /// otherwise join the next syllable.
     pub fn along(&self, tour: &Tour) -> Result<Self> {
         let Some(order) = self.squares.order(tour) else {
-            let ((rows, columns), (own_rows, own_columns)) = (tour.size(), self.squares.size);
+            let ((rows, columns), (own_rows, own_columns)) = (tour.size(), self.squares.size());
             bail!(
                 InvalidInput,
                 "the tour visits {} squares of a {rows}x{columns} board, but the verse lies on {} of a \

@@ -9,4 +9,4 @@
 //! # Ok::<(), turanga::Error>(())
 //! ```
 
-pub use turanga_core::text::{format_bytes, format_seconds, parse_bytes, parse_number};
+pub use turanga_core::text::{format_bytes, format_seconds, parse_bytes, parse_number, suggestion};

@@ -36,7 +36,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-pub use turanga_tour::{Answer, Doubling, NoTour, Numerals, Place, Tour};
+pub use turanga_tour::{Answer, Doubling, Historical, NoTour, Numerals, Place, Tour};
 use turanga_tour::{Query, TIME_LIMIT};
 
 use crate::{BigUint, Board, Piece, Result, Square};
@@ -97,7 +97,13 @@ impl Tours {
     /// The knight on a rectangle of up to 10^8 squares always gets an answer, in linear time. Masks and other pieces
     /// are searched, which may end in [`ErrorKind::GaveUp`](crate::ErrorKind::GaveUp).
     pub fn find(&self, board: &Board) -> Result<Answer> {
-        self.query.find(board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT))
+        self.find_with_progress(board, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`Tours::find`]. `on_progress` takes the share of the work that is done or, in a search, of the time
+    /// limit. If it returns `Break`, the run ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn find_with_progress(&self, board: &Board, on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Answer> {
+        self.query.find(board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT), on_progress)
     }
 
     /// Every tour that [`Tours::count`] counts, on a board of at most 40 squares.
@@ -108,7 +114,19 @@ impl Tours {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn all(&self, board: &Board) -> Result<impl Iterator<Item = Result<Tour>> + use<>> {
-        self.query.all(board, self.time_limit.unwrap_or(TIME_LIMIT))
+        self.all_with_progress(board, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`Tours::all`], with the hook of [`Tours::find_with_progress`] in the search for each tour.
+    pub fn all_with_progress<F>(
+        &self,
+        board: &Board,
+        on_progress: F,
+    ) -> Result<impl Iterator<Item = Result<Tour>> + use<F>>
+    where
+        F: FnMut(f64) -> ControlFlow<()>,
+    {
+        self.query.all(board, self.time_limit.unwrap_or(TIME_LIMIT), on_progress)
     }
 
     /// The number of tours, counted on the current rayon pool. For the knight, the shorter side is at most 7.

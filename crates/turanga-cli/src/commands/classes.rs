@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use turanga::{Classes, Tally};
 use turanga::draw::{ClassesPicture, class_colour};
+use turanga::{Classes, Tally};
 
 use super::grid::{Grid, JsonObject};
 use crate::arguments::{WalkArguments, title};

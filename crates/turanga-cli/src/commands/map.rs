@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
+use turanga::draw::MapPicture;
 use turanga::{BigUint, Map, to_decimal};
 use turanga_core::StepsRule;
-use turanga::draw::MapPicture;
 use turanga_run::Runner;
 
 use super::grid::{Grid, JsonObject};

@@ -5,6 +5,7 @@ mod classes;
 mod devices;
 mod grid;
 mod map;
+mod named;
 mod recurrence;
 mod sweep;
 mod table;

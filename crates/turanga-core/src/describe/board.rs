@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::mask::Mask;
+use crate::geometry::terrain::Terrain;
 use crate::text::{look_up, parse_whole, suggestion};
 use crate::{Error, ErrorKind, Result, bail, error};
 
@@ -68,6 +69,11 @@ impl Board {
             Shape::Mask(mask) => Some(mask.size()),
             Shape::Infinite | Shape::HalfPlane | Shape::QuarterPlane => None,
         }
+    }
+
+    /// The number of squares, without the holes, or `None` for an unbounded board.
+    pub fn squares(&self) -> Option<u128> {
+        self.size().map(|_| Terrain::new(self, Wrap::None).squares())
     }
 }
 

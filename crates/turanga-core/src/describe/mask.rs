@@ -13,6 +13,11 @@ pub struct Mask {
 }
 
 impl Mask {
+    /// The cells are in reading order.
+    pub fn new(columns: usize, is_hole: Vec<bool>) -> Self {
+        Self { columns, squares: is_hole.iter().filter(|&&hole| !hole).count() as u64, is_hole }
+    }
+
     /// Reads rows of `.` and `#`. Separators between cells, and blank lines around the rows, mean nothing.
     pub fn parse(file: &[u8]) -> Result<Self> {
         let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
@@ -49,9 +54,8 @@ impl Mask {
                 );
             }
         }
-        let squares = is_hole.iter().filter(|&&hole| !hole).count() as u64;
         match first_row {
-            Some((_, columns)) if squares > 0 => Ok(Self { columns, is_hole, squares }),
+            Some((_, columns)) if is_hole.contains(&false) => Ok(Self::new(columns, is_hole)),
             _ => bail!(InvalidInput, "the mask has no squares; write `.` for a square and `#` for a hole"),
         }
     }

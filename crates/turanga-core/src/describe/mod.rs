@@ -3,9 +3,9 @@
 
 pub mod board;
 pub mod board_list;
+pub mod finite;
 pub mod mask;
 pub mod piece;
 pub mod problem;
 pub mod square;
 pub mod steps;
-mod tours;

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::board::Shape;
 use crate::geometry::terrain::Terrain;
-use crate::{Board, End, Piece, Point, Result, Square, Start, Wrap, bail};
+use crate::{Board, End, Piece, Point, Result, Start, Wrap, bail};
 
 /// What to count, for any number of steps. It is valid by construction.
 #[derive(Clone, Debug)]
@@ -143,13 +143,13 @@ impl ProblemBuilder {
         let terrain = Terrain::new(&self.board, self.wrap);
         let start = match self.start {
             Start::All => None,
-            Start::Square(square) => Some(self.place("start", square, &terrain)?),
+            Start::Square(square) => Some(square.place("start", &self.board)?),
         };
         let ends = match self.end {
             End::Any => Ends::Between(start, None),
             End::Start if start.is_none() => Ends::EachToItself,
             End::Start => Ends::Between(start, start),
-            End::Square(square) => Ends::Between(start, Some(self.place("end", square, &terrain)?)),
+            End::Square(square) => Ends::Between(start, Some(square.place("end", &self.board)?)),
         };
         Ok(Problem { moves: self.piece.moves(self.board.size())?.into(), terrain, ends, given: self })
     }
@@ -175,25 +175,6 @@ impl ProblemBuilder {
             bail!(InvalidInput, "a probability needs the exact count at one step; drop the modulus or `cumulative`");
         }
         Ok(())
-    }
-
-    fn place(&self, role: &str, square: Square, terrain: &Terrain) -> Result<Point> {
-        let point = square.locate(&self.board)?;
-        if !terrain.spans(point) {
-            match self.board.size() {
-                Some((rows, columns)) => bail!(
-                    InvalidInput,
-                    "the {role} {square} is off the {rows}x{columns} board, whose squares run from 0,0 to {},{}",
-                    rows - 1,
-                    columns - 1
-                ),
-                None => bail!(InvalidInput, "the {role} {square} is off the {}, which begins at 0", self.board),
-            }
-        }
-        if terrain.is_hole(point) {
-            bail!(InvalidInput, "the {role} {square} is a hole in the mask; choose a square marked `.`");
-        }
-        Ok(point)
     }
 }
 

@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::board::{Board, MAX_SIDE};
+use crate::geometry::terrain::Terrain;
 use crate::text::{look_up, parse_pair, suggestion};
-use crate::{Error, Point, Result, bail, error};
+use crate::{Error, Point, Result, Wrap, bail, error};
 
 /// The name of a square, which finds its place once the board is known.
 ///
@@ -40,8 +41,28 @@ const NAMED: [(&str, Square); 7] = [
 ];
 
 impl Square {
+    /// The square of the board that this names. An error calls it by its `role`.
+    pub(crate) fn place(self, role: &str, board: &Board) -> Result<Point> {
+        let (point, terrain) = (self.locate(board)?, Terrain::new(board, Wrap::None));
+        if !terrain.spans(point) {
+            match board.size() {
+                Some((rows, columns)) => bail!(
+                    InvalidInput,
+                    "the {role} {self} is off the {rows}x{columns} board, whose squares run from 0,0 to {},{}",
+                    rows - 1,
+                    columns - 1
+                ),
+                None => bail!(InvalidInput, "the {role} {self} is off the {board}, which begins at 0"),
+            }
+        }
+        if terrain.is_hole(point) {
+            bail!(InvalidInput, "the {role} {self} is a hole in the mask; choose one of its squares");
+        }
+        Ok(point)
+    }
+
     /// The place that this names, on the board or off it.
-    pub(crate) fn locate(self, board: &Board) -> Result<Point> {
+    fn locate(self, board: &Board) -> Result<Point> {
         let size = board.size().map(|(rows, columns)| (rows as i64, columns as i64));
         let (row, column) = match (self, size) {
             (Self::At(row, column), _) if row.unsigned_abs().max(column.unsigned_abs()) > MAX_SIDE => {

@@ -81,12 +81,12 @@ impl Source {
         if theory::colour_count(setting).is_some() {
             return Ok(Self::Known(0));
         }
-        if setting.cells() > MAX_CELLS {
-            let (rows, columns) = setting.size;
+        if setting.board.cells() > MAX_CELLS {
+            let (rows, columns) = setting.board.size();
             bail!(TooLarge, "a {rows}x{columns} board is too large to count on; the limit is {MAX_CELLS} squares");
         }
         let (strip, length) = Strip::new(setting);
-        if setting.cells() - strip.holes.len() == 1 {
+        if setting.board.squares() == 1 {
             return Ok(Self::Known(u8::from(!setting.is_closed)));
         }
         if setting.is_knight_on_rectangle() && strip.start.is_none() {

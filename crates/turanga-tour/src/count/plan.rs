@@ -1,10 +1,11 @@
 //! Following the frontier along a strip, to write down each square's step.
 
-use turanga_core::Point;
+use turanga_core::{FiniteBoard, Point};
 
 use super::state::{FULL, SLOTS, State};
 use super::step::{MAX_WATCHED_NEIGHBOURS, Step, Watch};
 use super::strip::Strip;
+use crate::tour::point;
 
 /// A square, numbered in the order in which squares are taken.
 type Vertex = i64;
@@ -42,6 +43,8 @@ struct Planner<'a> {
     strip: &'a Strip,
     lengths: &'a [i64],
     length: i64,
+    /// The longest of the boards.
+    board: FiniteBoard,
     row_order: Vec<i64>,
     is_symmetric: bool,
     has_begun: bool,
@@ -54,7 +57,9 @@ impl<'a> Planner<'a> {
         let row_order = (strip.height <= 2 * SLOTS as i64).then(|| strip.row_order())?;
         let (length, is_symmetric) = (*lengths.last()?, strip.is_symmetric());
         let frontier = if strip.is_closed { vec![] } else { vec![OUTSIDE] };
-        Some(Self { strip, lengths, length, row_order, is_symmetric, has_begun: false, frontier })
+        let board =
+            FiniteBoard::with_holes((strip.height as usize, length as usize), |at| strip.holes.contains(&point(at)));
+        Some(Self { strip, lengths, length, board, row_order, is_symmetric, has_begun: false, frontier })
     }
 
     fn take(&mut self, square: Vertex) -> Option<Step> {
@@ -140,8 +145,9 @@ impl<'a> Planner<'a> {
     }
 
     fn neighbours(&self, square: Vertex, taken: Vertex) -> Vec<Vertex> {
-        let from = self.point(square);
-        let squares = self.strip.moves.iter().filter_map(|&step| self.vertex(from + step));
+        let Point { row, column } = self.point(square);
+        let places = self.board.neighbours((row as usize, column as usize), &self.strip.moves);
+        let squares = places.filter_map(|place| self.vertex(point(place)));
         squares.filter(|&vertex| vertex > taken).chain((!self.strip.is_closed).then_some(OUTSIDE)).collect()
     }
 
@@ -159,8 +165,9 @@ impl<'a> Planner<'a> {
 
     fn vertex(&self, point: Point) -> Option<Vertex> {
         let rank = self.row_order.iter().position(|&row| row == point.row)?;
-        let is_square = (0..self.length).contains(&point.column) && !self.strip.holes.contains(&point);
-        is_square.then_some(point.column * self.strip.height + rank as i64)
+        self.board
+            .contains((point.row as usize, point.column as usize))
+            .then_some(point.column * self.strip.height + rank as i64)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::query::Setting;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Strip {
     pub height: i64,
-    pub moves: BTreeSet<Point>,
+    pub moves: Vec<Point>,
     pub holes: BTreeSet<Point>,
     pub start: Option<Point>,
     pub is_closed: bool,
@@ -19,14 +19,14 @@ pub struct Strip {
 impl Strip {
     /// The strip of a board, and its length.
     pub fn new(setting: &Setting) -> (Self, i64) {
-        let (rows, columns) = setting.size;
+        let (rows, columns) = setting.board.size();
         let turn = |point: Point| if rows > columns { Point::new(point.column, point.row) } else { point };
         let point = |(row, column)| turn(Point::new(row as i64, column as i64));
-        let Point { row: height, column: mut length } = point(setting.size);
+        let Point { row: height, column: mut length } = point(setting.board.size());
         let (mut holes, mut start) = (BTreeSet::new(), setting.start.map(point));
-        if setting.has_holes {
+        if setting.board.has_holes() {
             let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-            holes.extend(places.filter(|&place| setting.is_hole(place)).map(point));
+            holes.extend(places.filter(|&place| !setting.board.contains(place)).map(point));
             while (0..height).all(|row| holes.contains(&Point::new(row, length - 1))) {
                 length -= 1;
             }
@@ -34,7 +34,8 @@ impl Strip {
             // A start near the far end is the same start on every length, once it is mirrored.
             start = start.map(|at| Point::new(at.row.min(height - 1 - at.row), at.column.min(length - 1 - at.column)));
         }
-        let (moves, is_closed) = (setting.moves.iter().copied().map(turn).collect(), setting.is_closed);
+        let (mut moves, is_closed) = (Vec::from_iter(setting.moves.iter().copied().map(turn)), setting.is_closed);
+        moves.sort_unstable();
         (Self { height, moves, holes, start: start.filter(|_| !is_closed), is_closed }, length)
     }
 

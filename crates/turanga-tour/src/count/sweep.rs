@@ -1,7 +1,5 @@
 //! Carrying the counts along a strip, within a limit of memory.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 use turanga_core::{Result, bail, text};
 
@@ -9,6 +7,7 @@ use super::plan::Plan;
 use super::state::State;
 use super::step::Step;
 use super::transfer::{BYTES_PER_ARRIVAL, Counts, Transfer};
+use crate::progress::{Progress, report};
 
 /// The colours of the squares, and so the states, repeat after two columns.
 const PERIOD: usize = 2;
@@ -25,7 +24,7 @@ pub struct Sweep<'a> {
     plan: &'a Plan,
     memory: u64,
     /// Takes the share of the columns that is done.
-    progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
+    progress: Progress<'a>,
     states: Vec<State>,
     counts: Counts,
     /// The bytes of the matrices that are being kept.
@@ -35,7 +34,7 @@ pub struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(plan: &'a Plan, memory: u64, progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>) -> Self {
+    pub fn new(plan: &'a Plan, memory: u64, progress: Progress<'a>) -> Self {
         Self { plan, memory, progress, states: vec![State::BLANK], counts: Counts::one(), kept: 0, tours: Vec::new() }
     }
 
@@ -145,9 +144,6 @@ impl<'a> Sweep<'a> {
     }
 
     fn report(&mut self, share_of_column: f64) -> Result<()> {
-        if (self.progress)((self.tours.len() as f64 + share_of_column) / self.plan.columns.len() as f64).is_break() {
-            bail!(Cancelled, "cancelled");
-        }
-        Ok(())
+        report(self.progress, (self.tours.len() as f64 + share_of_column) / self.plan.columns.len() as f64)
     }
 }

@@ -16,14 +16,14 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use turanga_core::Point;
+use turanga_core::{FiniteBoard, Point, Result};
 
 use super::cuts::Cuts;
 use super::goal::{Finish, Goal};
-use super::graph::Graph;
 use super::search;
-use crate::Place;
 use crate::query::Setting;
+use crate::tour::point;
+use crate::{Graph, Place};
 
 /// From this size on, a rectangle has every tour that [`crate::theory`] does not rule out.
 pub const MIN_SQUARES: usize = 30;
@@ -33,9 +33,14 @@ const UP: Point = Point::new(-1, 0);
 const RIGHT: Point = Point::new(0, 1);
 const LEFT: Point = Point::new(0, -1);
 
-/// The path of a tour. The board must have [`MIN_SQUARES`] and no obstacle, and then this is never `None`.
-pub fn tour(setting: &Setting, mut rng: Rng) -> Option<impl Iterator<Item = Place>> {
-    let (rows, columns) = setting.size;
+/// The path of a tour. The board must have [`MIN_SQUARES`] and no obstacle. `advance` takes the number of squares
+/// in each block as it is added.
+pub fn tour(
+    setting: &Setting,
+    mut rng: Rng,
+    advance: &mut dyn FnMut(usize) -> Result<()>,
+) -> Result<impl Iterator<Item = Place> + use<>> {
+    let (rows, columns) = setting.board.size();
     let start = setting.start.unwrap_or_default();
     // By Schwenk's theorem. A cycle is cut the same way for every start, and opened there afterwards.
     let can_close = (rows * columns).is_multiple_of(2) && rows != 4 && columns != 4;
@@ -52,23 +57,35 @@ pub fn tour(setting: &Setting, mut rng: Rng) -> Option<impl Iterator<Item = Plac
         sides.iter().all(|(way, parts)| parts.is_empty() || !core.joints(*way, has_move).is_empty())
     };
     let finish = if can_close { Finish::Closed } else { Finish::Anywhere };
-    let graph = Graph::new(core.size, &setting.moves, |_| false);
+    let graph = Graph::new(&FiniteBoard::rectangle(core.size), &setting.moves);
     let first = if can_close { graph.places[rng.usize(..graph.len())] } else { place(point(start) - corner) };
-    let goal = Goal::new(graph, Some(first), finish).ok()?;
-    let path = search::first(&goal, &mut rng, None, can_grow).ok()?;
+    let path = search_small(graph, first, finish, &mut rng, can_grow);
 
-    let mut chain = Chain { setting, rng, next: vec![u32::MAX; rows * columns], strands: HashMap::new() };
+    let mut chain = Chain { setting, rng, advance, next: vec![u32::MAX; rows * columns], strands: HashMap::new() };
     let path = path.iter().chain(can_close.then_some(&path[0]));
     chain.link(path.map(|&at| corner + point(at)));
-    let spine = [vec![core], chain.grow(core, UP, &down.before), chain.grow(core, DOWN, &down.after)].concat();
+    let spine = [vec![core], chain.grow(core, UP, &down.before)?, chain.grow(core, DOWN, &down.after)?].concat();
     for block in spine {
-        chain.grow(block, LEFT, &across.before);
-        chain.grow(block, RIGHT, &across.after);
+        chain.grow(block, LEFT, &across.before)?;
+        chain.grow(block, RIGHT, &across.after)?;
     }
+    let next = chain.next;
     let cells = std::iter::successors(Some(start.0 * columns + start.1), move |&cell| {
-        chain.next.get(cell).map(|&next| next as usize)
+        next.get(cell).map(|&next| next as usize)
     });
-    Some(cells.take(rows * columns).map(move |cell| (cell / columns, cell % columns)))
+    Ok(cells.take(rows * columns).map(move |cell| (cell / columns, cell % columns)))
+}
+
+fn search_small(
+    graph: Graph,
+    start: Place,
+    finish: Finish,
+    rng: &mut Rng,
+    suits: impl Fn(&[Place]) -> bool,
+) -> Vec<Place> {
+    let goal = Goal::new(graph, Some(start), finish).ok();
+    goal.and_then(|goal| search::first(&goal, rng, &mut || Ok(()), suits).ok()?)
+        .expect("every core and block has a path")
 }
 
 #[derive(Clone, Copy)]
@@ -127,6 +144,7 @@ impl Joint {
 struct Chain<'a> {
     setting: &'a Setting,
     rng: Rng,
+    advance: &'a mut dyn FnMut(usize) -> Result<()>,
     next: Vec<u32>,
     /// The path from `c` to `d` for each size of block.
     strands: HashMap<(usize, usize), Vec<Place>>,
@@ -134,7 +152,7 @@ struct Chain<'a> {
 
 impl Chain<'_> {
     /// Splices in a line of blocks, and returns them.
-    fn grow(&mut self, mut block: Block, way: Point, depths: &[usize]) -> Vec<Block> {
+    fn grow(&mut self, mut block: Block, way: Point, depths: &[usize]) -> Result<Vec<Block>> {
         let splice = |&depth: &usize| {
             let size = (block.breadth(way), depth);
             let strand = self.strands.remove(&size).unwrap_or_else(|| self.search_strand(size));
@@ -145,7 +163,7 @@ impl Chain<'_> {
             }
             self.strands.insert(size, strand);
             block = block.beside(way, depth);
-            block
+            (self.advance)(size.0 * size.1).map(|()| block)
         };
         depths.iter().map(splice).collect()
     }
@@ -155,10 +173,8 @@ impl Chain<'_> {
     fn search_strand(&mut self, size: (usize, usize)) -> Vec<Place> {
         let is_half = size.0 == 4;
         let (c, d) = if is_half { ((1, 1), (3, 0)) } else { ((2, 0), (1, 0)) };
-        let graph = Graph::new(size, &self.setting.moves, |(row, column)| is_half && (row / 2 + column) % 2 == 0);
-        let goal = Goal::new(graph, Some(c), Finish::On(d)).ok();
-        goal.and_then(|goal| search::first(&goal, &mut self.rng, None, |_| true).ok())
-            .expect("every block has a strand")
+        let board = FiniteBoard::with_holes(size, |(row, column)| is_half && (row / 2 + column) % 2 == 0);
+        search_small(Graph::new(&board, &self.setting.moves), c, Finish::On(d), &mut self.rng, |_| true)
     }
 
     fn link(&mut self, path: impl Iterator<Item = Point>) {
@@ -175,11 +191,7 @@ impl Chain<'_> {
 }
 
 fn cell(setting: &Setting, square: Point) -> usize {
-    square.row as usize * setting.size.1 + square.column as usize
-}
-
-fn point((row, column): Place) -> Point {
-    Point::new(row as i64, column as i64)
+    square.row as usize * setting.board.size().1 + square.column as usize
 }
 
 fn place(point: Point) -> Place {

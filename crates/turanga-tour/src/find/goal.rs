@@ -1,7 +1,6 @@
 //! Where a tour of a graph can begin and end, or why it has none.
 
-use super::graph::Graph;
-use crate::{NoTour, Place};
+use crate::{Graph, NoTour, Place};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Finish {

@@ -3,20 +3,20 @@
 mod construct;
 mod cuts;
 mod goal;
-mod graph;
 mod search;
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use turanga_core::{Board, Error, Result, bail, error, text};
+use turanga_core::{Board, Result, bail, error, text};
 
 use self::goal::{Finish, Goal};
-use self::graph::Graph;
-use self::search::{Search, Stop};
+use self::search::{Found, Search};
+use crate::progress::{Progress, report};
 use crate::query::Setting;
 use crate::tour::Rules;
-use crate::{Answer, NoTour, Place, Query, Tour, theory};
+use crate::{Answer, Graph, NoTour, Place, Query, Tour, theory};
 
 /// How long a search goes on unless told otherwise.
 pub const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -25,102 +25,148 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MAX_SEARCHED_MOVES: usize = 50_000_000;
 /// The most squares in a board whose tours are listed.
 const MAX_LISTED_SQUARES: usize = 40;
+/// A construction reports its progress after this many squares.
+const SQUARES_PER_REPORT: usize = 1 << 16;
 
 impl Query {
     /// A tour, or why there is none. Other seeds give other tours.
     ///
     /// The knight on a rectangle always gets an answer. Anything else is searched, and gives up after `time_limit`.
-    pub fn find(&self, board: &Board, seed: u64, time_limit: Duration) -> Result<Answer> {
+    /// `progress` takes the share of the work or of the time limit that is used, and may cancel.
+    pub fn find(
+        &self,
+        board: &Board,
+        seed: u64,
+        time_limit: Duration,
+        mut progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Answer> {
         let (setting, mut rng) = (self.on(board)?, Rng::with_seed(seed));
         if let Some(obstacle) = theory::obstacle(&setting) {
             return Ok(Err(obstacle));
         }
-        let rules = Rules::new(setting.size, setting.piece())?;
-        if setting.is_knight_on_rectangle() && setting.cells() >= construct::MIN_SQUARES {
-            return checked(&setting, &rules, construct::tour(&setting, rng).into_iter().flatten()).map(Ok);
+        let rules = Rules::new(setting.board.size(), &setting.piece)?;
+        if setting.is_knight_on_rectangle() && setting.board.cells() >= construct::MIN_SQUARES {
+            return construct(&setting, &rules, rng, &mut progress).map(Ok);
         }
-        let deadline = Instant::now().checked_add(time_limit).filter(|_| !setting.is_knight_on_rectangle());
+        let time_limit = if setting.is_knight_on_rectangle() { Duration::MAX } else { time_limit };
+        let mut poll = timed(time_limit, &mut progress);
         let goal = match goal(&setting)? {
             Ok(goal) => goal,
             Err(obstacle) => return Ok(Err(obstacle)),
         };
-        match search::first(&goal, &mut rng, deadline, |_| true) {
-            Ok(path) => checked(&setting, &rules, path).map(Ok),
-            Err(Stop::Exhausted) => Ok(Err(NoTour("an exhaustive search finds no such tour".into()))),
-            Err(Stop::Interrupted) => Err(gave_up(time_limit)),
+        match search::first(&goal, &mut rng, &mut poll, |_| true)? {
+            Some(path) => checked(&setting, &rules, path).map(Ok),
+            None => Ok(Err(NoTour("an exhaustive search finds no such tour".into()))),
         }
     }
 
-    /// Every tour that [`Query::count`] counts on a small board. It gives up if the next takes over `time_limit`.
-    pub fn all(&self, board: &Board, time_limit: Duration) -> Result<impl Iterator<Item = Result<Tour>> + use<>> {
+    /// Every tour that [`Query::count`] counts on a small board. Each is searched for as in [`Query::find`].
+    pub fn all<F>(
+        &self,
+        board: &Board,
+        time_limit: Duration,
+        progress: F,
+    ) -> Result<impl Iterator<Item = Result<Tour>> + use<F>>
+    where
+        F: FnMut(f64) -> ControlFlow<()>,
+    {
         let setting = self.on(board)?;
-        let (rows, columns) = setting.size;
-        let squares = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
         let has_obstacle = theory::obstacle(&setting).is_some();
-        if !has_obstacle && squares.filter(|&place| !setting.is_hole(place)).nth(MAX_LISTED_SQUARES).is_some() {
+        if !has_obstacle && setting.board.squares() > MAX_LISTED_SQUARES {
             bail!(TooLarge, "tours are listed on at most {MAX_LISTED_SQUARES} squares; on more, count them instead");
         }
         let listing = if has_obstacle { None } else { goal(&setting)?.ok() };
-        let listing = listing.map(|goal| Listing::new(setting, goal, time_limit)).transpose()?;
+        let listing = listing.map(|goal| Listing::new(setting, goal, time_limit, progress)).transpose()?;
         Ok(listing.into_iter().flatten())
     }
 }
 
+/// Building the path and checking it are half of the work each.
+fn construct(setting: &Setting, rules: &Rules, rng: Rng, progress: Progress) -> Result<Tour> {
+    let (mut done, total) = (0, 2.0 * setting.board.cells() as f64);
+    let mut advance = |squares: usize| {
+        done += squares;
+        if done % SQUARES_PER_REPORT < squares { report(progress, done as f64 / total) } else { Ok(()) }
+    };
+    let (path, mut status) = (construct::tour(setting, rng, &mut advance)?, Ok(()));
+    let path = path.take_while(|_| advance(1).map_err(|cause| status = Err(cause)).is_ok());
+    let tour = checked(setting, rules, path);
+    status.and(tour)
+}
+
 fn goal(setting: &Setting) -> Result<Result<Goal, NoTour>> {
-    if setting.cells().saturating_mul(setting.moves.len().max(8)) > MAX_SEARCHED_MOVES {
+    if setting.board.cells().saturating_mul(setting.moves.len().max(8)) > MAX_SEARCHED_MOVES {
         bail!(TooLarge, "the board is too large to search; the limit is {MAX_SEARCHED_MOVES} squares times moves");
     }
-    let graph = Graph::new(setting.size, &setting.moves, |place| setting.is_hole(place));
+    let graph = Graph::new(&setting.board, &setting.moves);
     Ok(Goal::new(graph, setting.start, if setting.is_closed { Finish::Closed } else { Finish::Anywhere }))
 }
 
 /// A fault here is a fault of the program, and must never read as "no tour".
 fn checked(setting: &Setting, rules: &Rules, path: impl IntoIterator<Item = Place>) -> Result<Tour> {
-    let tour = rules.check(path, |place| setting.is_hole(place));
+    let tour = rules.check(path, |place| !setting.board.contains(place));
     tour.map_err(|fault| error!(Mismatch, "the tour that was found fails its check: {fault}; please report this"))
 }
 
-fn gave_up(time_limit: Duration) -> Error {
-    let time = text::format_seconds(time_limit.as_secs_f64());
-    error!(GaveUp, "the search gave up after {time}, and a tour may yet exist; allow more time, or try another seed")
+/// The poll of a search that begins now.
+fn timed(time_limit: Duration, progress: Progress) -> impl FnMut() -> Result<()> {
+    let began = Instant::now();
+    move || {
+        let elapsed = began.elapsed();
+        if elapsed >= time_limit {
+            let time = text::format_seconds(time_limit.as_secs_f64());
+            bail!(
+                GaveUp,
+                "the search gave up after {time}, and a tour may yet exist; allow more time, or try another seed"
+            );
+        }
+        report(progress, elapsed.div_duration_f64(time_limit))
+    }
 }
 
-struct Listing {
+struct Listing<F> {
     setting: Setting,
     rules: Rules,
     goal: Goal,
     time_limit: Duration,
+    progress: F,
     /// One for each start that is left, the next one last.
     searches: Vec<Search>,
 }
 
-impl Listing {
-    fn new(setting: Setting, goal: Goal, time_limit: Duration) -> Result<Self> {
+impl<F> Listing<F> {
+    fn new(setting: Setting, goal: Goal, time_limit: Duration, progress: F) -> Result<Self> {
         let mut starts = goal.starts.clone();
         starts.sort_unstable();
         let searches = starts.iter().rev().map(|&start| Search::new(&goal, start, &mut Rng::with_seed(0))).collect();
-        Ok(Self { rules: Rules::new(setting.size, setting.piece())?, setting, goal, time_limit, searches })
-    }
-
-    /// Whether this is the direction that stands for both.
-    fn is_listed(&self, path: &[Place]) -> bool {
-        self.setting.is_directed || path[usize::from(self.setting.is_closed)] <= path[path.len() - 1]
+        Ok(Self {
+            rules: Rules::new(setting.board.size(), &setting.piece)?,
+            setting,
+            goal,
+            time_limit,
+            progress,
+            searches,
+        })
     }
 }
 
-impl Iterator for Listing {
+impl<F: FnMut(f64) -> ControlFlow<()>> Iterator for Listing<F> {
     type Item = Result<Tour>;
 
     fn next(&mut self) -> Option<Result<Tour>> {
-        let deadline = Instant::now().checked_add(self.time_limit);
+        let Self { setting, rules, goal, time_limit, progress, searches } = self;
+        // Of a tour and its reverse, this direction stands for both.
+        let is_listed =
+            |path: &[Place]| setting.is_directed || path[usize::from(setting.is_closed)] <= path[path.len() - 1];
+        let mut poll = timed(*time_limit, progress);
         loop {
-            match self.searches.last_mut()?.next(&self.goal.graph, u64::MAX, deadline) {
-                Ok(path) if self.is_listed(&path) => return Some(checked(&self.setting, &self.rules, path)),
-                Ok(_) => {}
-                Err(Stop::Exhausted) => drop(self.searches.pop()),
-                Err(Stop::Interrupted) => {
-                    self.searches.clear();
-                    return Some(Err(gave_up(self.time_limit)));
+            match searches.last_mut()?.next(&goal.graph, u64::MAX, &mut poll) {
+                Ok(Found::Path(path)) if is_listed(&path) => return Some(checked(setting, rules, path)),
+                Ok(Found::Path(_) | Found::OutOfMoves) => {}
+                Ok(Found::Exhausted) => drop(searches.pop()),
+                Err(cause) => {
+                    searches.clear();
+                    return Some(Err(cause));
                 }
             }
         }

@@ -1,57 +1,47 @@
 //! A pruned depth-first search, which is complete if it is given the time.
 
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use fastrand::Rng;
+use turanga_core::Result;
 
 use super::goal::{Finish, Goal};
-use super::graph::Graph;
-use crate::Place;
+use crate::{Graph, Place};
 
-/// The clock is read after this many moves.
-const MOVES_PER_TICK: u64 = 1 << 10;
+const MOVES_PER_POLL: u64 = 1 << 10;
 
-/// Why a search returned without a tour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// There are no more.
+/// Called now and then. An error ends the search.
+pub type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+/// How far [`Search::next`] came.
+pub enum Found {
+    Path(Vec<Place>),
+    /// There are no more tours.
     Exhausted,
     /// There may be more.
-    Interrupted,
+    OutOfMoves,
 }
 
-/// One tour that suits. An early wrong turn can trap a search for ages, so it begins again with other tie-breaks and
-/// more patience, until every start has been searched to the end.
-pub fn first(
-    goal: &Goal,
-    rng: &mut Rng,
-    deadline: Option<Instant>,
-    suits: impl Fn(&[Place]) -> bool,
-) -> Result<Vec<Place>, Stop> {
-    let (mut starts, mut patience) = (goal.starts.clone(), 2 * goal.graph.len() as u64 + 16);
+/// One tour that suits, or `None` if there is none. An early wrong turn can trap a search for ages, so it restarts
+/// with other tie-breaks and a higher limit on its moves, until every start has been searched to the end.
+pub fn first(goal: &Goal, rng: &mut Rng, poll: Poll, suits: impl Fn(&[Place]) -> bool) -> Result<Option<Vec<Place>>> {
+    let (mut starts, mut max_moves) = (goal.starts.clone(), 2 * goal.graph.len() as u64 + 16);
     while !starts.is_empty() {
         for start in std::mem::take(&mut starts) {
-            if has_passed(deadline) {
-                return Err(Stop::Interrupted);
-            }
+            poll()?;
             let mut search = Search::new(goal, start, rng);
-            let stop = loop {
-                match search.next(&goal.graph, patience, deadline) {
-                    Ok(path) if suits(&path) => return Ok(path),
-                    Ok(_) => {}
-                    Err(stop) => break stop,
+            loop {
+                match search.next(&goal.graph, max_moves, poll)? {
+                    Found::Path(path) if suits(&path) => return Ok(Some(path)),
+                    Found::Path(_) => {}
+                    Found::Exhausted => break,
+                    Found::OutOfMoves => break starts.push(start),
                 }
-            };
-            starts.extend((stop == Stop::Interrupted).then_some(start));
+            }
         }
-        patience += patience / 4;
+        max_moves += max_moves / 4;
     }
-    Err(Stop::Exhausted)
-}
-
-fn has_passed(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    Ok(None)
 }
 
 /// The tours from one start.
@@ -98,12 +88,15 @@ impl Search {
         search
     }
 
-    /// The next tour, unless the search has made `patience` moves in all.
-    pub fn next(&mut self, graph: &Graph, patience: u64, deadline: Option<Instant>) -> Result<Vec<Place>, Stop> {
+    /// The next tour, unless the search has made `max_moves` in all.
+    pub fn next(&mut self, graph: &Graph, max_moves: u64, poll: Poll) -> Result<Found> {
         while let Some(&(square, length)) = self.untried.last() {
             self.moves += 1;
-            if self.moves > patience || self.moves.is_multiple_of(MOVES_PER_TICK) && has_passed(deadline) {
-                return Err(Stop::Interrupted);
+            if self.moves > max_moves {
+                return Ok(Found::OutOfMoves);
+            }
+            if self.moves.is_multiple_of(MOVES_PER_POLL) {
+                poll()?;
             }
             self.untried.pop();
             while self.path.len() > length {
@@ -111,13 +104,13 @@ impl Search {
             }
             self.advance(graph, square);
             if self.path.len() == graph.len() && self.may_end[square] {
-                return Ok(self.path.iter().map(|&square| graph.places[square]).collect());
+                return Ok(Found::Path(self.path.iter().map(|&square| graph.places[square]).collect()));
             }
             if self.ends_left > 0 {
                 self.offer_moves(graph, square);
             }
         }
-        Err(Stop::Exhausted)
+        Ok(Found::Exhausted)
     }
 
     /// Warnsdorff's rule orders them: the square with the fewest exits first.

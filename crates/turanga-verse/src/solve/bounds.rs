@@ -1,5 +1,7 @@
 //! Lower bounds on a tour's mismatches, each from dropping one rule of a tour.
 
+use turanga_tour::Graph;
+
 use crate::matching::Likeness;
 use crate::squares::Squares;
 
@@ -7,11 +9,11 @@ use crate::squares::Squares;
 pub const IMPOSSIBLE: usize = u16::MAX as usize;
 
 /// By step and square, the fewest mismatches from that visit to the end if the knight might revisit squares.
-pub fn by_walking(squares: &Squares, neighbours: &[Vec<usize>], likeness: &Likeness) -> Vec<Vec<usize>> {
+pub fn by_walking(squares: &Squares, graph: &Graph, likeness: &Likeness) -> Vec<Vec<usize>> {
     let mut table: Vec<Vec<usize>> = Vec::new();
     for step in (0..squares.len()).rev() {
         let bound = |square: usize| {
-            let onward = table.last().map_or(Some(0), |later| neighbours[square].iter().map(|&to| later[to]).min());
+            let onward = table.last().map_or(Some(0), |later| graph.neighbours(square).map(|to| later[to]).min());
             let onward = onward.filter(|_| may_visit(squares, step, square)).unwrap_or(IMPOSSIBLE);
             onward + usize::from(!likeness.agrees(step, square))
         };
@@ -28,8 +30,8 @@ pub fn by_walking(squares: &Squares, neighbours: &[Vec<usize>], likeness: &Liken
 /// the outer squares of one colour are used up: half way.
 fn may_visit(squares: &Squares, step: usize, square: usize) -> bool {
     let (row, column) = squares.places[square];
-    let line = match squares.size {
-        _ if squares.has_holes() => return true,
+    let line = match squares.size() {
+        _ if squares.board.has_holes() => return true,
         (4, _) => row,
         (_, 4) => column,
         _ => return true,

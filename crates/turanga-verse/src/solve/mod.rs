@@ -4,12 +4,14 @@ mod bounds;
 mod search;
 mod ways;
 
+use std::ops::ControlFlow;
+
 use turanga_core::{Result, bail};
-use turanga_tour::{HISTORICAL, Tour};
+use turanga_tour::{Historical, Tour};
 
 use crate::matching::Likeness;
 use crate::{Matching, Verse};
-use search::{Found, Goal};
+use search::{Found, Limits};
 
 /// The tours that read a verse off a board, or, if none does, those with the fewest mismatches.
 #[derive(Clone, Debug)]
@@ -41,17 +43,39 @@ impl Verse {
     /// A search that reaches a limit of [`Solutions`] returns what it has proved. If it has neither found an exact
     /// tour nor ruled one out, the error is of the kind [`GaveUp`](turanga_core::ErrorKind::GaveUp).
     pub fn solve(&self, reading: &Self, matching: Matching) -> Result<Solutions> {
+        self.solve_with_progress(reading, matching, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`Verse::solve`]. `on_progress` takes the share of [`Solutions::MAX_MOVES`] that is used. If it returns
+    /// `Break`, the search ends with [`Cancelled`](turanga_core::ErrorKind::Cancelled).
+    pub fn solve_with_progress(
+        &self,
+        reading: &Self,
+        matching: Matching,
+        on_progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Solutions> {
         let likeness = Likeness::new(self, reading, matching)?;
-        let found = self.search(&likeness, Goal::Nearest)?;
+        let found = self.search(&likeness, usize::MAX, on_progress)?;
         Ok(Solutions { board: self.clone(), reading: reading.clone(), likeness, found })
     }
 
     pub(crate) fn has_exact_tour(&self, likeness: &Likeness) -> Result<bool> {
-        Ok(!self.search(likeness, Goal::Exact)?.tables.is_empty())
+        Ok(!self.search(likeness, 0, |_| ControlFlow::Continue(()))?.tables.is_empty())
     }
 
-    fn search(&self, likeness: &Likeness, goal: Goal) -> Result<Found> {
-        let found = search::search(&self.squares, likeness, goal, Solutions::MAX_MOVES);
+    fn search(
+        &self,
+        likeness: &Likeness,
+        mismatches: usize,
+        mut on_progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Found> {
+        let mut is_cancelled = false;
+        let progress = &mut |share| on_progress(share).map_break(|()| is_cancelled = true);
+        let found =
+            search::search(&self.squares, likeness, Limits { mismatches, moves: Solutions::MAX_MOVES, progress });
+        if is_cancelled {
+            bail!(Cancelled, "cancelled");
+        }
         if !found.is_complete && found.tables.is_empty() && found.mismatches == 0 {
             bail!(
                 GaveUp,
@@ -94,7 +118,7 @@ impl Solutions {
 
     /// Rudrata's or Ratnakara's tour, if it is among the tours.
     pub fn traditional(&self) -> Option<Fit> {
-        HISTORICAL.iter().find_map(|known| {
+        Historical::all().find_map(|known| {
             let steps = search::table(&self.board.squares.order(&known.tour())?);
             self.found.tables.binary_search(&steps).is_ok().then(|| self.fit(&steps))
         })

@@ -8,10 +8,15 @@ use super::{Solutions, bounds};
 use crate::matching::Likeness;
 use crate::squares::Squares;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    Exact,
-    Nearest,
+const MOVES_PER_REPORT: u64 = 1 << 16;
+
+/// Where a search stops.
+pub struct Limits<'a> {
+    /// Tours with more are not looked for.
+    pub mismatches: usize,
+    pub moves: u64,
+    /// Takes the share of the moves that is used, and may stop the search as they would.
+    pub progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,15 +28,15 @@ pub struct Found {
     pub is_complete: bool,
 }
 
-pub fn search(squares: &Squares, likeness: &Likeness, goal: Goal, max_moves: u64) -> Found {
-    let neighbours = squares.neighbours();
-    let bound = bounds::by_walking(squares, &neighbours, likeness);
+pub fn search(squares: &Squares, likeness: &Likeness, limits: Limits) -> Found {
+    let graph = squares.knight_graph();
+    let bound = bounds::by_walking(squares, &graph, likeness);
     let colours: Vec<usize> = squares.places.iter().map(|(row, column)| (row + column) % 2).collect();
     let by_colour = [0, 1].map(|colour| bounds::by_pairing(&colours, colour, likeness));
     let by_start: Vec<usize> =
         bound[0].iter().zip(&colours).map(|(&walk, &colour)| walk.max(by_colour[colour])).collect();
     let first_floor = by_start.iter().copied().min().unwrap_or(bounds::IMPOSSIBLE);
-    let pad = |square: usize| array::from_fn(|way| neighbours[square].get(way).copied().unwrap_or(square));
+    let pad = |square: usize| array::from_fn(|way| graph.neighbours(square).nth(way).unwrap_or(square));
     let padded: Vec<[usize; 8]> = (0..squares.len()).map(pad).collect();
     let faultless = |bound: &Vec<usize>| {
         padded.iter().map(|around| Ways::up_to(0, around.map(|next| u8::from(bound[next] > 0)))).collect()
@@ -42,14 +47,17 @@ pub fn search(squares: &Squares, likeness: &Likeness, goal: Goal, max_moves: u64
         bound: &bound,
         faultless: &Vec::from_iter(bound.iter().map(faultless)),
         colours,
-        exits: neighbours.iter().map(|around| around.len() as u8).collect(),
+        exits: (0..squares.len()).map(|square| graph.degree(square) as u8).collect(),
         path: vec![0; squares.len()],
-        moves_left: max_moves,
+        moves_until_report: 0,
+        moves_granted: 0,
+        max_moves: limits.moves,
+        progress: limits.progress,
         floor: first_floor,
         allowance: first_floor,
         tables: Vec::new(),
     };
-    let ceiling = if goal == Goal::Exact { 0 } else { squares.len() };
+    let ceiling = limits.mismatches.min(squares.len());
     let mut is_complete = true;
     while is_complete && search.tables.is_empty() && search.floor <= ceiling {
         // Each pass repeats the work of the last, so the strides lengthen.
@@ -89,7 +97,11 @@ struct Search<'a> {
     /// How many neighbours of each square are unvisited.
     exits: Vec<u8>,
     path: Vec<usize>,
-    moves_left: u64,
+    moves_until_report: u64,
+    /// The moves that will have been made by then.
+    moves_granted: u64,
+    max_moves: u64,
+    progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
     /// No tour has fewer mismatches.
     floor: usize,
     /// Tours with more mismatches are not wanted. It falls to the count of the best one found.
@@ -113,8 +125,11 @@ impl Search<'_> {
 
     /// Moves to `square` with `spent` mismatches so far. `end` is a square on which the tour is bound to end.
     fn visit(&mut self, step: usize, square: usize, spent: usize, end: Option<usize>) -> Flow {
-        let Some(moves_left) = self.moves_left.checked_sub(1) else { return Break(()) };
-        (self.moves_left, self.path[step]) = (moves_left, square);
+        if self.moves_until_report == 0 {
+            self.report()?;
+        }
+        self.moves_until_report -= 1;
+        self.path[step] = square;
         let spent = spent + usize::from(!self.likeness.agrees(step, square));
         if step + 1 == self.path.len() {
             return self.record(spent);
@@ -158,6 +173,15 @@ impl Search<'_> {
         Continue(())
     }
 
+    /// Grants the moves until the next report, if any are left.
+    #[cold]
+    fn report(&mut self) -> Flow {
+        (self.progress)(self.moves_granted as f64 / self.max_moves as f64)?;
+        self.moves_until_report = MOVES_PER_REPORT.min(self.max_moves - self.moves_granted);
+        self.moves_granted += self.moves_until_report;
+        if self.moves_until_report == 0 { Break(()) } else { Continue(()) }
+    }
+
     fn record(&mut self, mismatches: usize) -> Flow {
         if mismatches < self.allowance {
             self.allowance = mismatches;
@@ -181,10 +205,13 @@ mod tests {
         let example = Example::named("ratnakara").unwrap();
         let (board, reading) = (example.board(), example.reading());
         let likeness = Likeness::new(&board, &reading, Matching::Sound).unwrap();
-        let whole = search(&board.squares, &likeness, Goal::Nearest, u64::MAX);
+        let within = |moves| {
+            search(&board.squares, &likeness, Limits { mismatches: 32, moves, progress: &mut |_| Continue(()) })
+        };
+        let whole = within(u64::MAX);
         assert_eq!((whole.tables.len(), whole.mismatches, whole.is_complete), (1, 3, true));
         for max_moves in 0..200 {
-            let part = search(&board.squares, &likeness, Goal::Nearest, max_moves);
+            let part = within(max_moves);
             assert!(part.mismatches <= 3 && (max_moves >= 32 || !part.is_complete));
             assert!(part.tables == whole.tables || part.tables.is_empty() && !part.is_complete);
         }

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use turanga::{BigUint, Board, Problem, Start, to_decimal};
-use turanga_core::text::parse_bytes;
-use turanga_core::{Facts, error};
+use turanga::text::parse_bytes;
+use turanga::{BigUint, Board, Error, ErrorKind, to_decimal};
 
 use super::which::WhichArguments;
+use crate::bfile::Index;
 use crate::console;
-use crate::failure::{Outcome, refuse};
+use crate::failure::Outcome;
 use crate::output::OutputArguments;
 use crate::table_writer::{Column, Kind, TableFormat, TableWriter};
 
@@ -44,7 +44,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let (labels, boards): (Vec<String>, Vec<Board>) = arguments.which.boards()?.into_iter().unzip();
     let format = arguments.output.format()?;
-    let (indices, mut out) = (arguments.indices(format, &boards)?, arguments.output.open()?);
+    let sizes: Vec<_> = boards.iter().map(Board::size).collect();
+    let (index, mut out) = (Index::choose(format, arguments.offset, &sizes, false)?, arguments.output.open()?);
     let counts: Vec<String> = arguments.count(&boards)?.iter().map(to_decimal).collect();
     console::hide_progress();
     console::note(arguments.convention());
@@ -53,7 +54,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         return out.finish();
     }
 
-    let steps = boards.iter().map(|board| arguments.steps(board)).collect::<Outcome<Vec<_>>>()?;
+    let moves = |board: &Board| board.squares().unwrap_or(1) - u128::from(!arguments.which.closed);
+    let steps: Vec<String> = boards.iter().map(|board| moves(board).to_string()).collect();
     let column = |name, kind, cells: &[String]| Column {
         name,
         kind,
@@ -65,8 +67,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         column("count", Kind::Count, &counts),
     ];
     let mut writer = TableWriter::new(out, format, columns);
-    for (row, index) in indices.into_iter().enumerate() {
-        writer.row(index, &[&labels[row], &steps[row], &counts[row]])?;
+    for (row, size) in sizes.into_iter().enumerate() {
+        writer.row(index.of(size, 0, row as u64), &[&labels[row], &steps[row], &counts[row]])?;
     }
     writer.finish()
 }
@@ -76,7 +78,9 @@ impl Arguments {
         let tours = self.which.tours().directed(self.directed);
         let tours = self.memory.into_iter().fold(tours, |tours, bytes| tours.memory(bytes));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build();
-        let pool = pool.map_err(|cause| error!(Device, "could not start the threads ({cause}); ask for fewer"))?;
+        let pool = pool.map_err(|cause| {
+            Error::new(ErrorKind::Device, format!("could not start the threads ({cause}); ask for fewer"))
+        })?;
         Ok(pool.install(|| tours.counts(boards, console::progress_bar()))?)
     }
 
@@ -88,32 +92,5 @@ impl Arguments {
             (true, None, false) => "cycles, each counted once, whatever its first square and direction",
             (true, ..) => "directed cycles: each counts once in each direction, whatever its first square",
         }
-    }
-
-    /// The moves in one tour.
-    fn steps(&self, board: &Board) -> Outcome<String> {
-        let squares = Facts(&Problem::builder(board.clone()).start(Start::All).build()?).starts();
-        Ok((squares - u128::from(!self.which.closed)).to_string())
-    }
-
-    /// The first column of a b-file: the side that varies.
-    fn indices(&self, format: TableFormat, boards: &[Board]) -> Outcome<Vec<i128>> {
-        if format != TableFormat::Bfile && self.offset.is_some() {
-            refuse!("--offset numbers the rows of a b-file; add --format bfile");
-        }
-        if format != TableFormat::Bfile || self.offset.is_some() {
-            return Ok((self.offset.unwrap_or(0).into()..).take(boards.len()).collect());
-        }
-        let sizes: Vec<_> = boards.iter().map(|board| board.size().unwrap_or_default()).collect();
-        let (rows, columns): (Vec<u64>, Vec<u64>) = sizes.into_iter().unzip();
-        let (rises, is_fixed) = (|a: &u64, b: &u64| a < b, |a: &u64, b: &u64| a == b);
-        let side = if columns.is_sorted_by(rises) && (rows.is_sorted_by(is_fixed) || rows == columns) {
-            columns
-        } else if rows.is_sorted_by(rises) && columns.is_sorted_by(is_fixed) {
-            rows
-        } else {
-            refuse!("these boards do not differ in one number that a b-file could use as its index; give --offset")
-        };
-        Ok(side.into_iter().map(i128::from).collect())
     }
 }

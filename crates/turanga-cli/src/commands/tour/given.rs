@@ -3,15 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::tour::{Doubling, Tour};
-use turanga::{Error, Piece};
-use turanga_core::text::suggestion;
-use turanga_tour::{HISTORICAL, Historical};
+use turanga::Piece;
+use turanga::tour::{Doubling, Historical, Tour};
 
 use super::write::{Entry, StyleArguments, kind};
-use crate::failure::{Failure, Outcome, refuse};
+use crate::commands::named::Named;
+use crate::console;
+use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::{console, input};
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -36,23 +35,15 @@ pub struct Arguments {
 impl Source {
     /// The tour and its title. A file goes before a built-in tour of the same name.
     fn load(&self) -> Outcome<(Tour, String)> {
-        let (name, is_file) = (self.file.to_string_lossy(), self.file.exists() && !self.file.is_dir());
-        let (text, title) = match Historical::named(&name).filter(|_| !is_file) {
-            Some(known) => {
-                console::note(known.source);
-                (known.tour().to_string().into_bytes(), known.title.to_owned())
-            }
-            None => {
-                let hint = suggestion(&name, HISTORICAL.map(|known| known.name));
-                if !is_file && !hint.is_empty() {
-                    refuse!("`{name}` is neither a file nor a built-in tour{hint}");
+        let (answer, title) =
+            match Named::resolve(&self.file, Historical::named, Historical::all().map(Historical::name))? {
+                Named::BuiltIn(known) => {
+                    console::note(known.source());
+                    (known.tour().with_piece(&self.piece), known.title().to_owned())
                 }
-                (input::read(&self.file)?, format!("A {}'s tour", self.piece))
-            }
-        };
-        let answer = Tour::read(text, &self.piece);
-        let answer = answer.map_err(|cause| Error::new(cause.kind(), format!("{name}: {cause}")))?;
-        Ok((answer.map_err(super::no)?, title))
+                Named::File(text) => (Tour::read(text, &self.piece), format!("A {}'s tour", self.piece)),
+            };
+        Ok((answer.map_err(|cause| cause.context(self.file.display()))?.map_err(super::no)?, title))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use turanga::tour::{Numerals, Tour};
 use turanga::draw::TourPicture;
+use turanga::tour::{Numerals, Tour};
 
 use crate::commands::grid::{JsonObject, table};
 use crate::failure::{Outcome, refuse};

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use turanga::Board;
-use turanga::verse::{Figure, Matching, Pattern, Script};
 use turanga::draw::class_colour;
+use turanga::verse::{Figure, Matching, Pattern, Script};
 
 use super::given;
 use super::sheet::counted;

@@ -1,13 +1,12 @@
-//! The verses, tours and boards that the user names. A file goes before a built-in one of the same name.
+//! The verses, tours and boards that the user names.
 
 use std::path::Path;
 
-use turanga::tour::Tour;
+use turanga::tour::{Historical, Tour};
 use turanga::verse::{Example, Script, Verse};
-use turanga::{Board, Error, Piece};
-use turanga_core::text::suggestion;
-use turanga_tour::HISTORICAL;
+use turanga::{Board, Piece};
 
+use crate::commands::named::Named;
 use crate::failure::{Failure, Outcome, refuse};
 use crate::{console, input};
 
@@ -29,11 +28,12 @@ pub fn verse(
     script: Option<Script>,
     built_in: fn(Example) -> &'static str,
 ) -> Outcome<Verse> {
-    let name = path.to_string_lossy();
-    if let Some(example) = Example::named(&name).filter(|_| !path.is_file()) {
-        return Ok(Verse::read(built_in(example), board, None).map_err(about(path))?);
-    }
-    let verse = Verse::read(contents(path, Example::all().map(Example::name))?, board, script).map_err(about(path))?;
+    let name = path.display();
+    let read = |text: &[u8], script| Verse::read(text, board, script).map_err(|cause| cause.context(&name));
+    let verse = match Named::resolve(path, Example::named, Example::all().map(Example::name))? {
+        Named::BuiltIn(example) => read(built_in(example).as_bytes(), None)?,
+        Named::File(text) => read(&text, script)?,
+    };
     if let Some(title) = verse.title() {
         console::note(&format!("{name}: `{title}` is taken for a title"));
     }
@@ -53,29 +53,9 @@ pub fn second_text(example: Example) -> &'static str {
 }
 
 pub fn tour(path: &Path) -> Outcome<Tour> {
-    if let Some(tour) = Tour::named(&path.to_string_lossy()).filter(|_| !path.is_file()) {
-        return Ok(tour);
-    }
-    let answer =
-        Tour::read(contents(path, HISTORICAL.map(|known| known.name))?, &Piece::KNIGHT).map_err(about(path))?;
+    let answer = match Named::resolve(path, Historical::named, Historical::all().map(Historical::name))? {
+        Named::BuiltIn(known) => Ok(known.tour()),
+        Named::File(text) => Tour::read(text, &Piece::KNIGHT).map_err(|cause| cause.context(path.display()))?,
+    };
     answer.map_err(|reason| Failure::No(format!("{} is not a tour: {reason}", path.display())))
-}
-
-/// The board that a tour covers.
-pub fn board_under(tour: &Tour) -> Outcome<Board> {
-    let (rows, columns) = tour.size();
-    let row = |row| (0..columns).map(move |column| tour.number(row, column).map_or('#', |_| '.')).chain(['\n']);
-    Ok(Board::mask((0..rows).flat_map(row).collect::<String>())?)
-}
-
-fn contents<'a>(path: &Path, built_in: impl IntoIterator<Item = &'a str>) -> Outcome<Vec<u8>> {
-    let hint = suggestion(&path.to_string_lossy(), built_in);
-    if !path.exists() && !hint.is_empty() {
-        refuse!("`{}` is neither a file nor built in{hint}", path.display());
-    }
-    Ok(input::read(path)?)
-}
-
-fn about(path: &Path) -> impl Fn(Error) -> Error {
-    move |cause| Error::new(cause.kind(), format!("{}: {cause}", path.display()))
 }

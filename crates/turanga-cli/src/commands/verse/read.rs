@@ -34,7 +34,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let (format, tour) = (arguments.output.format()?, given::tour(&arguments.tour)?);
-    let written = given::verse(&arguments.file, &given::board_under(&tour)?, arguments.script, given::first_text)?;
+    let written = given::verse(&arguments.file, &tour.board(), arguments.script, given::first_text)?;
     let verse = written.in_script(arguments.to.unwrap_or(written.script()))?;
     if written.script() == Script::LOOSE && verse.script() != Script::LOOSE {
         console::note("loose ASCII does not mark retroflex letters or every nasal, so check the spelling");

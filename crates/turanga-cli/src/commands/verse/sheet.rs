@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
+use turanga::draw::VersePicture;
 use turanga::tour::{Historical, Tour};
 use turanga::verse::{Mismatch, Verse};
-use turanga::draw::VersePicture;
 use unicode_width::UnicodeWidthChar;
 
 use crate::commands::grid::table;

@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use turanga::text::suggestion;
 use turanga::tour::{Doubling, Tour};
 use turanga::verse::{Example, Fit, Matching, Mismatch, Script, Solutions, Verse};
-use turanga_core::text::suggestion;
 
 use super::given;
 use super::sheet::{Format, Sheet, counted, traditional_name};
