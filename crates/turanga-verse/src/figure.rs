@@ -6,7 +6,7 @@ use std::str::FromStr;
 use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, bail, error};
 
-use crate::matching::Likeness;
+use crate::matching::Agreement;
 use crate::squares::Squares;
 use crate::{Matching, Pattern, Verse};
 
@@ -87,11 +87,11 @@ impl Verse {
         if self.squares != Squares::half_board() {
             bail!(InvalidInput, "the figures are defined on the 4x8 board; give a verse of 32 syllables");
         }
-        let likeness = Likeness::new(self, self, matching)?;
+        let agreement = Agreement::new(self, self, matching)?;
         let reads_as_itself =
-            |order: &Vec<usize>| (0..).zip(order).all(|(step, &square)| likeness.agrees(step, square));
+            |order: &Vec<usize>| (0..).zip(order).all(|(step, &square)| agreement.agrees(step, square));
         let is_formed = |figure: &Figure| figure.variants().any(|orders| orders.iter().all(reads_as_itself));
-        Ok(Figure::all().filter(is_formed).chain(self.has_exact_tour(&likeness)?.then_some(TURANGA)).collect())
+        Ok(Figure::all().filter(is_formed).chain(self.has_exact_tour(&agreement)?.then_some(TURANGA)).collect())
     }
 }
 

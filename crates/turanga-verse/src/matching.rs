@@ -40,14 +40,14 @@ impl FromStr for Matching {
 
 /// Which steps of a reading agree with which squares of a board.
 ///
-/// This is a table, since likeness does not form classes: `read` is like `red` and like `reed`.
+/// This is a table, since agreement is not transitive: `read` is like `red` and like `reed`.
 #[derive(Clone, Debug)]
-pub struct Likeness {
+pub struct Agreement {
     squares: usize,
     table: Vec<bool>,
 }
 
-impl Likeness {
+impl Agreement {
     pub fn new(board: &Verse, reading: &Verse, matching: Matching) -> Result<Self> {
         if board.script.unit() != reading.script.unit() {
             let (first, second) = (board.script, reading.script);

@@ -38,7 +38,7 @@ fn the_script_is_detected() {
 }
 
 #[test]
-fn the_dress_of_a_text_changes_nothing() {
+fn the_layout_of_a_text_changes_nothing() {
     for text in [
         DESIKA.replace('ā', "a\u{304}").replace('ṃ', "m\u{323}"),
         DESIKA.replace('ṃ', "ṁ").replace("sthi", "Sthi"),

@@ -1,15 +1,15 @@
 //! Counting tours without listing them.
 //!
 //! Squares are taken column by column, and each is given its edges to later squares. Partial tours that meet the
-//! later squares in the same way have the same future, so only their number is kept: see [`state`]. A [`plan`] says
-//! what each square does to a state, a [`transfer`] does it to all states at once, and a [`sweep`] strings those
-//! together.
+//! later squares in the same way have the same future, so only their number is kept: see [`state`]. The [`frontier`]
+//! says what each square does to a state, a [`transfer`] matrix does it to all states at once, and the [`product`] of
+//! those matrices holds the count.
 
-mod plan;
+mod frontier;
+mod product;
 mod state;
 mod step;
 mod strip;
-mod sweep;
 mod transfer;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,10 +18,10 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use turanga_core::{Board, Result, bail, error, text};
 
-use self::plan::Plan;
+use self::frontier::StripSteps;
+use self::product::Product;
 use self::state::SLOTS;
 use self::strip::Strip;
-use self::sweep::Sweep;
 use self::transfer::BYTES_PER_ARRIVAL;
 use crate::query::Setting;
 use crate::{Query, theory};
@@ -55,18 +55,21 @@ impl Query {
                 lengths.entry(strip).or_default().insert(*length);
             }
         }
-        // Every plan is made first, so that a refusal comes at once.
-        let plans = lengths.into_iter().map(|(strip, lengths)| Ok((strip, plan(strip, &Vec::from_iter(lengths))?)));
-        let plans = plans.collect::<Result<Vec<_>>>()?;
+        // Every frontier is followed first, so that a refusal comes at once.
+        let strips =
+            lengths.into_iter().map(|(strip, lengths)| Ok((strip, column_steps(strip, &Vec::from_iter(lengths))?)));
+        let strips = strips.collect::<Result<Vec<_>>>()?;
 
         // Each row multiplies the states by some tens.
-        let weight = |strip: &Strip, plan: &Plan| plan.columns.len() as f64 * 30f64.powi(strip.height as i32);
-        let total: f64 = plans.iter().map(|(strip, plan)| weight(strip, plan)).sum();
+        let weight = |strip: &Strip, strip_steps: &StripSteps| {
+            strip_steps.columns.len() as f64 * 30f64.powi(strip.height as i32)
+        };
+        let total: f64 = strips.iter().map(|(strip, strip_steps)| weight(strip, strip_steps)).sum();
         let (mut tours, mut done) = (BTreeMap::new(), 0.0);
-        for (strip, plan) in &plans {
-            let mut report = |share: f64| progress((done + share * weight(strip, plan)) / total);
-            tours.insert(*strip, Sweep::new(plan, memory, &mut report).run()?);
-            done += weight(strip, plan);
+        for (strip, strip_steps) in &strips {
+            let mut report = |share: f64| progress((done + share * weight(strip, strip_steps)) / total);
+            tours.insert(*strip, Product::new(strip_steps, memory, &mut report).run()?);
+            done += weight(strip, strip_steps);
         }
         let count = |source: &Source| match source {
             Source::Known(count) => BigUint::from(*count),
@@ -112,8 +115,8 @@ fn check_memory(strip: &Strip, length: i64, memory: u64) -> Result<()> {
     Ok(())
 }
 
-fn plan(strip: &Strip, lengths: &[i64]) -> Result<Plan> {
-    Plan::new(strip, lengths).ok_or_else(|| {
+fn column_steps(strip: &Strip, lengths: &[i64]) -> Result<StripSteps> {
+    StripSteps::new(strip, lengths).ok_or_else(|| {
         error!(
             TooLarge,
             "a board {} squares across is too wide to count on: its frontier passes the limit of {SLOTS} squares; \

@@ -5,7 +5,7 @@ use super::state::{FULL, SLOTS, SlotSums, State};
 /// A nibble of slack is 8 plus the edges that a square could still get, less those that it lacks.
 const NO_SLACK: u64 = 0x8888_8888_8888_8888;
 /// With more neighbours than this, a nibble of slack could overflow.
-pub const MAX_WATCHED_NEIGHBOURS: usize = 7;
+pub const MAX_CHECKED_NEIGHBOURS: usize = 7;
 
 /// What happens to the frontier as a square leaves it. It names slots only, so the steps of a long board repeat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,8 +19,8 @@ pub struct Step {
     /// The states in which a cycle may close, because it then covers a board that is asked for.
     pub endings: Vec<State>,
     /// The state of tours that are complete and already counted.
-    pub spent: Option<State>,
-    pub watched: Vec<Watch>,
+    pub counted: Option<State>,
+    pub degree_checks: Vec<DegreeCheck>,
     /// Slots that must not fill yet.
     pub reserved: Vec<u8>,
     /// The slot that each slot moves to.
@@ -31,7 +31,7 @@ pub struct Step {
 
 /// A square that could run short of neighbours.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Watch {
+pub struct DegreeCheck {
     pub slot: u8,
     pub neighbours: Vec<u8>,
     pub beyond_frontier: u64,
@@ -49,13 +49,13 @@ impl Step {
     /// One slot's share in the slack of every square. The nibble that is no slot falls if a reserved one fills.
     fn slack(&self, slot: u8, mate: u8) -> u64 {
         let lacking = i64::from(mate != FULL) + i64::from(mate == slot);
-        let share = |watch: &Watch| {
-            let offered = i64::from(mate != FULL && watch.neighbours.contains(&slot));
-            let own = if watch.slot == slot { watch.beyond_frontier as i64 - lacking } else { 0 };
-            (offered + own) << (4 * watch.slot)
+        let share = |degree_check: &DegreeCheck| {
+            let offered = i64::from(mate != FULL && degree_check.neighbours.contains(&slot));
+            let own = if degree_check.slot == slot { degree_check.beyond_frontier as i64 - lacking } else { 0 };
+            (offered + own) << (4 * degree_check.slot)
         };
         let broken = i64::from(mate == FULL && self.reserved.contains(&slot)) << (4 * SLOTS);
-        (8u64 << (4 * slot)).wrapping_add_signed(self.watched.iter().map(share).sum::<i64>() - broken)
+        (8u64 << (4 * slot)).wrapping_add_signed(self.degree_checks.iter().map(share).sum::<i64>() - broken)
     }
 }
 
@@ -69,8 +69,8 @@ impl Successors<'_> {
     /// Calls `visit` once for each choice of edges that could still lead to a tour.
     #[inline]
     pub fn of(&self, state: State, mut visit: impl FnMut(State)) {
-        let Step { own, singles, pairs, endings, spent, .. } = self.step;
-        if Some(state) == *spent {
+        let Step { own, singles, pairs, endings, counted, .. } = self.step;
+        if Some(state) == *counted {
             return;
         }
         let mut offer = |(state, closes): (State, bool)| {

@@ -37,24 +37,25 @@ struct Arrival {
 impl Transfer {
     /// The matrix of a step and the states that it leads to. There will be about `arrivals` entries.
     ///
-    /// Successors are first dealt into blocks by their hash, and each block is then merged on its own. Neither pass
+    /// Successors are first partitioned into blocks by their hash, and each block is then merged on its own. Neither pass
     /// takes a lock or waits on a random access to main memory.
     pub fn new(states: &[State], successors: &Successors, arrivals: usize) -> (Self, Vec<State>) {
         let tasks = (arrivals / TASK_ARRIVALS).clamp(1, 2 * rayon::current_num_threads());
         let blocks = (arrivals / BLOCK_ARRIVALS).clamp(tasks, MAX_BLOCKS.max(tasks));
         let (share, room) = (states.len().div_ceil(tasks).max(1), arrivals / (tasks * blocks));
-        let deal = |(task, states): (usize, &[State])| {
-            let mut hands: Vec<_> = (0..blocks).map(|_| Vec::with_capacity(room + room / 8)).collect();
+        let partition = |(task, states): (usize, &[State])| {
+            let mut buckets: Vec<_> = (0..blocks).map(|_| Vec::with_capacity(room + room / 8)).collect();
             for (source, &state) in ((task * share) as u32..).zip(states) {
-                successors.of(state, |state| hands[scale(hash(state) as u32, blocks)].push(Arrival { state, source }));
+                successors
+                    .of(state, |state| buckets[scale(hash(state) as u32, blocks)].push(Arrival { state, source }));
             }
-            hands
+            buckets
         };
-        let mut piles = vec![Vec::new(); blocks];
-        for hands in states.par_chunks(share).enumerate().map(deal).collect::<Vec<_>>() {
-            piles.iter_mut().zip(hands).for_each(|(pile, hand)| pile.push(hand));
+        let mut groups = vec![Vec::new(); blocks];
+        for buckets in states.par_chunks(share).enumerate().map(partition).collect::<Vec<_>>() {
+            groups.iter_mut().zip(buckets).for_each(|(group, bucket)| group.push(bucket));
         }
-        let (blocks, targets): (_, Vec<_>) = piles.into_par_iter().map_init(Vec::new, merge).unzip();
+        let (blocks, targets): (_, Vec<_>) = groups.into_par_iter().map_init(Vec::new, merge).unzip();
         (Self(blocks), targets.concat())
     }
 
@@ -105,15 +106,15 @@ impl Block {
     }
 }
 
-/// Numbers the distinct states of a pile, by linear probing in `table`.
-fn merge(table: &mut Vec<u32>, pile: Vec<Vec<Arrival>>) -> (Block, Vec<State>) {
+/// Numbers the distinct states of a group, by linear probing in `table`.
+fn merge(table: &mut Vec<u32>, group: Vec<Vec<Arrival>>) -> (Block, Vec<State>) {
     const VACANT: u32 = u32::MAX;
-    let arrivals = pile.iter().map(Vec::len).sum::<usize>();
+    let arrivals = group.iter().map(Vec::len).sum::<usize>();
     table.clear();
     table.resize((2 * arrivals).next_power_of_two(), VACANT);
     let (mut states, mut entries) = (Vec::with_capacity(arrivals), Vec::with_capacity(arrivals));
-    for hand in pile {
-        entries.extend(hand.into_iter().map(|Arrival { state, source }| {
+    for bucket in group {
+        entries.extend(bucket.into_iter().map(|Arrival { state, source }| {
             let mut place = scale((hash(state) >> 32) as u32, table.len());
             while table[place] != VACANT && states[table[place] as usize] != state {
                 place = (place + 1) & (table.len() - 1);

@@ -54,22 +54,24 @@ pub fn tour(
         let moves = path.iter().zip(path.iter().cycle().skip(1)).take(path.len() - usize::from(!can_close));
         let moves: Vec<_> = moves.map(|(&from, &to)| (corner + point(from), corner + point(to))).collect();
         let has_move = |a, b| moves.contains(&(a, b)) || moves.contains(&(b, a));
-        sides.iter().all(|(way, parts)| parts.is_empty() || !core.joints(*way, has_move).is_empty())
+        sides.iter().all(|(way, parts)| parts.is_empty() || !core.splices(*way, has_move).is_empty())
     };
     let finish = if can_close { Finish::Closed } else { Finish::Anywhere };
     let graph = Graph::new(&FiniteBoard::rectangle(core.size), &setting.moves);
     let first = if can_close { graph.places[rng.usize(..graph.len())] } else { place(point(start) - corner) };
     let path = search_small(graph, first, finish, &mut rng, can_grow);
 
-    let mut chain = Chain { setting, rng, advance, next: vec![u32::MAX; rows * columns], strands: HashMap::new() };
+    let mut linked =
+        LinkedPath { setting, rng, advance, next: vec![u32::MAX; rows * columns], subpaths: HashMap::new() };
     let path = path.iter().chain(can_close.then_some(&path[0]));
-    chain.link(path.map(|&at| corner + point(at)));
-    let spine = [vec![core], chain.grow(core, UP, &down.before)?, chain.grow(core, DOWN, &down.after)?].concat();
-    for block in spine {
-        chain.grow(block, LEFT, &across.before)?;
-        chain.grow(block, RIGHT, &across.after)?;
+    linked.link(path.map(|&at| corner + point(at)));
+    let column_of_blocks =
+        [vec![core], linked.grow(core, UP, &down.before)?, linked.grow(core, DOWN, &down.after)?].concat();
+    for block in column_of_blocks {
+        linked.grow(block, LEFT, &across.before)?;
+        linked.grow(block, RIGHT, &across.after)?;
     }
-    let next = chain.next;
+    let next = linked.next;
     let cells = std::iter::successors(Some(start.0 * columns + start.1), move |&cell| {
         next.get(cell).map(|&next| next as usize)
     });
@@ -107,25 +109,25 @@ impl Block {
     }
 
     /// The corners at which to splice in the next block: one, or both on a side of four. Empty if a move is missing.
-    fn joints(self, way: Point, has_move: impl Fn(Point, Point) -> bool) -> Vec<Joint> {
+    fn splices(self, way: Point, has_move: impl Fn(Point, Point) -> bool) -> Vec<Splice> {
         let (along, breadth) = (if way.row == 0 { DOWN } else { RIGHT }, self.breadth(way));
-        let near = Joint { origin: self.beside(way, 1).corner, along, away: way };
-        let far = Joint { origin: near.at(breadth as i64 - 1, 0), along: -along, away: way };
+        let near = Splice { origin: self.beside(way, 1).corner, along, away: way };
+        let far = Splice { origin: near.at(breadth as i64 - 1, 0), along: -along, away: way };
         let needed = if breadth == 4 { 2 } else { 1 };
-        let usable = [near, far].into_iter().filter(|joint| has_move(joint.a(), joint.b()));
-        Some(usable.take(needed).collect::<Vec<_>>()).filter(|joints| joints.len() == needed).unwrap_or_default()
+        let usable = [near, far].into_iter().filter(|splice| has_move(splice.a(), splice.b()));
+        Some(usable.take(needed).collect::<Vec<_>>()).filter(|splices| splices.len() == needed).unwrap_or_default()
     }
 }
 
 /// The picture at the top, turned or mirrored. The origin is the square to the right of `a`.
 #[derive(Clone, Copy)]
-struct Joint {
+struct Splice {
     origin: Point,
     along: Point,
     away: Point,
 }
 
-impl Joint {
+impl Splice {
     fn at(self, row: i64, column: i64) -> Point {
         let Self { origin, along, away } = self;
         origin + Point::new(row * along.row + column * away.row, row * along.column + column * away.column)
@@ -141,36 +143,36 @@ impl Joint {
 }
 
 /// The tour so far, as a linked list.
-struct Chain<'a> {
+struct LinkedPath<'a> {
     setting: &'a Setting,
     rng: Rng,
     advance: &'a mut dyn FnMut(usize) -> Result<()>,
     next: Vec<u32>,
     /// The path from `c` to `d` for each size of block.
-    strands: HashMap<(usize, usize), Vec<Place>>,
+    subpaths: HashMap<(usize, usize), Vec<Place>>,
 }
 
-impl Chain<'_> {
+impl LinkedPath<'_> {
     /// Splices in a line of blocks, and returns them.
     fn grow(&mut self, mut block: Block, way: Point, depths: &[usize]) -> Result<Vec<Block>> {
-        let splice = |&depth: &usize| {
+        let add_block = |&depth: &usize| {
             let size = (block.breadth(way), depth);
-            let strand = self.strands.remove(&size).unwrap_or_else(|| self.search_strand(size));
-            for joint in block.joints(way, |a, b| self.leads(a, b) || self.leads(b, a)) {
-                let inner = strand.iter().map(|&(row, column)| joint.at(row as i64, column as i64));
-                let detour = [joint.a()].into_iter().chain(inner).chain([joint.b()]);
-                if self.leads(joint.a(), joint.b()) { self.link(detour) } else { self.link(detour.rev()) }
+            let subpath = self.subpaths.remove(&size).unwrap_or_else(|| self.search_subpath(size));
+            for splice in block.splices(way, |a, b| self.leads(a, b) || self.leads(b, a)) {
+                let inner = subpath.iter().map(|&(row, column)| splice.at(row as i64, column as i64));
+                let detour = [splice.a()].into_iter().chain(inner).chain([splice.b()]);
+                if self.leads(splice.a(), splice.b()) { self.link(detour) } else { self.link(detour.rev()) }
             }
-            self.strands.insert(size, strand);
+            self.subpaths.insert(size, subpath);
             block = block.beside(way, depth);
             (self.advance)(size.0 * size.1).map(|()| block)
         };
-        depths.iter().map(splice).collect()
+        depths.iter().map(add_block).collect()
     }
 
     /// A tour of four rows falls into two halves, each the mirror image of the other as a set of squares, with one
-    /// move between them. There the strand covers one half, and is spliced in at both corners.
-    fn search_strand(&mut self, size: (usize, usize)) -> Vec<Place> {
+    /// move between them. There the subpath covers one half, and is spliced in at both corners.
+    fn search_subpath(&mut self, size: (usize, usize)) -> Vec<Place> {
         let is_half = size.0 == 4;
         let (c, d) = if is_half { ((1, 1), (3, 0)) } else { ((2, 0), (1, 0)) };
         let board = FiniteBoard::with_holes(size, |(row, column)| is_half && (row / 2 + column) % 2 == 0);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// A side in parts: the core, which holds the start, and the lengths on either hand, each leading away from it.
+/// A side in parts: the core, which holds the start, and the lengths on either side, each leading away from it.
 pub struct Cuts {
     pub core: Range<usize>,
     pub before: Vec<usize>,

@@ -55,8 +55,8 @@ pub struct Search {
     exits: Vec<u32>,
     may_end: Vec<bool>,
     ends_left: usize,
-    /// The sum of [`Search::strain`] over the unvisited squares.
-    total_strain: usize,
+    /// The sum of [`Search::deficit`] over the unvisited squares.
+    total_deficit: usize,
     /// Among squares with equally few exits, the highest goes first.
     priority: Vec<u32>,
 }
@@ -66,12 +66,12 @@ impl Search {
         let Goal { graph, finish, .. } = goal;
         // Working inward, toward where the tour will end, leaves few squares stranded.
         let last = graph.places[graph.len() - 1];
-        let home = match *finish {
+        let target = match *finish {
             Finish::Anywhere => (last.0 / 2, last.1 / 2),
             Finish::Closed => graph.places[start],
             Finish::On(place) => place,
         };
-        let distance = |&(row, column): &Place| (row as f64 - home.0 as f64).hypot(column as f64 - home.1 as f64);
+        let distance = |&(row, column): &Place| (row as f64 - target.0 as f64).hypot(column as f64 - target.1 as f64);
         let may_end = goal.ends(start);
         let mut search = Self {
             path: Vec::new(),
@@ -81,10 +81,10 @@ impl Search {
             exits: (0..graph.len()).map(|square| graph.degree(square) as u32).collect(),
             ends_left: may_end.iter().filter(|&&may| may).count(),
             may_end,
-            total_strain: 0,
+            total_deficit: 0,
             priority: graph.places.iter().map(|place| (16.0 * distance(place)) as u32 + rng.u32(..128)).collect(),
         };
-        search.total_strain = (0..graph.len()).map(|square| search.strain(square)).sum();
+        search.total_deficit = (0..graph.len()).map(|square| search.deficit(square)).sum();
         search
     }
 
@@ -117,15 +117,15 @@ impl Search {
     fn offer_moves(&mut self, graph: &Graph, from: usize) {
         let known = self.untried.len();
         for to in graph.neighbours(from) {
-            if !self.is_visited[to] && self.total_strain - self.strain(to) <= 1 {
+            if !self.is_visited[to] && self.total_deficit - self.deficit(to) <= 1 {
                 self.untried.push((to, self.path.len()));
             }
         }
         self.untried[known..].sort_unstable_by_key(|&(to, _)| (Reverse(self.exits[to]), self.priority[to], to));
     }
 
-    /// What it costs to pass a square by: 1 if it must then end the tour, and 2 if it is lost. A tour can bear 1.
-    fn strain(&self, square: usize) -> usize {
+    /// What it costs to pass a square by: 1 if it must then end the tour, and 2 if it is lost. A tour allows 1.
+    fn deficit(&self, square: usize) -> usize {
         match self.exits[square] {
             1 if self.may_end[square] => 1,
             0 | 1 => 2,
@@ -136,7 +136,7 @@ impl Search {
     fn advance(&mut self, graph: &Graph, square: usize) {
         self.path.push(square);
         self.is_visited[square] = true;
-        self.total_strain -= self.strain(square);
+        self.total_deficit -= self.deficit(square);
         self.ends_left -= usize::from(self.may_end[square]);
         self.change_exits(graph, square, -1);
     }
@@ -145,16 +145,16 @@ impl Search {
         let Some(square) = self.path.pop() else { return };
         self.change_exits(graph, square, 1);
         self.ends_left += usize::from(self.may_end[square]);
-        self.total_strain += self.strain(square);
+        self.total_deficit += self.deficit(square);
         self.is_visited[square] = false;
     }
 
     fn change_exits(&mut self, graph: &Graph, around: usize, change: i32) {
         for square in graph.neighbours(around) {
             if !self.is_visited[square] {
-                self.total_strain -= self.strain(square);
+                self.total_deficit -= self.deficit(square);
                 self.exits[square] = self.exits[square].wrapping_add_signed(change);
-                self.total_strain += self.strain(square);
+                self.total_deficit += self.deficit(square);
             }
         }
     }

@@ -2,20 +2,20 @@
 
 use turanga_tour::Graph;
 
-use crate::matching::Likeness;
+use crate::matching::Agreement;
 use crate::squares::Squares;
 
 /// More mismatches than any tour has.
 pub const IMPOSSIBLE: usize = u16::MAX as usize;
 
 /// By step and square, the fewest mismatches from that visit to the end if the knight might revisit squares.
-pub fn by_walking(squares: &Squares, graph: &Graph, likeness: &Likeness) -> Vec<Vec<usize>> {
+pub fn by_walking(squares: &Squares, graph: &Graph, agreement: &Agreement) -> Vec<Vec<usize>> {
     let mut table: Vec<Vec<usize>> = Vec::new();
     for step in (0..squares.len()).rev() {
         let bound = |square: usize| {
             let onward = table.last().map_or(Some(0), |later| graph.neighbours(square).map(|to| later[to]).min());
             let onward = onward.filter(|_| may_visit(squares, step, square)).unwrap_or(IMPOSSIBLE);
-            onward + usize::from(!likeness.agrees(step, square))
+            onward + usize::from(!agreement.agrees(step, square))
         };
         table.push((0..squares.len()).map(bound).collect());
     }
@@ -42,12 +42,12 @@ fn may_visit(squares: &Squares, step: usize, square: usize) -> bool {
 
 /// The fewest mismatches from a square of `first_colour` if the knight might move to any square of the other colour:
 /// the steps that a maximum matching leaves over.
-pub fn by_pairing(colours: &[usize], first_colour: usize, likeness: &Likeness) -> usize {
+pub fn by_matching(colours: &[usize], first_colour: usize, agreement: &Agreement) -> usize {
     let count = colours.len();
     if colours.iter().filter(|&&colour| colour == first_colour).count() != count.div_ceil(2) {
         return IMPOSSIBLE;
     }
-    let suits = |step, square: usize| colours[square] == (first_colour + step) % 2 && likeness.agrees(step, square);
+    let suits = |step, square: usize| colours[square] == (first_colour + step) % 2 && agreement.agrees(step, square);
     let mut pairing = Pairing { suits: &suits, step_of: vec![None; count], is_tried: vec![false; count] };
     let mut unpaired = 0;
     for step in 0..count {

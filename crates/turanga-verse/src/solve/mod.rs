@@ -1,15 +1,15 @@
 //! The tours that read one verse off another.
 
 mod bounds;
+mod move_set;
 mod search;
-mod ways;
 
 use std::ops::ControlFlow;
 
 use turanga_core::{Result, bail};
 use turanga_tour::{Historical, Tour};
 
-use crate::matching::Likeness;
+use crate::matching::Agreement;
 use crate::{Matching, Verse};
 use search::{Found, Limits};
 
@@ -18,7 +18,7 @@ use search::{Found, Limits};
 pub struct Solutions {
     board: Verse,
     reading: Verse,
-    likeness: Likeness,
+    agreement: Agreement,
     found: Found,
 }
 
@@ -54,25 +54,25 @@ impl Verse {
         matching: Matching,
         on_progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Solutions> {
-        let likeness = Likeness::new(self, reading, matching)?;
-        let found = self.search(&likeness, usize::MAX, on_progress)?;
-        Ok(Solutions { board: self.clone(), reading: reading.clone(), likeness, found })
+        let agreement = Agreement::new(self, reading, matching)?;
+        let found = self.search(&agreement, usize::MAX, on_progress)?;
+        Ok(Solutions { board: self.clone(), reading: reading.clone(), agreement, found })
     }
 
-    pub(crate) fn has_exact_tour(&self, likeness: &Likeness) -> Result<bool> {
-        Ok(!self.search(likeness, 0, |_| ControlFlow::Continue(()))?.tables.is_empty())
+    pub(crate) fn has_exact_tour(&self, agreement: &Agreement) -> Result<bool> {
+        Ok(!self.search(agreement, 0, |_| ControlFlow::Continue(()))?.tables.is_empty())
     }
 
     fn search(
         &self,
-        likeness: &Likeness,
+        agreement: &Agreement,
         mismatches: usize,
         mut on_progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Found> {
         let mut is_cancelled = false;
         let progress = &mut |share| on_progress(share).map_break(|()| is_cancelled = true);
         let found =
-            search::search(&self.squares, likeness, Limits { mismatches, moves: Solutions::MAX_MOVES, progress });
+            search::search(&self.squares, agreement, Limits { mismatches, moves: Solutions::MAX_MOVES, progress });
         if is_cancelled {
             bail!(Cancelled, "cancelled");
         }
@@ -132,7 +132,7 @@ impl Solutions {
             verse: self.reading.syllable(step),
         };
         let mut mismatches: Vec<_> =
-            visits.filter(|&(step, square)| !self.likeness.agrees(step, square)).map(mismatch).collect();
+            visits.filter(|&(step, square)| !self.agreement.agrees(step, square)).map(mismatch).collect();
         mismatches.sort_by_key(Mismatch::step);
         Fit { tour: self.board.squares.tour(steps), mismatches }
     }

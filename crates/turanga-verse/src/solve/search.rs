@@ -1,11 +1,11 @@
-//! Branch and bound over knight's paths, with an allowance of mismatches that grows until some tour is within it.
+//! Branch and bound over knight's paths, with a limit on mismatches that grows until some tour is within it.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::{array, mem};
 
-use super::ways::Ways;
+use super::move_set::MoveSet;
 use super::{Solutions, bounds};
-use crate::matching::Likeness;
+use crate::matching::Agreement;
 use crate::squares::Squares;
 
 const MOVES_PER_REPORT: u64 = 1 << 16;
@@ -28,24 +28,24 @@ pub struct Found {
     pub is_complete: bool,
 }
 
-pub fn search(squares: &Squares, likeness: &Likeness, limits: Limits) -> Found {
+pub fn search(squares: &Squares, agreement: &Agreement, limits: Limits) -> Found {
     let graph = squares.knight_graph();
-    let bound = bounds::by_walking(squares, &graph, likeness);
+    let bound = bounds::by_walking(squares, &graph, agreement);
     let colours: Vec<usize> = squares.places.iter().map(|(row, column)| (row + column) % 2).collect();
-    let by_colour = [0, 1].map(|colour| bounds::by_pairing(&colours, colour, likeness));
+    let by_colour = [0, 1].map(|colour| bounds::by_matching(&colours, colour, agreement));
     let by_start: Vec<usize> =
         bound[0].iter().zip(&colours).map(|(&walk, &colour)| walk.max(by_colour[colour])).collect();
-    let first_floor = by_start.iter().copied().min().unwrap_or(bounds::IMPOSSIBLE);
-    let pad = |square: usize| array::from_fn(|way| graph.neighbours(square).nth(way).unwrap_or(square));
+    let first_bound = by_start.iter().copied().min().unwrap_or(bounds::IMPOSSIBLE);
+    let pad = |square: usize| array::from_fn(|index| graph.neighbours(square).nth(index).unwrap_or(square));
     let padded: Vec<[usize; 8]> = (0..squares.len()).map(pad).collect();
-    let faultless = |bound: &Vec<usize>| {
-        padded.iter().map(|around| Ways::up_to(0, around.map(|next| u8::from(bound[next] > 0)))).collect()
+    let matching_moves = |bound: &Vec<usize>| {
+        padded.iter().map(|around| MoveSet::up_to(0, around.map(|next| u8::from(bound[next] > 0)))).collect()
     };
     let mut search = Search {
-        likeness,
+        agreement,
         neighbours: &padded,
         bound: &bound,
-        faultless: &Vec::from_iter(bound.iter().map(faultless)),
+        matching_moves: &Vec::from_iter(bound.iter().map(matching_moves)),
         colours,
         exits: (0..squares.len()).map(|square| graph.degree(square) as u8).collect(),
         path: vec![0; squares.len()],
@@ -53,24 +53,24 @@ pub fn search(squares: &Squares, likeness: &Likeness, limits: Limits) -> Found {
         moves_granted: 0,
         max_moves: limits.moves,
         progress: limits.progress,
-        floor: first_floor,
-        allowance: first_floor,
+        lower_bound: first_bound,
+        max_mismatches: first_bound,
         tables: Vec::new(),
     };
-    let ceiling = limits.mismatches.min(squares.len());
+    let upper_bound = limits.mismatches.min(squares.len());
     let mut is_complete = true;
-    while is_complete && search.tables.is_empty() && search.floor <= ceiling {
+    while is_complete && search.tables.is_empty() && search.lower_bound <= upper_bound {
         // Each pass repeats the work of the last, so the strides lengthen.
-        search.allowance = search.floor + (search.floor - first_floor) / 3;
+        search.max_mismatches = search.lower_bound + (search.lower_bound - first_bound) / 3;
         is_complete = search.pass(&by_start).is_continue();
         if is_complete {
-            search.floor = search.allowance + usize::from(search.tables.is_empty());
+            search.lower_bound = search.max_mismatches + usize::from(search.tables.is_empty());
         }
     }
     // A pass that was cut short may hold tours that are not the nearest.
-    let mut tables = if search.allowance == search.floor { search.tables } else { Vec::new() };
+    let mut tables = if search.max_mismatches == search.lower_bound { search.tables } else { Vec::new() };
     tables.sort_unstable();
-    Found { tables, mismatches: search.floor.min(squares.len()), is_complete }
+    Found { tables, mismatches: search.lower_bound.min(squares.len()), is_complete }
 }
 
 /// The step at which a path visits each square.
@@ -86,13 +86,13 @@ pub fn table(path: &[usize]) -> Vec<u16> {
 const VISITED: u8 = 64;
 
 struct Search<'a> {
-    likeness: &'a Likeness,
+    agreement: &'a Agreement,
     /// Eight for each square, made up with the square itself.
     neighbours: &'a [[usize; 8]],
     /// See [`bounds::by_walking`].
     bound: &'a [Vec<usize>],
     /// By step and square, the neighbours whose bound is 0 at that step.
-    faultless: &'a [Vec<Ways>],
+    matching_moves: &'a [Vec<MoveSet>],
     colours: Vec<usize>,
     /// How many neighbours of each square are unvisited.
     exits: Vec<u8>,
@@ -103,9 +103,9 @@ struct Search<'a> {
     max_moves: u64,
     progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
     /// No tour has fewer mismatches.
-    floor: usize,
+    lower_bound: usize,
     /// Tours with more mismatches are not wanted. It falls to the count of the best one found.
-    allowance: usize,
+    max_mismatches: usize,
     tables: Vec<Vec<u16>>,
 }
 
@@ -116,46 +116,46 @@ impl Search<'_> {
     /// `by_start` bounds the mismatches of the tours from each square.
     fn pass(&mut self, by_start: &[usize]) -> Flow {
         for (start, &bound) in by_start.iter().enumerate() {
-            if bound <= self.allowance {
+            if bound <= self.max_mismatches {
                 self.visit(0, start, 0, None)?;
             }
         }
         Continue(())
     }
 
-    /// Moves to `square` with `spent` mismatches so far. `end` is a square on which the tour is bound to end.
-    fn visit(&mut self, step: usize, square: usize, spent: usize, end: Option<usize>) -> Flow {
+    /// Moves to `square` with `mismatches` mismatches so far. `end` is a square on which the tour is bound to end.
+    fn visit(&mut self, step: usize, square: usize, mismatches: usize, end: Option<usize>) -> Flow {
         if self.moves_until_report == 0 {
             self.report()?;
         }
         self.moves_until_report -= 1;
         self.path[step] = square;
-        let spent = spent + usize::from(!self.likeness.agrees(step, square));
+        let mismatches = mismatches + usize::from(!self.agreement.agrees(step, square));
         if step + 1 == self.path.len() {
-            return self.record(spent);
+            return self.record(mismatches);
         }
         let exits = mem::replace(&mut self.exits[square], VISITED);
-        self.go_on(step + 1, square, spent, end)?;
+        self.go_on(step + 1, square, mismatches, end)?;
         self.exits[square] = exits;
         Continue(())
     }
 
     /// Tries each move from `square` as the visit at `step`.
-    fn go_on(&mut self, step: usize, square: usize, spent: usize, end: Option<usize>) -> Flow {
+    fn go_on(&mut self, step: usize, square: usize, mismatches: usize, end: Option<usize>) -> Flow {
         let (around, last) = (&self.neighbours[square], self.path.len() - 1);
         let exits = around.map(|next| self.exits[next] - 1);
-        let affordable = if spent < self.allowance { Ways::ALL } else { self.faultless[step][square] };
-        let [stranded, cornered, unvisited] = [0, 1, 7].map(|limit| Ways::up_to(limit, exits));
-        let mut open = unvisited & affordable;
-        if open.is_empty() || step < last && !stranded.is_empty() {
+        let allowed = if mismatches < self.max_mismatches { MoveSet::ALL } else { self.matching_moves[step][square] };
+        let [no_exit, one_exit, unvisited] = [0, 1, 7].map(|limit| MoveSet::up_to(limit, exits));
+        let mut open = unvisited & allowed;
+        if open.is_empty() || step < last && !no_exit.is_empty() {
             return Continue(());
         }
         around.iter().zip(exits).for_each(|(&next, exits)| self.exits[next] = exits);
         // Squares with few exits go first, which finds tours early when there are too many to list.
-        while let Some(way) = open.tightest(exits) {
-            open = open.without(way);
+        while let Some(index) = open.fewest_exits(exits) {
+            open = open.without(index);
             // A square with one exit that is passed over now can be entered but not left, so the tour must end there.
-            let (next, passed) = (around[way], cornered.without(way));
+            let (next, passed) = (around[index], one_exit.without(index));
             let end = match passed.only() {
                 None if passed.is_empty() => end,
                 Some(other) if end.is_none() => Some(around[other]),
@@ -163,10 +163,10 @@ impl Search<'_> {
             };
             let can_end_on = |end: usize| {
                 let has_last_colour = self.colours[end] == (self.colours[next] + last - step) % 2;
-                has_last_colour && spent + self.bound[last][end] <= self.allowance
+                has_last_colour && mismatches + self.bound[last][end] <= self.max_mismatches
             };
-            if spent + self.bound[step][next] <= self.allowance && end.is_none_or(can_end_on) {
-                self.visit(step, next, spent, end)?;
+            if mismatches + self.bound[step][next] <= self.max_mismatches && end.is_none_or(can_end_on) {
+                self.visit(step, next, mismatches, end)?;
             }
         }
         around.iter().zip(exits).for_each(|(&next, exits)| self.exits[next] = exits + 1);
@@ -183,8 +183,8 @@ impl Search<'_> {
     }
 
     fn record(&mut self, mismatches: usize) -> Flow {
-        if mismatches < self.allowance {
-            self.allowance = mismatches;
+        if mismatches < self.max_mismatches {
+            self.max_mismatches = mismatches;
             self.tables.clear();
         }
         if self.tables.len() == Solutions::MAX_TOURS {
@@ -204,9 +204,9 @@ mod tests {
     fn a_search_that_is_cut_short_claims_only_what_is_true() {
         let example = Example::named("ratnakara").unwrap();
         let (board, reading) = (example.board(), example.reading());
-        let likeness = Likeness::new(&board, &reading, Matching::Sound).unwrap();
+        let agreement = Agreement::new(&board, &reading, Matching::Sound).unwrap();
         let within = |moves| {
-            search(&board.squares, &likeness, Limits { mismatches: 32, moves, progress: &mut |_| Continue(()) })
+            search(&board.squares, &agreement, Limits { mismatches: 32, moves, progress: &mut |_| Continue(()) })
         };
         let whole = within(u64::MAX);
         assert_eq!((whole.tables.len(), whole.mismatches, whole.is_complete), (1, 3, true));

@@ -1,9 +1,9 @@
-//! Carrying the counts along a strip, within a limit of memory.
+//! The product of the transfer matrices along a strip, within a limit of memory.
 
 use num_bigint::BigUint;
 use turanga_core::{Result, bail, text};
 
-use super::plan::Plan;
+use super::frontier::StripSteps;
 use super::state::State;
 use super::step::Step;
 use super::transfer::{BYTES_PER_ARRIVAL, Counts, Transfer};
@@ -20,8 +20,8 @@ struct Column {
     complete: Option<usize>,
 }
 
-pub struct Sweep<'a> {
-    plan: &'a Plan,
+pub struct Product<'a> {
+    strip_steps: &'a StripSteps,
     memory: u64,
     /// Takes the share of the columns that is done.
     progress: Progress<'a>,
@@ -33,15 +33,23 @@ pub struct Sweep<'a> {
     tours: Vec<BigUint>,
 }
 
-impl<'a> Sweep<'a> {
-    pub fn new(plan: &'a Plan, memory: u64, progress: Progress<'a>) -> Self {
-        Self { plan, memory, progress, states: vec![State::BLANK], counts: Counts::one(), kept: 0, tours: Vec::new() }
+impl<'a> Product<'a> {
+    pub fn new(strip_steps: &'a StripSteps, memory: u64, progress: Progress<'a>) -> Self {
+        Self {
+            strip_steps,
+            memory,
+            progress,
+            states: vec![State::BLANK],
+            counts: Counts::one(),
+            kept: 0,
+            tours: Vec::new(),
+        }
     }
 
-    /// The undirected tours of each length that the plan asks for, at the index of its last column.
+    /// The undirected tours of each length that is asked for, at the index of its last column.
     pub fn run(mut self) -> Result<Vec<BigUint>> {
         let mut sizes = Vec::new();
-        while self.tours.len() < self.plan.columns.len() {
+        while self.tours.len() < self.strip_steps.columns.len() {
             let is_steady = sizes.iter().nth_back(PERIOD - 1) == Some(&self.states.len());
             sizes.push(self.states.len());
             if is_steady && self.periods_ahead() > 1 && self.has_room_for_a_period() {
@@ -73,7 +81,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn column(&mut self, keeps_transfers: bool) -> Result<Column> {
-        let steps = &self.plan.kinds[self.plan.columns[self.tours.len()]];
+        let steps = &self.strip_steps.kinds[self.strip_steps.columns[self.tours.len()]];
         let mut transfers = Vec::new();
         for (done, step) in steps.iter().enumerate() {
             self.report(done as f64 / steps.len() as f64)?;
@@ -83,7 +91,7 @@ impl<'a> Sweep<'a> {
                 transfers.push(transfer);
             }
         }
-        let complete = self.states.iter().position(|&state| state == self.plan.complete);
+        let complete = self.states.iter().position(|&state| state == self.strip_steps.complete);
         self.end_column(complete)?;
         Ok(Column { transfers, complete })
     }
@@ -120,13 +128,13 @@ impl<'a> Sweep<'a> {
     }
 
     fn periods_ahead(&self) -> usize {
-        let ahead = &self.plan.columns[self.tours.len()..];
+        let ahead = &self.strip_steps.columns[self.tours.len()..];
         ahead.chunks_exact(PERIOD).take_while(|&period| period == &ahead[..PERIOD]).count()
     }
 
     /// A generous guess, since going without the matrices only costs time.
     fn has_room_for_a_period(&self) -> bool {
-        let steps = PERIOD * self.plan.kinds[self.plan.columns[self.tours.len()]].len();
+        let steps = PERIOD * self.strip_steps.kinds[self.strip_steps.columns[self.tours.len()]].len();
         self.reserve(self.states.len() * (steps + 4) * 48 + 4 * self.counts.bytes()).is_ok()
     }
 
@@ -137,13 +145,13 @@ impl<'a> Sweep<'a> {
                 "the count reached the memory limit of {} in column {} of {}; allow more, or choose a smaller board",
                 text::format_bytes(self.memory as f64),
                 self.tours.len() + 1,
-                self.plan.columns.len()
+                self.strip_steps.columns.len()
             );
         }
         Ok(())
     }
 
     fn report(&mut self, share_of_column: f64) -> Result<()> {
-        report(self.progress, (self.tours.len() as f64 + share_of_column) / self.plan.columns.len() as f64)
+        report(self.progress, (self.tours.len() as f64 + share_of_column) / self.strip_steps.columns.len() as f64)
     }
 }

@@ -3,7 +3,7 @@
 use turanga_core::{FiniteBoard, Point};
 
 use super::state::{FULL, SLOTS, State};
-use super::step::{MAX_WATCHED_NEIGHBOURS, Step, Watch};
+use super::step::{DegreeCheck, MAX_CHECKED_NEIGHBOURS, Step};
 use super::strip::Strip;
 use crate::tour::point;
 
@@ -14,7 +14,7 @@ type Vertex = i64;
 const OUTSIDE: Vertex = -1;
 
 /// The steps of each column of a strip.
-pub struct Plan {
+pub struct StripSteps {
     /// Each kind of column once.
     pub kinds: Vec<Vec<Step>>,
     /// The kind of each column.
@@ -23,23 +23,23 @@ pub struct Plan {
     pub complete: State,
 }
 
-impl Plan {
+impl StripSteps {
     /// For boards of these ascending lengths, or `None` if the frontier outgrows a state.
     pub fn new(strip: &Strip, lengths: &[i64]) -> Option<Self> {
-        let mut planner = Planner::new(strip, lengths)?;
-        let mut plan = Self { kinds: Vec::new(), columns: Vec::new(), complete: planner.complete() };
-        for column in 0..planner.length {
-            let squares: Vec<_> = planner.squares(column * strip.height, column + 1).collect();
-            let steps: Vec<_> = squares.into_iter().map(|square| planner.take(square)).collect::<Option<_>>()?;
-            let known = plan.kinds.iter().rposition(|kind| *kind == steps);
-            plan.columns.push(known.unwrap_or(plan.kinds.len()));
-            plan.kinds.extend(known.is_none().then_some(steps));
+        let mut frontier = Frontier::new(strip, lengths)?;
+        let mut strip_steps = Self { kinds: Vec::new(), columns: Vec::new(), complete: frontier.complete() };
+        for column in 0..frontier.length {
+            let squares: Vec<_> = frontier.squares(column * strip.height, column + 1).collect();
+            let steps: Vec<_> = squares.into_iter().map(|square| frontier.take(square)).collect::<Option<_>>()?;
+            let known = strip_steps.kinds.iter().rposition(|kind| *kind == steps);
+            strip_steps.columns.push(known.unwrap_or(strip_steps.kinds.len()));
+            strip_steps.kinds.extend(known.is_none().then_some(steps));
         }
-        Some(plan)
+        Some(strip_steps)
     }
 }
 
-struct Planner<'a> {
+struct Frontier<'a> {
     strip: &'a Strip,
     lengths: &'a [i64],
     length: i64,
@@ -49,24 +49,24 @@ struct Planner<'a> {
     is_symmetric: bool,
     has_begun: bool,
     /// The vertices not yet taken that are next to one that is, in ascending order, which is that of their slots.
-    frontier: Vec<Vertex>,
+    vertices: Vec<Vertex>,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Frontier<'a> {
     fn new(strip: &'a Strip, lengths: &'a [i64]) -> Option<Self> {
         let row_order = (strip.height <= 2 * SLOTS as i64).then(|| strip.row_order())?;
         let (length, is_symmetric) = (*lengths.last()?, strip.is_symmetric());
-        let frontier = if strip.is_closed { vec![] } else { vec![OUTSIDE] };
+        let vertices = if strip.is_closed { vec![] } else { vec![OUTSIDE] };
         let board =
             FiniteBoard::with_holes((strip.height as usize, length as usize), |at| strip.holes.contains(&point(at)));
-        Some(Self { strip, lengths, length, board, row_order, is_symmetric, has_begun: false, frontier })
+        Some(Self { strip, lengths, length, board, row_order, is_symmetric, has_begun: false, vertices })
     }
 
     fn take(&mut self, square: Vertex) -> Option<Step> {
         let onward = self.neighbours(square, square);
-        let mut slots = self.frontier.clone();
+        let mut slots = self.vertices.clone();
         let own = slot_of(&slots, square);
-        let mut newcomers = onward.iter().filter(|vertex| !self.frontier.contains(vertex));
+        let mut newcomers = onward.iter().filter(|vertex| !self.vertices.contains(vertex));
         if let Some(own) = own {
             slots[usize::from(own)] = newcomers.next().copied().unwrap_or(square);
         }
@@ -74,8 +74,8 @@ impl<'a> Planner<'a> {
         if slots.len() > SLOTS {
             return None;
         }
-        self.frontier = slots.iter().copied().filter(|&vertex| vertex != square).collect();
-        self.frontier.sort_unstable();
+        self.vertices = slots.iter().copied().filter(|&vertex| vertex != square).collect();
+        self.vertices.sort_unstable();
 
         let mut singles = slots_of(&slots, onward);
         let mut pairs: Vec<_> = singles.iter().flat_map(|&a| singles.iter().map(move |&b| (a, b))).collect();
@@ -93,8 +93,12 @@ impl<'a> Planner<'a> {
             singles,
             pairs,
             endings: if pending.is_some() { Vec::new() } else { self.endings(square, &slots) },
-            spent: std::mem::replace(&mut self.has_begun, true).then(|| self.complete()),
-            watched: self.frontier.iter().filter_map(|&vertex| self.watch(vertex, square, &slots)).collect(),
+            counted: std::mem::replace(&mut self.has_begun, true).then(|| self.complete()),
+            degree_checks: self
+                .vertices
+                .iter()
+                .filter_map(|&vertex| self.degree_check(vertex, square, &slots))
+                .collect(),
             reserved: slots_of(&slots, pending.into_iter().flat_map(|start| [OUTSIDE, start])),
             renumbered: self.renumbering(&slots, |vertex| vertex),
             mirrored: self.renumbering(&slots, |vertex| if folds { self.mirror(vertex) } else { vertex }),
@@ -111,20 +115,20 @@ impl<'a> Planner<'a> {
     }
 
     /// Only a square that is on every board still to come is sure to need its edges.
-    fn watch(&self, vertex: Vertex, taken: Vertex, slots: &[Vertex]) -> Option<Watch> {
+    fn degree_check(&self, vertex: Vertex, taken: Vertex, slots: &[Vertex]) -> Option<DegreeCheck> {
         let is_sure = (0..self.lengths_left(taken)[0] * self.strip.height).contains(&vertex);
-        let all = is_sure.then(|| self.neighbours(vertex, taken)).filter(|all| all.len() <= MAX_WATCHED_NEIGHBOURS)?;
+        let all = is_sure.then(|| self.neighbours(vertex, taken)).filter(|all| all.len() <= MAX_CHECKED_NEIGHBOURS)?;
         let neighbours = slots_of(slots, all.iter().copied());
         let beyond_frontier = Some((all.len() - neighbours.len()) as u64).filter(|&beyond| beyond < 2)?;
-        Some(Watch { slot: slot_of(slots, vertex)?, neighbours, beyond_frontier })
+        Some(DegreeCheck { slot: slot_of(slots, vertex)?, neighbours, beyond_frontier })
     }
 
     /// Sends each vertex to the place of its image in the frontier, and the empty slots to the places after those.
     fn renumbering(&self, slots: &[Vertex], image: impl Fn(Vertex) -> Vertex) -> [u8; 16] {
-        let mut empty = self.frontier.len() as u8..;
+        let mut empty = self.vertices.len() as u8..;
         std::array::from_fn(|slot| {
-            let place = match slots.get(slot).filter(|vertex| self.frontier.contains(vertex)) {
-                Some(&vertex) => slot_of(&self.frontier, image(vertex)),
+            let place = match slots.get(slot).filter(|vertex| self.vertices.contains(vertex)) {
+                Some(&vertex) => slot_of(&self.vertices, image(vertex)),
                 None => empty.next(),
             };
             place.expect("a symmetric board has a symmetric frontier")
