@@ -1,0 +1,74 @@
+//! The module `draw`.
+#![cfg(feature = "draw")]
+
+use turanga::draw::{ClassesPicture, MapPicture, Rgb, TourPicture, class_colour};
+use turanga::tour::{Numerals, Tour, Tours};
+use turanga::{Board, Classes, Counter, ErrorKind, Problem};
+
+const TITLE: &str = "<b> & ā";
+
+fn knight_on(side: u64) -> Problem {
+    Problem::builder(Board::square(side).unwrap()).build().unwrap()
+}
+
+#[track_caller]
+fn assert_shows(markup: &str, texts: &[&str]) {
+    for text in texts.iter().chain(&["&lt;b&gt; &amp; ā"]) {
+        assert!(markup.contains(&format!(">{text}</")), "{text} is not in {markup}");
+    }
+}
+
+#[test]
+fn a_map_shows_its_counts() {
+    let map = Counter::new().map(&Problem::builder(Board::INFINITE).build().unwrap(), 2).unwrap();
+    let picture = MapPicture::new(&map).title(TITLE);
+    assert_shows(&picture.svg().unwrap(), &["8", "-4", "Linear scale"]);
+    assert_shows(&picture.clone().log(true).svg().unwrap(), &["Logarithmic scale"]);
+    let png = picture.png().unwrap();
+    assert!(png.starts_with(b"\x89PNG") && png.windows(TITLE.len()).any(|bytes| bytes == TITLE.as_bytes()));
+}
+
+#[test]
+fn classes_keep_their_colours_in_both_formats() {
+    let classes = Classes::new(&knight_on(5)).unwrap();
+    let picture = ClassesPicture::new(&classes).title(TITLE);
+    let (svg, dot, colour) = (picture.svg().unwrap(), picture.dot(), class_colour(4).to_string());
+    assert_shows(&svg, &["0 → 1: 8", "class 4, size 4"]);
+    assert!(dot.contains("0 -> 1 [label=8]") && dot.contains(&colour) && svg.contains(&colour));
+    assert_eq!((classes.board_size(), Rgb(0, 0, 0).text_colour()), ((5, 5), Rgb(255, 255, 255)));
+
+    let many = Classes::new(&knight_on(41)).unwrap();
+    assert_eq!(ClassesPicture::new(&many).svg().unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn a_tour_is_drawn_within_limits() {
+    let tour = Tour::named("rudrata").unwrap();
+    let picture = TourPicture::new(&tour).title(TITLE).subtitle("Open").numerals(Numerals::Roman);
+    assert_shows(&picture.svg().unwrap(), &["Open", "XXXII"]);
+    assert_eq!(picture.animated_svg().unwrap().matches("<animate ").count(), 31);
+
+    let large = Tours::new().find(&Board::square(51).unwrap()).unwrap().unwrap();
+    let picture = TourPicture::new(&large);
+    assert_eq!((picture.svg().is_ok(), picture.animated_svg().unwrap_err().kind()), (true, ErrorKind::TooLarge));
+    assert_eq!(picture.numerals(Numerals::Roman).svg().unwrap_err().kind(), ErrorKind::InvalidInput);
+}
+
+#[cfg(feature = "verse")]
+#[test]
+fn a_verse_is_drawn_with_its_mismatches() {
+    use turanga::draw::VersePicture;
+    use turanga::verse::{Example, Matching};
+
+    let example = Example::named("ratnakara").unwrap();
+    let (verse, reading) = (example.board(), example.reading());
+    let fit = verse.solve(&reading, Matching::Sound).unwrap().traditional().unwrap();
+    let picture = VersePicture::new(&verse, fit.tour()).title(TITLE);
+    assert_shows(&picture.svg().unwrap(), &["भा", "32"]);
+    let page = picture.reading(&reading, fit.mismatches()).note("After Murthy").html().unwrap();
+    assert_shows(&page, &["After Murthy", "त्र"]);
+    assert_eq!(page.matches("<li class=\"marked\">").count(), 3);
+
+    let other = Tours::new().find(&Board::square(5).unwrap()).unwrap().unwrap();
+    assert_eq!(VersePicture::new(&verse, &other).svg().unwrap_err().kind(), ErrorKind::InvalidInput);
+}
