@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use super::{Surface, font};
 use crate::Error;
 use crate::colour::{PAPER, Rgb};
@@ -9,7 +7,6 @@ use crate::text::{Style, printable};
 
 /// Device pixels to a pixel of the layout. Two keep small text sharp.
 const DENSITY: f64 = 2.0;
-const CHUNK_BYTES: usize = 1 << 16;
 
 /// A PNG under construction.
 pub struct Raster {
@@ -70,6 +67,7 @@ fn device(length: f64) -> usize {
 
 pub fn encode_png(pixels: &Grid<Rgb>, title: Option<String>) -> Result<Vec<u8>, Error> {
     let (rows, columns) = pixels.shape();
+    let channels: Vec<u8> = pixels.cells().iter().flat_map(|&Rgb(red, green, blue)| [red, green, blue]).collect();
     let encode = || -> Result<_, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, columns as u32, rows as u32);
@@ -78,13 +76,7 @@ pub fn encode_png(pixels: &Grid<Rgb>, title: Option<String>) -> Result<Vec<u8>, 
             encoder.add_itxt_chunk("Title".to_owned(), title)?;
         }
         let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
-        for row in pixels.cells().chunks(columns) {
-            stream.write_all(
-                Vec::from_iter(row.iter().map(|&Rgb(red, green, blue)| [red, green, blue])).as_flattened(),
-            )?;
-        }
-        stream.finish()?;
+        writer.write_image_data(&channels)?;
         writer.finish()?;
         Ok(bytes)
     };
