@@ -3,8 +3,7 @@
 use std::process::Command;
 
 use anyhow::Result;
-use turanga::{Board, Method, Problem, Steps};
-use turanga_run::{Runner, Settings};
+use turanga::{Board, Counter, Method, Problem, Question, Steps};
 
 use crate::harness::{Bench, Run, heading, run, verdict};
 
@@ -44,8 +43,6 @@ pub fn planner(bench: &Bench) -> Result<()> {
         "The planner: auto's time over the best method's (target 1.5)",
         &format!("Job | {}", lengths.map(|steps| steps.to_string()).join(" | ")),
     );
-    let stencil = Runner::new(Settings { method: Method::Stencil, ..Settings::default() })?;
-    let recurrence = Runner::new(Settings { method: Method::Recurrence, ..Settings::default() })?;
     for (kind, is_table, modulus) in
         [("count", false, None), ("table", true, None), ("table modulo 10^9+7", true, Some(1_000_000_007u32))]
     {
@@ -64,8 +61,9 @@ pub fn planner(bench: &Bench) -> Result<()> {
                 };
                 let auto = time(Method::Auto)?;
                 let mut best = f64::INFINITY;
-                for (method, runner) in [(Method::Stencil, &stencil), (Method::Recurrence, &recurrence)] {
-                    if runner.plan(&problem, &steps).is_ok_and(|plan| plan.seconds() < HOPELESS * auto.seconds) {
+                for method in [Method::Stencil, Method::Recurrence] {
+                    let estimate = Counter::new().method(method).estimate(&problem, &Question::Table(steps.clone()));
+                    if estimate.is_ok_and(|estimate| estimate.seconds() < HOPELESS * auto.seconds) {
                         let forced = time(method)?;
                         auto.must_agree_with(&forced)?;
                         best = best.min(forced.seconds);

@@ -1,9 +1,8 @@
 //! The flags that several commands share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use turanga::{Backend, BigUint, Board, End, Method, Piece, Problem, ProblemBuilder, Square, Start, Wrap};
-use turanga_core::text::{parse_bytes, parse_number};
-use turanga_run::Settings;
+use turanga::text::{parse_bytes, parse_number};
+use turanga::{Backend, BigUint, Board, Counter, End, Method, Piece, Problem, ProblemBuilder, Square, Start, Wrap};
 
 use crate::failure::{Outcome, refuse};
 use crate::{console, input};
@@ -117,21 +116,22 @@ pub struct RunArguments {
 
 impl RunArguments {
     /// With notes and progress going to standard error. Call it before any other work: see [`quieten_mesa`].
-    pub fn settings(&self) -> Settings {
+    pub fn counter(&self) -> Counter {
         if self.backend != Backend::Cpu || self.verify {
             quieten_mesa();
         }
-        Settings {
-            backend: self.backend,
-            verify: self.verify,
-            threads: self.threads,
-            device: self.device.clone(),
-            memory: self.memory,
-            progress: Some(console::progress()),
-            notes: Some(console::notes(self.verbose)),
-            ..Settings::default()
-        }
+        let bar = console::progress_bar();
+        let counter = counter(self.threads, self.device.as_deref()).backend(self.backend).verify(self.verify);
+        let counter = self.memory.into_iter().fold(counter, Counter::memory);
+        let counter = counter.on_progress(move |progress| bar(progress.fraction()));
+        if self.verbose { counter.on_detail(console::note) } else { counter }
     }
+}
+
+/// A counter whose notes go to standard error.
+pub fn counter(threads: Option<usize>, device: Option<&str>) -> Counter {
+    let counter = threads.into_iter().fold(Counter::new().on_note(console::note), Counter::threads);
+    device.into_iter().fold(counter, Counter::device)
 }
 
 pub fn method_parser() -> impl TypedValueParser<Value = Method> {

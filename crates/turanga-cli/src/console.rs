@@ -2,11 +2,10 @@
 
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use turanga_run::{Level, NoteHook, ProgressHook};
 
 /// A job that ends sooner never shows a bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -23,14 +22,6 @@ pub fn note(message: &str) {
     say("note", message);
 }
 
-pub fn notes(verbose: bool) -> NoteHook {
-    Arc::new(move |level, message| {
-        if verbose || level == Level::Notice {
-            note(message);
-        }
-    })
-}
-
 /// Takes the share of a job that is done, from 0 to 1.
 pub fn progress_bar() -> impl Fn(f64) -> ControlFlow<()> + Send + Sync {
     let (began, is_watched) = (Instant::now(), stderr().is_terminal());
@@ -40,11 +31,6 @@ pub fn progress_bar() -> impl Fn(f64) -> ControlFlow<()> + Send + Sync {
         }
         ControlFlow::Continue(())
     }
-}
-
-pub fn progress() -> ProgressHook {
-    let bar = progress_bar();
-    Arc::new(move |progress| bar(progress.fraction()))
 }
 
 fn show_progress(fraction: f64) {

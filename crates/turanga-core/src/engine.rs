@@ -1,5 +1,8 @@
 //! What an engine promises.
 
+use std::fmt;
+use std::sync::Arc;
+
 use crate::{Result, Stencil};
 
 /// Every engine takes any modulus from 1 up to, and not including, this.
@@ -21,13 +24,34 @@ pub type Residues = Vec<Vec<u64>>;
 /// The engine stops and returns any error that this gives.
 pub type Monitor<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
 
-/// What computed a result.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// An engine and its device, which computed some of a result.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Provenance {
-    /// `cpu` or `gpu`.
-    pub engine: &'static str,
+    engine: Arc<str>,
+    device: Arc<str>,
+}
+
+impl Provenance {
+    #[doc(hidden)]
+    pub fn new(engine: &str, device: impl Into<Arc<str>>) -> Self {
+        Self { engine: engine.into(), device: device.into() }
+    }
+
+    /// Such as `cpu` or `gpu`.
+    pub fn engine(&self) -> &str {
+        &self.engine
+    }
+
     /// The adapter's name, or the CPU's vector instructions.
-    pub device: String,
+    pub fn device(&self) -> &str {
+        &self.device
+    }
+}
+
+impl fmt::Display for Provenance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} engine ({})", self.engine, self.device)
+    }
 }
 
 /// What a run is expected to take.

@@ -44,7 +44,7 @@ impl Literal {
 
 impl Engine for Literal {
     fn provenance(&self) -> Provenance {
-        Provenance { engine: "cpu", device: "literal".into() }
+        Provenance::new("cpu", "literal")
     }
 
     fn prime_bits(&self) -> u32 {

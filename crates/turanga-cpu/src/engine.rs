@@ -138,7 +138,7 @@ impl Job<'_> {
 
 impl Engine for CpuEngine {
     fn provenance(&self) -> Provenance {
-        Provenance { engine: "cpu", device: self.0.instructions.to_string() }
+        Provenance::new("cpu", self.0.instructions.to_string())
     }
 
     fn prime_bits(&self) -> u32 {

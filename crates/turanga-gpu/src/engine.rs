@@ -77,7 +77,7 @@ impl GpuEngine {
 
 impl Engine for GpuEngine {
     fn provenance(&self) -> Provenance {
-        Provenance { engine: "gpu", device: self.name.clone() }
+        Provenance::new("gpu", self.name.as_str())
     }
 
     fn prime_bits(&self) -> u32 {

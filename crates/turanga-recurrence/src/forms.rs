@@ -49,10 +49,15 @@ impl Recurrence {
         PLAIN.fraction(self)
     }
 
-    /// A few lines to paste, with no newline after the last.
+    /// The same as [`Recurrence::format`].
+    pub fn paste(&self, form: Form) -> String {
+        self.format(form)
+    }
+
+    /// A few lines for another program, with no newline after the last.
     ///
     /// PARI/GP and SymPy get lists of coefficients, since their parsers give up on a sum of a few thousand terms.
-    pub fn paste(&self, form: Form) -> String {
+    pub fn format(&self, form: Form) -> String {
         let (numerator, denominator, from) = (self.numerator(), self.denominator(), self.valid_from());
         let lines = match form {
             Form::Oeis => {
@@ -170,22 +175,22 @@ mod tests {
         assert_eq!(recurrence.formula(), "a(t) = -a(t-1) + 24 a(t-2) for t >= 4");
         assert_eq!(recurrence.generating_function(), "(1 + 8 x - x^3)/(1 + x - 24 x^2)");
         assert_eq!(
-            recurrence.paste(Form::Oeis),
+            recurrence.format(Form::Oeis),
             "<a href=\"/index/Rec#order_02\">Index entries for linear recurrences with constant coefficients</a>, \
              signature (-1,24).\n\
              G.f.: (1 + 8*x - x^3)/(1 + x - 24*x^2).\n\
              a(n) = -a(n-1) + 24*a(n-2) for n >= 4."
         );
-        assert!(recurrence.paste(Form::Pari).starts_with("gf = Polrev([1, 8, 0, -1]) / Polrev([1, 1, -24]);\n"));
-        assert!(recurrence.paste(Form::Mathematica).starts_with("gf = (1 + 8*x - x^3)/(1 + x - 24*x^2);\n"));
-        assert!(recurrence.paste(Form::Sympy).ends_with(" / Poly([1, 1, -24][::-1], x).as_expr()"));
-        assert!(recurrence.paste(Form::Latex).ends_with(r"\frac{1 + 8 x - x^{3}}{1 + x - 24 x^{2}} \]"));
+        assert!(recurrence.format(Form::Pari).starts_with("gf = Polrev([1, 8, 0, -1]) / Polrev([1, 1, -24]);\n"));
+        assert!(recurrence.format(Form::Mathematica).starts_with("gf = (1 + 8*x - x^3)/(1 + x - 24*x^2);\n"));
+        assert!(recurrence.format(Form::Sympy).ends_with(" / Poly([1, 1, -24][::-1], x).as_expr()"));
+        assert!(recurrence.format(Form::Latex).ends_with(r"\frac{1 + 8 x - x^{3}}{1 + x - 24 x^{2}} \]"));
     }
 
     #[test]
     fn writes_degenerate_sequences() {
-        assert_eq!(from_small(&[1], &[1]).paste(Form::Oeis), "G.f.: 1.\na(n) = 0 for n >= 1.");
-        assert_eq!(from_small(&[], &[1]).paste(Form::Oeis), "G.f.: 0.\na(n) = 0 for n >= 0.");
+        assert_eq!(from_small(&[1], &[1]).format(Form::Oeis), "G.f.: 1.\na(n) = 0 for n >= 1.");
+        assert_eq!(from_small(&[], &[1]).format(Form::Oeis), "G.f.: 0.\na(n) = 0 for n >= 0.");
         assert_eq!(from_small(&[0, 2], &[1, -1]).generating_function(), "2 x/(1 - x)");
     }
 

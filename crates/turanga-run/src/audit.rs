@@ -240,7 +240,7 @@ mod tests {
         let count = BigUint::from(3u8).pow(500) * 2u8;
         for modulus in [None, Some(BigUint::from(1000u32)), Some(BigUint::from(10u8).pow(30))] {
             let audit = |starts, moves| {
-                Audit::new(&geometric(starts, moves, false).unwrap(), &matrix, false, modulus.as_ref(), &tracker)
+                Audit::new(&geometric(starts, moves).unwrap(), &matrix, false, modulus.as_ref(), &tracker)
             };
             assert_eq!(audit(2, 3).unwrap().check(500, &count, &tracker), Ok(()));
             assert_eq!(

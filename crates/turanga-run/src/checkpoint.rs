@@ -1,8 +1,6 @@
 //! Keeping finished moduli, so that a long job can be resumed or shared.
 
-use std::collections::BTreeSet;
-
-use turanga_core::Result;
+use turanga_core::{Provenance, Result};
 
 /// One problem's counts modulo one number.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,18 +9,8 @@ pub struct Saved {
     pub modulus: u64,
     /// The residues of the counts, from step 0 on.
     pub counts: Vec<u64>,
-    /// The engine that computed them.
-    pub engine: String,
-    /// Its device.
-    pub device: String,
-}
-
-/// The engines and devices that took part in a result.
-pub(crate) type Makers = BTreeSet<(String, String)>;
-
-pub(crate) fn makers(moduli: &[Saved]) -> Makers {
-    let runs = moduli.chunk_by(|a, b| (&a.engine, &a.device) == (&b.engine, &b.device));
-    runs.map(|run| (run[0].engine.clone(), run[0].device.clone())).collect()
+    /// What computed them.
+    pub provenance: Provenance,
 }
 
 /// A store of [`Saved`] moduli. A key is one line of text that names a problem.

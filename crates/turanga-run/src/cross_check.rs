@@ -17,7 +17,7 @@ impl CrossCheck {
 
 impl Engine for CrossCheck {
     fn provenance(&self) -> Provenance {
-        Provenance { engine: "cpu-check", ..self.0.provenance() }
+        Provenance::new("cpu-check", self.0.provenance().device())
     }
 
     fn prime_bits(&self) -> u32 {

@@ -1,35 +1,46 @@
 //! The planner, and the scheduling of moduli over engines. Internal to turanga: use the `turanga` crate.
 //!
-//! A count flows one way: [`Runner::plan`] picks a method and refuses what cannot be done, the scheduler gathers
-//! residues from the engines, and a [`Table`] turns them into rows as they are asked for.
+//! A question flows one way: [`Runner::plan`] picks a method and refuses what cannot be done, the scheduler gathers
+//! a source's residues from the engines, and a [`Table`] turns them into rows as they are asked for.
 
+mod adapters;
 mod audit;
+mod bound;
 mod checkpoint;
-mod cost;
 mod cross_check;
-mod demand;
 mod derive;
-mod limits;
+mod engines;
+mod gather;
 mod machine;
 mod map;
+mod moduli;
 mod plan;
 mod probability;
 mod progress;
-mod residues;
+mod recombine;
+mod request;
+mod row;
+mod run;
 mod runner;
 mod schedule;
 mod settings;
+mod source;
 mod system;
 mod table;
+mod tables;
+mod walks;
 
+pub use adapters::chosen_adapters;
+pub use bound::primes_for;
 pub use checkpoint::{Checkpoint, Saved};
-pub use cost::primes_for;
-pub use machine::Gpu;
+pub use engines::Worker;
 pub use map::Map;
-pub use plan::Plan;
+pub use plan::{Estimate, Plan, PlannedAhead, Question};
 pub use probability::Probability;
 pub use progress::Progress;
+pub use row::{DecimalRow, Row};
 pub use runner::Runner;
 pub use settings::{Backend, Level, Method, NoteHook, ProgressHook, Settings};
 pub use system::{default_memory, processor_name};
-pub use table::{Row, Table};
+pub use table::Table;
+pub use tables::Tables;

@@ -1,20 +1,16 @@
 //! The count on every square.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use turanga_core::text::quantity;
-use turanga_core::{Facts, Point, Problem, Result, Stencil, bail};
+use turanga_core::{Facts, Point, Problem, Provenance, Result, Stencil, Wrap, bail};
 
-use crate::Method;
-use crate::cost::{Bound, Cost, Rows};
-use crate::demand::{Demand, Work};
-use crate::limits::{describe, excess, strain};
-use crate::machine::Machine;
-use crate::progress::Tracker;
-use crate::residues::Residues;
-use crate::schedule::gather;
+use crate::plan::{OutputSize, Route};
+use crate::run::{Outcome, Values};
+use crate::source::Source;
 
 const MAX_SQUARES: f64 = (1 << 26) as f64;
 
@@ -28,6 +24,7 @@ pub struct Map {
     /// One square of each orbit that can be reached, in reading order, and its count.
     squares: Vec<Point>,
     counts: Vec<BigUint>,
+    provenance: BTreeSet<Provenance>,
 }
 
 impl Map {
@@ -53,24 +50,15 @@ impl Map {
         )
     }
 
-    /// Call it inside the machine's pool.
-    pub(crate) fn new(machine: &Machine, problem: &Problem, steps: u64) -> Result<Self> {
-        if !matches!(machine.settings.method, Method::Auto | Method::Stencil) || problem.has_probability() {
-            bail!(InvalidInput, "a map holds counts made by the stencil; drop the method and the probability");
-        }
-        let job = format!("a map of {}", describe(problem, steps));
-        let too_large =
-            |why: String| -> Result<Self> { bail!(TooLarge, "{job} {why}; ask for fewer steps or a smaller board") };
-        let stencil = match Stencil::for_map(problem, steps) {
-            Err(cause) if cause.kind() == turanga_core::ErrorKind::TooLarge => {
-                return too_large(format!("is too large: {cause}"));
-            }
-            stencil => stencil?,
-        };
+    /// Each engine that took part.
+    pub fn provenance(&self) -> impl Iterator<Item = &Provenance> {
+        self.provenance.iter()
+    }
+
+    /// The rows and columns that a map shows, unless they are too many.
+    pub(crate) fn extent(problem: &Problem, stencil: &Stencil) -> Result<(Range<i64>, Range<i64>)> {
         let (rows, columns) = match problem.board().size() {
-            Some((rows, columns))
-                if rows as f64 * columns as f64 <= MAX_SQUARES || problem.wrap() != turanga_core::Wrap::None =>
-            {
+            Some((rows, columns)) if rows as f64 * columns as f64 <= MAX_SQUARES || problem.wrap() != Wrap::None => {
                 (0..rows as i64, 0..columns as i64)
             }
             _ => {
@@ -80,32 +68,26 @@ impl Map {
         };
         let shown = (rows.end - rows.start) as f64 * (columns.end - columns.start) as f64;
         if shown > MAX_SQUARES {
-            return too_large(format!("has {} squares, and the limit is {}", quantity(shown), quantity(MAX_SQUARES)));
+            bail!(TooLarge, "it has {} squares, and the limit is {}", quantity(shown), quantity(MAX_SQUARES));
         }
+        Ok((rows, columns))
+    }
 
-        let bound = Bound::new(problem);
-        let (work, need, bits) = (Work::Field(&stencil), bound.need(problem, steps), bound.bits(steps));
-        let count = 2.0 * stencil.updates_during(steps..steps + 1);
-        let values = Rows { count, ..Rows::new(problem, &steps.into()) };
-        let cost =
-            machine.priced(|gpu| Cost::by_stencil(machine, gpu, work, need, values), |cost| cost.stencil_on_cpu)?;
-        if strain(machine, cost, 0.0) > 1.0 {
-            return too_large(excess(machine, cost, 0.0));
-        }
+    /// The memory of a finished map.
+    pub(crate) fn bytes(size: OutputSize) -> f64 {
+        size.values * ((size_of::<Point>() + 2 * size_of::<BigUint>()) as f64 + size.max_bits() / 8.0)
+    }
 
-        let tracker = Tracker::new(machine.settings.progress.clone(), cost.tracked());
-        let crews = machine.crews(cost.stencil_on_cpu)?;
-        let mut runs = Vec::new();
-        for crew in &crews {
-            let mut demands = [Demand::new(work, need, cost.stencil_on_cpu / crews.len() as f64)];
-            gather(machine, crew, &mut demands, &tracker)?;
-            let [demand] = demands;
-            runs.push(Residues::new(demand.have, need));
-        }
+    /// Call it inside the machine's pool.
+    pub(crate) fn new(Outcome { plan, values, provenance }: Outcome) -> Result<Self> {
+        let (Route::Stencil(walks), Values::Residues(recombiner)) = (&plan.route, values) else {
+            unreachable!("no other method is tried")
+        };
+        let (stencil, bits) = (walks.stencil().clone(), walks.bits(0));
+        let (rows, columns) = Self::extent(&plan.problem, &stencil)?;
         let squares: Vec<Point> = stencil.field_squares().collect();
-        let count = |index| Residues::agreed(&runs, problem, index, bits, || "on a square of the map".into());
+        let count = |index| recombiner.value(index, bits, || "on a square of the map".into());
         let counts = (0..squares.len()).into_par_iter().map(count).collect::<Result<_>>()?;
-        tracker.finish();
-        Ok(Self { problem: problem.clone(), stencil, rows, columns, squares, counts })
+        Ok(Self { problem: plan.problem, stencil, rows, columns, squares, counts, provenance })
     }
 }

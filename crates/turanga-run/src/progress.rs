@@ -34,14 +34,22 @@ impl Tracker {
     }
 
     pub fn advance(&self, seconds: f64) -> Result<()> {
-        let Some(hook) = &self.hook else { return Ok(()) };
         let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
-        let report = |done: &f64| hook(Progress { fraction: (done / self.total).min(1.0) }).is_continue();
+        let report = |done: &f64| {
+            self.hook
+                .as_ref()
+                .is_none_or(|hook| hook(Progress { fraction: (done / self.total).min(1.0) }).is_continue())
+        };
         *done = done.map(|done| done + seconds).filter(report);
         if done.is_none() {
             bail!(Cancelled, "cancelled");
         }
         Ok(())
+    }
+
+    /// Fails every later call, as a hook's `Break` does.
+    pub fn cancel(&self) {
+        *self.done.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
     /// A hook for a stage of `seconds` that reports its own fraction.

@@ -1,136 +1,181 @@
 //! Sharing moduli among engines. Each engine claims some, runs them, and comes back for more.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
-use turanga_core::{Engine, Error, ErrorKind, Residues, Result, error};
+use turanga_core::{Error, ErrorKind, Provenance, Residues, Result, error};
 
-use crate::demand::{Demand, Need, Work, evaluate};
-use crate::machine::{Crew, Machine, Worker};
+use crate::engines::Worker;
+use crate::moduli::Moduli;
 use crate::progress::Tracker;
-use crate::{Level, Saved};
+use crate::request::{Gathered, Request};
+use crate::source::{Context, Source};
+use crate::{Level, Saved, Settings};
 
 /// Jobs shorter than this are not worth saving in pieces.
 const SAVE_AFTER_SECONDS: f64 = 1.0;
-/// Where work is saved or shared, a claim is about this long on the CPU, if an engine's batch size allows.
+/// Where work is saved or shared, a claim takes about this long, if the engine's batch size allows.
 const CLAIM_SECONDS: f64 = 0.5;
-/// The most residues that one claim brings back for one job, if an engine's batch size allows.
+/// The most residues that one claim brings back for one job, if the batch size allows.
 const CLAIM_VALUES: usize = 1 << 22;
 
-/// Meets every demand. Call it inside the machine's pool.
-pub(crate) fn gather(machine: &Machine, crew: &Crew<'_>, demands: &mut [Demand<'_>], tracker: &Tracker) -> Result<()> {
-    for demand in demands.iter_mut() {
-        resume(machine, crew, demand, tracker)?;
-    }
-    let schedule = Schedule {
-        machine,
-        tracker,
-        shared: crew.workers.len() > 1,
-        state: Mutex::new(State { demands, failure: None }),
-    };
-    std::thread::scope(|scope| {
-        for worker in &crew.workers[1..] {
-            scope.spawn(|| schedule.employ(*worker));
-        }
-        schedule.employ(crew.workers[0]);
-    });
-    schedule.state().failure.take().map_or(Ok(()), Err)
+/// One computation of some requests, by the engines of one pool.
+pub(crate) struct Schedule<S> {
+    settings: Arc<Settings>,
+    tracker: Arc<Tracker>,
+    requests: Vec<Request<S>>,
+    /// Whether more than one engine may take part.
+    is_shared: bool,
+    gathered: Mutex<Vec<Gathered>>,
+    /// Common to all the computations of a job, and set once it has failed or is over.
+    stop: Arc<Mutex<Option<Error>>>,
 }
 
-fn resume(machine: &Machine, crew: &Crew<'_>, demand: &mut Demand<'_>, tracker: &Tracker) -> Result<()> {
-    let Some(checkpoint) = &machine.settings.checkpoint else { return Ok(()) };
-    let Some(key) = demand.key() else { return Ok(()) };
-    let own_engine = crew.workers[0].engine.provenance().engine;
-    for saved in checkpoint.load(&key)? {
-        let usable = saved.counts.len() >= demand.work.values() && demand.need.accepts(saved.modulus);
-        if usable && (!crew.exclusive || saved.engine == own_engine) && demand.taken.insert(saved.modulus) {
-            demand.add(saved);
-        }
-    }
-    if !demand.have.is_empty() {
-        machine.note(Level::Detail, || format!("{} moduli were saved earlier", demand.have.len()));
-    }
-    tracker.advance(demand.seconds * (demand.done / demand.need.target()).min(1.0))
-}
-
-struct Schedule<'a, 'b> {
-    machine: &'a Machine,
-    tracker: &'a Tracker,
-    shared: bool,
-    state: Mutex<State<'a, 'b>>,
-}
-
-struct State<'a, 'b> {
-    demands: &'a mut [Demand<'b>],
-    failure: Option<Error>,
-}
-
-/// Moduli of one demand that an engine has taken on.
-struct Claim<'a> {
-    demand: usize,
-    work: Work<'a>,
+/// Moduli of one request that an engine has taken on.
+struct Claim {
+    request: usize,
     moduli: Vec<u64>,
-    worth: f64,
-    /// Its share of the demand's time.
-    seconds: f64,
-    updates: f64,
-    /// Set if the moduli are to be saved.
-    key: Option<String>,
 }
 
-impl<'a, 'b> Schedule<'a, 'b> {
-    fn state(&self) -> MutexGuard<'_, State<'a, 'b>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+/// How an engine takes on one request.
+#[derive(Clone, Copy)]
+struct Terms {
+    batch_size: usize,
+    /// For each modulus, by the engine's own price.
+    seconds: f64,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<S: Source> Schedule<S> {
+    pub fn new(
+        settings: Arc<Settings>,
+        tracker: Arc<Tracker>,
+        requests: Vec<Request<S>>,
+        is_shared: bool,
+        stop: Arc<Mutex<Option<Error>>>,
+    ) -> Self {
+        let gathered = Mutex::new(requests.iter().map(Gathered::new).collect());
+        Self { settings, tracker, requests, is_shared, gathered, stop }
     }
 
-    fn employ(&self, Worker { engine, dispensable }: Worker<'_>) {
-        match (self.work(engine), dispensable) {
-            (Ok(()), _) => {}
-            (Err(cause), Some(has_failed)) if matches!(cause.kind(), ErrorKind::Device | ErrorKind::TooLarge) => {
-                // A GPU that is too small for this job may still serve the next.
-                has_failed.store(cause.kind() == ErrorKind::Device, Ordering::Relaxed);
-                let device = engine.provenance().device;
-                self.machine.note(Level::Notice, || format!("{device} failed, so the job goes on on the CPU: {cause}"));
+    /// Takes what the checkpoint holds, from the engines that `accepts`.
+    pub fn resume(&self, accepts: impl Fn(&Provenance) -> bool) -> Result<()> {
+        let Some(checkpoint) = &self.settings.checkpoint else { return Ok(()) };
+        for (request, gathered) in self.requests.iter().zip(&mut *lock(&self.gathered)) {
+            let Some(key) = request.key() else { continue };
+            for mut saved in checkpoint.load(&key)? {
+                let fits = saved.counts.len() >= request.source.values() && request.moduli.accepts(saved.modulus);
+                if fits && accepts(&saved.provenance) && gathered.taken.insert(saved.modulus) {
+                    request.trim(&mut saved);
+                    gathered.add(saved);
+                }
             }
-            (Err(cause), _) => _ = self.state().failure.get_or_insert(cause),
+            if let count @ 1.. = gathered.residues.len() {
+                self.settings.note(Level::Detail, || format!("{count} moduli were saved earlier"));
+                self.tracker.advance(request.seconds * gathered.fraction().min(1.0))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs an engine until nothing is left. Its failure ends the job, unless it `is_optional`.
+    pub fn run(&self, worker: &Worker, is_optional: bool, has_threads: bool) {
+        match self.work(worker, has_threads) {
+            Ok(()) => {}
+            Err(cause) if is_optional && matches!(cause.kind(), ErrorKind::Device | ErrorKind::TooLarge) => {
+                // A GPU that is too small for this job may still serve the next.
+                worker.has_failed.store(cause.kind() == ErrorKind::Device, Ordering::Relaxed);
+                let name = worker.engine.provenance();
+                let note = || format!("{} failed, so the job goes on on the CPU: {cause}", name.device());
+                self.settings.note(Level::Notice, note);
+            }
+            Err(cause) => _ = lock(&self.stop).get_or_insert(cause),
         }
     }
 
-    fn work(&self, engine: &dyn Engine) -> Result<()> {
+    pub fn is_complete(&self) -> bool {
+        lock(&self.gathered).iter().all(Gathered::is_complete)
+    }
+
+    /// The residues of each request.
+    pub fn take(&self) -> Vec<Vec<Saved>> {
+        lock(&self.gathered).iter_mut().map(|gathered| std::mem::take(&mut gathered.residues)).collect()
+    }
+
+    fn work(&self, worker: &Worker, has_threads: bool) -> Result<()> {
+        // An engine may open its device to answer this, so no lock is held.
+        let terms = Vec::from_iter(self.requests.iter().map(|request| self.terms(worker, request)));
         loop {
-            let claims = self.claim(engine)?;
+            let claims = self.claim(worker, &terms)?;
             if claims.is_empty() {
                 return Ok(());
             }
-            let result = self.run(engine, &claims);
-            for claim in &claims {
-                self.state().demands[claim.demand].in_flight -= claim.worth;
+            let began = Instant::now();
+            let result = self.compute(worker, &claims, has_threads);
+            for Claim { request, moduli } in &claims {
+                let bits = moduli.iter().map(|&modulus| self.requests[*request].moduli.bits_of(modulus));
+                lock(&self.gathered)[*request].claimed_bits -= bits.sum::<f64>();
             }
             match result {
-                Ok(results) => claims
-                    .iter()
-                    .zip(results)
-                    .try_for_each(|(claim, residues)| self.deliver(engine, claim, residues))?,
+                Ok(results) => {
+                    let priced: f64 =
+                        claims.iter().map(|claim| terms[claim.request].seconds * claim.moduli.len() as f64).sum();
+                    if priced > 0.0 {
+                        // A first run includes the start-up, so the pace moves only by a bounded factor.
+                        let mut pace = lock(&worker.pace);
+                        *pace = (began.elapsed().as_secs_f64() / priced).clamp(*pace / 8.0, *pace * 8.0);
+                    }
+                    claims
+                        .iter()
+                        .zip(results)
+                        .try_for_each(|(claim, residues)| self.deliver(worker, claim, residues))?;
+                }
                 Err(cause) if cause.kind() == ErrorKind::Cancelled && self.is_overtaken(&claims) => {}
                 Err(cause) => return Err(cause),
             }
         }
     }
 
+    fn terms(&self, worker: &Worker, request: &Request<S>) -> Terms {
+        if request.seconds < CLAIM_SECONDS / 100.0 && !self.is_shared {
+            return Terms { batch_size: usize::MAX, seconds: 0.0 };
+        }
+        let (engine, source) = (&*worker.engine, &request.source);
+        let moduli = request.moduli.count(engine.prime_bits());
+        Terms {
+            batch_size: source.batch_size(engine).max(1),
+            seconds: source.price(engine, moduli).seconds / moduli as f64,
+        }
+    }
+
+    fn is_saved(&self, request: &Request<S>) -> bool {
+        let is_long = request.seconds > SAVE_AFTER_SECONDS || matches!(request.moduli, Moduli::Share { .. });
+        is_long && self.settings.checkpoint.is_some()
+    }
+
     /// Work that nobody has claimed, or else more of what others are still at: a fast engine never waits for a slow one.
-    fn claim(&self, engine: &dyn Engine) -> Result<Vec<Claim<'b>>> {
-        let mut state = self.state();
-        let mut claims: Vec<Claim<'b>> = Vec::new();
+    fn claim(&self, worker: &Worker, terms: &[Terms]) -> Result<Vec<Claim>> {
+        let (mut gathered, pace, mut claims) = (lock(&self.gathered), *lock(&worker.pace), Vec::new());
         for count_on_others in [true, false] {
-            if state.failure.is_some() || !claims.is_empty() {
+            if lock(&self.stop).is_some() || !claims.is_empty() {
                 break;
             }
             let mut seconds = 0.0;
-            for (index, demand) in state.demands.iter_mut().enumerate().filter(|(_, demand)| !demand.is_met()) {
-                claims.extend(
-                    self.claim_from(engine, index, demand, count_on_others)?.inspect(|claim| seconds += claim.seconds),
-                );
-                if self.shared && seconds >= CLAIM_SECONDS {
+            for (index, gathered) in gathered.iter_mut().enumerate().filter(|(_, gathered)| !gathered.is_complete()) {
+                let (request, Terms { batch_size, seconds: each }) = (&self.requests[index], terms[index]);
+                let mut most = CLAIM_VALUES / request.source.length() as usize;
+                if self.is_shared || self.is_saved(request) {
+                    most = most.min((CLAIM_SECONDS / (pace * each)) as usize);
+                }
+                let most = most.max(1).checked_next_multiple_of(batch_size).unwrap_or(usize::MAX);
+                let moduli = gathered.claim(worker.engine.prime_bits(), most, count_on_others)?;
+                seconds += pace * each * moduli.len() as f64;
+                claims.extend((!moduli.is_empty()).then_some(Claim { request: index, moduli }));
+                if self.is_shared && seconds >= CLAIM_SECONDS {
                     break;
                 }
             }
@@ -138,81 +183,52 @@ impl<'a, 'b> Schedule<'a, 'b> {
         Ok(claims)
     }
 
-    fn claim_from(
-        &self,
-        engine: &dyn Engine,
-        index: usize,
-        demand: &mut Demand<'b>,
-        count_on_others: bool,
-    ) -> Result<Option<Claim<'b>>> {
-        let (work, need) = (demand.work, demand.need);
-        let saving = self.machine.settings.checkpoint.is_some()
-            && (demand.seconds > SAVE_AFTER_SECONDS || matches!(need, Need::Share { .. }));
-        let (mut most, mut updates) = (usize::MAX, 0.0);
-        if demand.seconds > CLAIM_SECONDS / 100.0 {
-            let sample = work.part(work.parts() / 2)?.stencil;
-            most = CLAIM_VALUES / work.values().max(1);
-            if saving || self.shared {
-                most = most
-                    .min((need.target() / f64::from(engine.prime_bits()) * CLAIM_SECONDS / demand.seconds) as usize);
+    fn compute(&self, worker: &Worker, claims: &[Claim], has_threads: bool) -> Result<Vec<Residues>> {
+        let (engine, mut seconds, mut updates) = (&*worker.engine, 0.0, 0.0);
+        for Claim { request, moduli } in claims {
+            let request = &self.requests[*request];
+            seconds +=
+                request.seconds * (moduli.len() as f64 / request.moduli.count(engine.prime_bits()) as f64).min(1.0);
+            if request.seconds > CLAIM_SECONDS / 100.0 {
+                updates += request.source.updates() * moduli.len() as f64;
             }
-            most = most.max(1).next_multiple_of(engine.batch_size(&sample).max(1));
-            updates = sample.updates() * work.parts() as f64;
         }
-        let moduli = demand.claim(engine.prime_bits(), most, if count_on_others { demand.in_flight } else { 0.0 })?;
-        let worth: f64 = moduli.iter().map(|&modulus| need.worth(modulus)).sum();
-        Ok((!moduli.is_empty()).then(|| Claim {
-            demand: index,
-            work,
-            worth,
-            seconds: demand.seconds * (worth / need.target()).min(1.0),
-            updates: updates * moduli.len() as f64,
-            key: saving.then(|| demand.key()).flatten(),
-            moduli,
-        }))
-    }
-
-    fn run(&self, engine: &dyn Engine, claims: &[Claim<'_>]) -> Result<Vec<Residues>> {
-        let seconds: f64 = claims.iter().map(|claim| claim.seconds).sum();
-        let updates: f64 = claims.iter().map(|claim| claim.updates).sum();
         let unreported = Mutex::new(seconds);
         let report = |share: f64| {
-            let mut unreported = unreported.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut unreported = lock(&unreported);
             let step = unreported.min(share * seconds);
             *unreported -= step;
             self.tracker.advance(step)
         };
-        let monitor = |work: f64| {
-            if self.shared && self.is_overtaken(claims) {
-                return Err(error!(Cancelled, "another engine has finished the work"));
-            }
-            report(work / updates.max(1.0))
+        let monitor = |work: f64| match self.is_overtaken(claims) {
+            true => Err(error!(Cancelled, "the work is no longer needed")),
+            false => report(work / f64::max(updates, 1.0)),
         };
-        let jobs: Vec<_> = claims.iter().map(|claim| (claim.work, &claim.moduli[..])).collect();
-        let results = evaluate(engine, &jobs, &monitor)?;
-        report(1.0)?;
+        let jobs = Vec::from_iter(claims.iter().map(|claim| (&self.requests[claim.request].source, &claim.moduli[..])));
+        let results = S::residues(&jobs, Context { engine, monitor: &monitor, has_threads })?;
+        monitor(f64::INFINITY)?;
         Ok(results)
     }
 
-    fn is_overtaken(&self, claims: &[Claim<'_>]) -> bool {
-        let state = self.state();
-        state.failure.is_some() || claims.iter().all(|claim| state.demands[claim.demand].is_met())
+    fn is_overtaken(&self, claims: &[Claim]) -> bool {
+        let is_stopped = lock(&self.stop).is_some();
+        is_stopped
+            || self.is_shared && {
+                let gathered = lock(&self.gathered);
+                claims.iter().all(|claim| gathered[claim.request].is_complete())
+            }
     }
 
-    fn deliver(&self, engine: &dyn Engine, claim: &Claim<'_>, residues: Residues) -> Result<()> {
-        let made_by = engine.provenance();
-        let label = |(counts, &modulus)| Saved {
-            modulus,
-            counts,
-            engine: made_by.engine.into(),
-            device: made_by.device.clone(),
-        };
-        let saved: Vec<Saved> = residues.into_iter().zip(&claim.moduli).map(label).collect();
-        if let (Some(checkpoint), Some(key)) = (&self.machine.settings.checkpoint, &claim.key) {
-            checkpoint.save(key, &saved)?;
+    fn deliver(&self, worker: &Worker, claim: &Claim, residues: Residues) -> Result<()> {
+        let (request, provenance) = (&self.requests[claim.request], worker.engine.provenance());
+        let label = |(counts, &modulus)| Saved { modulus, counts, provenance: provenance.clone() };
+        let mut saved: Vec<Saved> = residues.into_iter().zip(&claim.moduli).map(label).collect();
+        if let (true, Some(checkpoint)) = (self.is_saved(request), &self.settings.checkpoint) {
+            request.key().map_or(Ok(()), |key| checkpoint.save(&key, &saved))?;
         }
-        let mut state = self.state();
-        saved.into_iter().for_each(|saved| state.demands[claim.demand].add(saved));
+        saved.iter_mut().for_each(|saved| request.trim(saved));
+        let gathered = &mut lock(&self.gathered)[claim.request];
+        saved.into_iter().for_each(|saved| gathered.add(saved));
         Ok(())
     }
 }

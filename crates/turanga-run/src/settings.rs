@@ -8,7 +8,10 @@ use std::sync::Arc;
 use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, error};
 
-use crate::{Checkpoint, Progress};
+use crate::{Checkpoint, Progress, default_memory};
+
+/// Boards get this much of the memory, and the residues that are read out get the rest.
+pub(crate) const BOARD_SHARE: f64 = 0.75;
 
 /// Which engines run the stencil.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -78,8 +81,8 @@ pub enum Level {
 /// Hears of progress, and cancels the run with `Break`. Calls come from any thread, one at a time.
 pub type ProgressHook = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
 
-/// Hears notes, from any thread.
-pub type NoteHook = Arc<dyn Fn(Level, &str) + Send + Sync>;
+/// Hears notes, from any thread. It has a note written only if it wants to read it.
+pub type NoteHook = Arc<dyn Fn(Level, &dyn Fn() -> String) + Send + Sync>;
 
 /// Everything that a [`Runner`](crate::Runner) can be told.
 #[derive(Clone, Default)]
@@ -104,4 +107,21 @@ pub struct Settings {
     pub progress: Option<ProgressHook>,
     /// Hears notes.
     pub notes: Option<NoteHook>,
+}
+
+impl Settings {
+    pub(crate) fn memory_limit(&self) -> f64 {
+        self.memory.unwrap_or_else(default_memory) as f64
+    }
+
+    pub(crate) fn board_memory(&self) -> f64 {
+        BOARD_SHARE * self.memory_limit()
+    }
+
+    /// Passes a note on, if anyone listens.
+    pub fn note(&self, level: Level, note: impl Fn() -> String) {
+        if let Some(hook) = &self.notes {
+            hook(level, &note);
+        }
+    }
 }

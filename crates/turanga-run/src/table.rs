@@ -1,57 +1,31 @@
 //! Rows, made a few at a time as they are asked for.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use turanga_core::{Facts, Problem, Result, error};
+use turanga_core::{Problem, Provenance, Remedy, Result, Steps, error};
 use turanga_recurrence::{TermError, Terms};
 
 use crate::audit::Audit;
-use crate::checkpoint::Makers;
-use crate::cost::Bound;
+use crate::bound::Bound;
 use crate::machine::Machine;
 use crate::progress::Tracker;
-use crate::residues::Residues;
-use crate::{Method, Plan, Probability};
+use crate::recombine::Recombiner;
+use crate::run::{Outcome, Values};
+use crate::{DecimalRow, Method, Plan, Row};
 
 /// Rows are made this many at a time, if that keeps within the other two limits.
 const CHUNK_ROWS: f64 = 4096.0;
 const CHUNK_BITS: f64 = 16e6;
 const CHUNK_SECONDS: f64 = 0.05;
 
-/// The count for one number of steps.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
-    steps: u64,
-    count: BigUint,
-    probability: Option<Probability>,
-}
+/// Fewer bits than this are printed faster than they are handed to other threads.
+const PARALLEL_BITS: u64 = 1 << 16;
 
-impl Row {
-    /// The number of steps.
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
-    /// The number of walks, or its residue if the problem has a modulus.
-    pub fn count(&self) -> &BigUint {
-        &self.count
-    }
-
-    /// The count, without a copy.
-    pub fn into_count(self) -> BigUint {
-        self.count
-    }
-
-    /// The walks' probability, if the problem asks for it.
-    pub fn probability(&self) -> Option<&Probability> {
-        self.probability.as_ref()
-    }
-}
-
-pub(crate) enum Source {
-    Residues(Vec<Residues>),
+enum Counts {
+    Residues(Recombiner),
     Terms(Box<Terms>, Option<Box<Audit>>),
 }
 
@@ -60,8 +34,8 @@ pub struct Table {
     machine: Arc<Machine>,
     tracker: Arc<Tracker>,
     plan: Plan,
-    source: Source,
-    makers: Makers,
+    counts: Counts,
+    provenance: BTreeSet<Provenance>,
     steps: Box<dyn Iterator<Item = u64> + Send>,
     rows_made: usize,
     ready: std::vec::IntoIter<Result<Row>>,
@@ -70,15 +44,28 @@ pub struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(
-        machine: Arc<Machine>,
-        tracker: Arc<Tracker>,
-        plan: Plan,
-        source: Source,
-        makers: Makers,
-    ) -> Self {
-        let (steps, ready) = (Box::new(plan.steps.iter()), Vec::new().into_iter());
-        Self { machine, tracker, plan, source, makers, steps, rows_made: 0, ready, is_last: false }
+    /// Makes the first rows. Call it inside the machine's pool.
+    pub(crate) fn new(machine: Arc<Machine>, tracker: Arc<Tracker>, outcome: Outcome) -> Result<Self> {
+        let Outcome { plan, values, provenance } = outcome;
+        let counts = match values {
+            Values::Residues(recombiner) => Counts::Residues(recombiner),
+            Values::Recurrence(recurrence, audit) => {
+                let modular = plan.problem.modulus().map(|modulus| Terms::modulo(&recurrence, modulus));
+                Counts::Terms(
+                    Box::new(modular.unwrap_or_else(|| Ok(Terms::exact(&recurrence))).map_err(explain)?),
+                    audit,
+                )
+            }
+        };
+        let (steps, ready) = (Box::new(plan.steps().map(Steps::iter).into_iter().flatten()), Vec::new().into_iter());
+        let mut table = Self { machine, tracker, plan, counts, provenance, steps, rows_made: 0, ready, is_last: false };
+        table.refill();
+        Ok(table)
+    }
+
+    /// The bytes that a table's residues and first rows take while it waits to be read.
+    pub(crate) fn held_bytes(plan: &Plan) -> f64 {
+        2000.0 + plan.size.values * (100.0 + plan.size.max_bits() / 4.0)
     }
 
     /// What is counted.
@@ -91,21 +78,23 @@ impl Table {
         self.plan.method()
     }
 
-    /// Each engine that took part, with its device. A closed form has none.
-    pub fn engines(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.makers.iter().map(|(engine, device)| (engine.as_str(), device.as_str()))
+    /// Each engine that took part. A closed form has none.
+    pub fn provenance(&self) -> impl Iterator<Item = &Provenance> {
+        self.provenance.iter()
     }
 
-    /// The rows that are ready, after making some if there are none. Empty at the end.
-    pub fn next_chunk(&mut self) -> Vec<Result<Row>> {
-        let first = self.next();
-        first.into_iter().chain(&mut self.ready).collect()
+    /// The rows that are ready, after making some if there are none, in decimal. `None` at the end.
+    pub fn next_in_decimal(&mut self) -> Option<Result<Vec<DecimalRow>>> {
+        let rows: Result<Vec<Row>> = std::iter::once(self.next()?).chain(&mut self.ready).collect();
+        Some(rows.map(|rows| match rows.iter().map(|row| row.count().bits()).sum() {
+            ..PARALLEL_BITS => rows.iter().map(DecimalRow::from).collect(),
+            _ => self.machine.install(|| rows.par_iter().map(DecimalRow::from).collect()),
+        }))
     }
 
-    /// Call it inside the machine's pool.
-    pub(crate) fn refill(&mut self) {
-        let (rows, row_seconds) = (self.plan.rows, self.plan.cost.rows / self.plan.rows.count.max(1.0));
-        let size = CHUNK_ROWS.min(CHUNK_BITS / rows.mean_bits()).min(CHUNK_SECONDS / row_seconds).max(1.0);
+    fn refill(&mut self) {
+        let (size, row_seconds) = (self.plan.size, self.plan.cost.values / self.plan.size.values);
+        let size = CHUNK_ROWS.min(CHUNK_BITS / size.mean_bits()).min(CHUNK_SECONDS / row_seconds).max(1.0);
         let steps: Vec<u64> = self.steps.by_ref().take(size as usize).collect();
         let mut counts = self.counts(&steps, row_seconds);
         if let Some(failure) = counts.iter().position(Result::is_err) {
@@ -114,12 +103,7 @@ impl Table {
             self.is_last = false;
         }
         let problem = &self.plan.problem;
-        let row = |(count, &steps): (Result<BigUint>, &u64)| {
-            let (count, facts) = (count?, Facts(problem));
-            let probability =
-                problem.has_probability().then(|| Probability::new(&count, facts.starts(), facts.moves(), steps));
-            Ok(Row { steps, count, probability })
-        };
+        let row = |(count, &steps): (Result<BigUint>, &u64)| Ok(Row::new(problem, steps, count?));
         self.rows_made += steps.len();
         let rows: Vec<_> = match problem.has_probability() {
             true => counts.into_par_iter().zip(&steps).map(row).collect(),
@@ -130,15 +114,15 @@ impl Table {
 
     fn counts(&mut self, steps: &[u64], row_seconds: f64) -> Vec<Result<BigUint>> {
         let (problem, tracker, mut unreported) = (&self.plan.problem, &*self.tracker, steps.len() as f64 * row_seconds);
-        let counts = match &mut self.source {
-            Source::Residues(runs) => {
-                let (bound, first, runs) = (Bound::new(problem), self.rows_made, &*runs);
+        let counts = match &mut self.counts {
+            Counts::Residues(recombiner) => {
+                let (bound, first, recombiner) = (Bound::new(problem), self.rows_made, &*recombiner);
                 let count = |(index, &step): (usize, &u64)| {
-                    Residues::agreed(runs, problem, first + index, bound.bits(step), || format!("at {step} steps"))
+                    recombiner.value(first + index, bound.bits(step), || format!("at {step} steps"))
                 };
                 steps.par_iter().enumerate().with_min_len(1 + (20e-6 / row_seconds) as usize).map(count).collect()
             }
-            Source::Terms(terms, audit) => {
+            Counts::Terms(terms, audit) => {
                 let mut count = |&step: &u64| {
                     let mut reported = 0.0;
                     let mut stage = tracker.stage(row_seconds);
@@ -176,10 +160,10 @@ impl Iterator for Table {
     }
 }
 
-pub(crate) fn explain(cause: TermError) -> turanga_core::Error {
+fn explain(cause: TermError) -> turanga_core::Error {
     match cause {
         TermError::Cancelled => error!(Cancelled, "{cause}"),
-        TermError::TooLarge => error!(TooLarge, "{cause}; count modulo a number instead"),
+        TermError::TooLarge => error!(TooLarge, "{cause}").with_remedies([Remedy::Modulus]),
         TermError::ZeroModulus => error!(InvalidInput, "{cause}"),
         TermError::Negative => error!(Mismatch, "{cause}; do not trust this machine's results"),
     }

@@ -1,14 +1,19 @@
 //! Whole runs, by every method, against the textbook count and closed forms.
 
+mod stand_ins;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use fastrand::Rng;
 use num_bigint::BigUint;
 use turanga_core::{Board, End, ErrorKind, Piece, Problem, Result, Square, Start, Steps};
 use turanga_oracle::{Case, Ground, Stop};
-use turanga_run::{Backend, Method, Runner, Settings};
+use turanga_run::{Backend, Method, Question, Runner, Settings};
 
 fn counts(settings: Settings, problem: &Problem, steps: impl Into<Steps>) -> Result<Vec<BigUint>> {
     let runner = Runner::new(settings)?;
-    runner.table(runner.plan(problem, &steps.into())?)?.map(|row| Ok(row?.into_count())).collect()
+    runner.table(runner.plan(problem, &Question::Table(steps.into()))?)?.map(|row| Ok(row?.into_count())).collect()
 }
 
 fn by(method: Method) -> Settings {
@@ -63,11 +68,11 @@ fn both_engines_agree_with_the_textbook() {
     let settings = Settings { backend: Backend::Gpu, verify: true, ..Settings::default() };
     let runner = Runner::new(settings).unwrap();
     let cases: Vec<_> = (0..12).map(|_| (Case::random_knight(&mut rng, 24), rng.u64(..40))).collect();
-    let plans = cases.iter().map(|(case, last)| runner.plan(&case.problem(), &(0..=*last).into()).unwrap());
-    let mut tables = runner.tables(plans, 0.0);
+    let plans = cases.iter().map(|(case, last)| runner.plan(&case.problem(), &Question::Table((0..=*last).into())));
+    let mut tables = runner.tables(plans, Default::default());
     for (case, last) in &cases {
         let table = tables.next().unwrap().unwrap();
-        assert_eq!(table.engines().map(|(engine, _)| engine).collect::<Vec<_>>(), ["cpu", "gpu"]);
+        assert_eq!(table.provenance().map(|made| made.engine()).collect::<Vec<_>>(), ["cpu", "gpu"]);
         assert_eq!(table.map(|row| row.unwrap().into_count()).collect::<Vec<_>>(), case.counts(*last), "{case:?}");
     }
 }
@@ -121,8 +126,12 @@ fn gessel_walks_follow_their_closed_form() {
 #[test]
 fn the_planner_picks_by_the_shape_of_the_job() {
     let runner = Runner::new(Settings::default()).unwrap();
-    let method =
-        |side, steps: u64| runner.plan(&Problem::builder(Board::square(side).unwrap()).build().unwrap(), &steps.into());
+    let method = |side, steps: u64| {
+        runner.checked_plan(
+            &Problem::builder(Board::square(side).unwrap()).build().unwrap(),
+            &Question::Table(steps.into()),
+        )
+    };
     assert_eq!(method(1_000_000_001, 50).unwrap().method(), Method::ClosedForm);
     assert_eq!(method(201, 50).unwrap().method(), Method::ClosedForm);
     assert_eq!(method(201, 51).unwrap().method(), Method::Stencil);
@@ -154,4 +163,37 @@ fn huge_boards_cost_only_what_is_in_reach() {
         directed_edges
     );
     assert_eq!(counts(by(Method::Auto), &anywhere.build().unwrap(), [1, 30]).unwrap()[..1], directed_edges);
+}
+
+#[test]
+fn planning_runs_no_engine_and_a_recurrence_is_derived_once() {
+    let runs = Arc::new(AtomicUsize::new(0));
+    let counted = runs.clone();
+    let engine = stand_ins::meddler("cpu", move |_, _| Ok(_ = counted.fetch_add(1, Ordering::Relaxed)));
+    let runner = Runner::with_engines(Settings::default(), engine, Vec::new()).unwrap();
+    // The bound is exponential, but the knight only goes there and back.
+    let shuttle = Problem::builder(Board::rectangle(2, 3).unwrap()).start(Square::TopLeft).build().unwrap();
+    let question = Question::Table(u64::MAX.into());
+    runner.plan(&shuttle, &question).unwrap();
+    assert_eq!(runs.load(Ordering::Relaxed), 0);
+
+    let plan = runner.checked_plan(&shuttle, &question).unwrap();
+    let to_derive = runs.load(Ordering::Relaxed);
+    assert_eq!(runner.table(plan).unwrap().next().unwrap().unwrap().into_count(), 1u8.into());
+    assert!(to_derive > 0 && runs.load(Ordering::Relaxed) == to_derive);
+}
+
+#[test]
+fn classes_are_looked_for_only_where_they_may_be_few() {
+    let runner = Runner::new(Settings::default()).unwrap();
+    let question = Question::Table(1200.into());
+    let off_centre = Problem::builder(Board::square(4001).unwrap()).start(Square::At(7, 1500)).build().unwrap();
+    let forced = Runner::new(by(Method::Stencil)).unwrap().plan(&off_centre, &question).unwrap();
+    assert_eq!(runner.plan(&off_centre, &question).unwrap().estimate(), forced.estimate());
+
+    // Every square has the rook's 2 (n - 1) moves, so there is one class.
+    let rook = Problem::builder(Board::square(101).unwrap()).piece(Piece::ROOK).build().unwrap();
+    let mut table = runner.table(runner.plan(&rook, &question).unwrap()).unwrap();
+    assert_eq!(table.method(), Method::Recurrence);
+    assert_eq!(table.next().unwrap().unwrap().into_count(), BigUint::from(200u8).pow(1200));
 }

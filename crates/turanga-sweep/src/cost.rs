@@ -1,4 +1,4 @@
-//! What a job costs, for dealing jobs to shards.
+//! What a job costs, for assigning jobs to shards.
 //!
 //! The planner's estimates depend on the machine, and shards that disagreed would leave gaps. So this formula takes
 //! only the job's geometry, in integers. Its unit is about one addition of two residues.

@@ -6,6 +6,7 @@ use turanga_core::{Error, Problem, Steps, Wrap};
 
 /// One problem of a sweep, and the rows that are wanted of it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Job {
     /// The board's label: a mask goes by the name of its file.
     pub board: String,
@@ -17,7 +18,7 @@ pub struct Job {
 
 impl Job {
     /// Everything but the board and the steps, in words: `knight from centre to any`.
-    pub fn variant(&self) -> String {
+    pub(crate) fn variant(&self) -> String {
         let problem = &self.problem;
         let mut words = format!("{} from {} to {}", problem.piece(), problem.start(), problem.end());
         if problem.wrap() != Wrap::None {
@@ -32,8 +33,12 @@ impl Job {
         words
     }
 
+    pub(crate) fn last_step(&self) -> u64 {
+        self.steps.as_ref().and_then(Steps::last).unwrap_or(0)
+    }
+
     /// The same error, with this job's name in front.
-    pub(crate) fn blame(&self, cause: Error) -> Error {
+    pub(crate) fn locate_error(&self, cause: Error) -> Error {
         cause.context(self)
     }
 }

@@ -2,16 +2,18 @@
 
 use turanga_core::{Result, StepsRule};
 use turanga_draw::{Axis, Chart, Sample, Series};
+use turanga_run::DecimalRow;
 
+use crate::folder::Index;
 use crate::spec::Family;
-use crate::{Job, Results, Spec};
+use crate::{Job, Spec};
 
 /// Beyond these a chart gets no clearer, so it shows an even selection.
 const MAX_SERIES: usize = 40;
 const MAX_SAMPLES: usize = 400;
 
 /// The growth per step against the size of the board.
-pub fn growth_chart(spec: &Spec, results: &Results) -> Result<Chart> {
+pub fn growth_chart(spec: &Spec, results: &Index) -> Result<Chart> {
     let point = |job: &Job, n: Option<u64>| {
         let side = n.or(job.problem.board().size().map(|(rows, columns)| rows.max(columns)));
         Ok(Vec::from_iter(side.zip(growth(job, results)?).map(|(side, growth)| sample(side as f64, growth))))
@@ -27,7 +29,7 @@ pub fn growth_chart(spec: &Spec, results: &Results) -> Result<Chart> {
 }
 
 /// The counts against the steps: a line for each job, or for each family if the steps follow the board.
-pub fn counts_chart(spec: &Spec, results: &Results) -> Result<Chart> {
+pub fn counts_chart(spec: &Spec, results: &Index) -> Result<Chart> {
     let across_boards = spec.has_one_row_per_job()? && !matches!(spec.steps(), StepsRule::Fixed(_));
     let families = if across_boards { spec.families() } else { spec.lone_boards() };
     let chart = Chart {
@@ -77,21 +79,20 @@ fn exact_variants(spec: &Spec) -> Result<Vec<usize>> {
 }
 
 /// Compares steps of one parity, since most pieces change colour and their counts alternate.
-fn growth(job: &Job, results: &Results) -> Result<Option<f64>> {
+fn growth(job: &Job, results: &Index) -> Result<Option<f64>> {
     let (mut last_of_parity, mut growth) = ([(0, 0.0); 2], None);
     for row in results.rows(job) {
-        let (steps, row) = row?;
-        let Some(size) = log10(&row.count).filter(|_| steps > 0) else { continue };
+        let DecimalRow { steps, count, .. } = row?;
+        let Some(size) = log10(&count).filter(|_| steps > 0) else { continue };
         let (earlier, earlier_size) = std::mem::replace(&mut last_of_parity[(steps % 2) as usize], (steps, size));
         growth = Some(10f64.powf((size - earlier_size) / (steps - earlier) as f64));
     }
     Ok(growth)
 }
 
-fn counts(job: &Job, results: &Results) -> Result<Vec<Sample>> {
+fn counts(job: &Job, results: &Index) -> Result<Vec<Sample>> {
     let (mut samples, mut stride) = (Vec::new(), 1);
-    let nonzero =
-        results.rows(job).filter_map(|row| row.map(|(steps, row)| Some((steps, log10(&row.count)?))).transpose());
+    let nonzero = results.rows(job).filter_map(|row| row.map(|row| Some((row.steps, log10(&row.count)?))).transpose());
     for (index, row) in nonzero.enumerate() {
         let (steps, size) = row?;
         if index % stride == 0 {

@@ -1,16 +1,19 @@
-//! Working through a backlog.
+//! Working through a queue.
 
-use rayon::prelude::*;
-use turanga_core::Result;
-use turanga_run::{Plan, Settings};
+use std::path::Path;
 
-use crate::folder::Saver;
-use crate::shard::Duty;
-use crate::{Backlog, Folder, Shard, Spec, Task};
+use turanga_core::{Result, error};
+use turanga_run::{Plan, PlannedAhead, Settings};
+use turanga_store::Store;
+
+use crate::folder::{Folder, Saver};
+use crate::shard::WorkItem;
+use crate::{Pending, Queue, Shard, Spec};
 
 /// How a shard's jobs fared.
-#[derive(Clone, Copy, Debug)]
-pub struct Tally {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
     /// Finished by the run.
     pub computed: usize,
     /// In need of nothing from it.
@@ -20,92 +23,86 @@ pub struct Tally {
 }
 
 /// Runs the jobs of a shard that the folder lacks. What was finished is on the disk on return, even with an error.
-pub fn run(spec: &Spec, shard: Shard, folder: &Folder, settings: Settings) -> Result<Tally> {
-    let _presence = folder.announce(shard);
-    let backlog = Backlog::new(spec, shard, Some(folder), settings)?;
-    backlog.runner.install(|| {
-        let agenda = Agenda::new(&backlog)?;
-        folder.adopt(spec)?;
-        let mut run = Run { backlog: &backlog, folder, saver: folder.saver(spec, backlog.verify) };
-        let tally = run.work_through(&agenda);
-        run.saver.finish().and(tally)
+pub fn run(spec: &Spec, shard: Shard, path: &Path, settings: Settings) -> Result<Summary> {
+    let folder = Folder(Store::create(path, settings.notes.clone())?);
+    let _lock = folder.announce(shard);
+    let queue = Queue::new(spec, shard, Some(folder.0.clone()), settings)?;
+    queue.runner.install(|| {
+        let undone = Undone::find(&queue)?;
+        folder.set_spec(spec)?;
+        let mut run = Run { queue: &queue, folder: &folder, saver: folder.saver(spec, queue.verify) };
+        let summary = run.work_through(undone);
+        run.saver.finish().and(summary)
     })
 }
 
-/// The duties that are not done, by what they take.
+/// The work items that are not done, by what they take.
 #[derive(Default)]
-struct Agenda {
-    routeless: Vec<Duty>,
-    whole: Vec<Duty>,
-    /// The sum of the whole jobs' [`Plan::weight`]s.
-    weight: f64,
-    split: Vec<Duty>,
+struct Undone {
+    without_route: Vec<WorkItem>,
+    whole: Vec<WorkItem>,
+    /// Of the whole jobs.
+    plans: PlannedAhead,
+    split: Vec<WorkItem>,
 }
 
-impl Agenda {
-    /// Plans everything ahead, so that a job past a limit is refused now and not days later.
-    /// The plans are not kept, since there may be millions.
-    fn new(backlog: &Backlog<'_>) -> Result<Self> {
-        const PLANNED_AT_ONCE: usize = 1024;
-        let mut agenda = Self::default();
-        // The last board is the likeliest to be refused.
-        backlog.duties.last().map(|&duty| backlog.task(duty)).transpose()?;
-        for duties in backlog.duties.chunks(PLANNED_AT_ONCE) {
-            let tasks: Vec<_> = duties.par_iter().map(|&duty| backlog.task(duty)).collect::<Result<_>>()?;
-            for (&duty, task) in duties.iter().zip(tasks) {
-                match task {
-                    None => {}
-                    Some(Task { plan: None, .. }) => agenda.routeless.push(duty),
-                    Some(Task { plan: Some(plan), share: Shard::WHOLE, .. }) => agenda.add_whole(duty, &plan),
-                    Some(_) => agenda.split.push(duty),
-                }
+impl Undone {
+    fn find(queue: &Queue<'_>) -> Result<Self> {
+        let mut undone = Self::default();
+        let sort = |(item, pending): (WorkItem, Option<Pending>)| match pending {
+            None => {}
+            Some(Pending { plan: None, .. }) => undone.without_route.push(item),
+            Some(Pending { plan: Some(plan), share: Shard::WHOLE, .. }) => {
+                undone.plans.add(item.job, plan);
+                undone.whole.push(WorkItem { share: Shard::WHOLE, ..item });
             }
-        }
-        Ok(agenda)
-    }
-
-    fn add_whole(&mut self, duty: Duty, plan: &Plan) {
-        self.weight += plan.weight();
-        self.whole.push(Duty { share: Shard::WHOLE, ..duty });
+            Some(_) => undone.split.push(item),
+        };
+        queue.runner.plan_ahead(queue.items.iter().copied(), |item| Ok((item, queue.pending(item)?)), sort)?;
+        Ok(undone)
     }
 }
 
 struct Run<'a> {
-    backlog: &'a Backlog<'a>,
+    queue: &'a Queue<'a>,
     folder: &'a Folder,
     saver: Saver,
 }
 
 impl Run<'_> {
-    fn work_through(&mut self, Agenda { routeless, whole, weight, split }: &Agenda) -> Result<Tally> {
-        for duty in routeless {
-            self.saver.save_no_route(&self.backlog.spec.job(duty.job)?.problem)?;
+    fn work_through(&mut self, Undone { without_route, whole, plans, split }: Undone) -> Result<Summary> {
+        for item in &without_route {
+            self.saver.save_no_route(&self.queue.spec.job(item.job)?.problem)?;
         }
-        self.run_whole(whole, *weight)?;
+        self.run_whole(&whole, plans)?;
         let mut waiting = 0;
-        for &duty in split {
-            waiting += usize::from(!self.run_share(duty)?);
+        for &item in &split {
+            waiting += usize::from(!self.run_share(item)?);
         }
-        let undone = routeless.len() + whole.len() + split.len();
-        Ok(Tally { computed: undone - waiting, reused: self.backlog.duties.len() - undone, waiting })
+        let undone = without_route.len() + whole.len() + split.len();
+        Ok(Summary { computed: undone - waiting, reused: self.queue.items.len() - undone, waiting })
     }
 
-    fn run_whole(&mut self, duties: &[Duty], weight: f64) -> Result<()> {
-        let (backlog, mut planning) = (self.backlog, Ok(()));
-        let tasks = duties.iter().map_while(|&duty| backlog.task(duty).map_err(|cause| planning = Err(cause)).ok());
-        for (table, duty) in backlog.runner.tables(tasks.filter_map(|task| task?.plan), weight).zip(duties) {
-            self.saver.save(table?).or_else(|cause| Err(backlog.spec.job(duty.job)?.blame(cause)))?;
+    fn run_whole(&mut self, items: &[WorkItem], mut planned: PlannedAhead) -> Result<()> {
+        let (queue, total) = (self.queue, planned.total());
+        let again = |item: WorkItem| -> Result<Plan> {
+            let plan = queue.pending(item)?.and_then(|pending| pending.plan);
+            plan.ok_or_else(|| error!(Mismatch, "a job was planned in two ways; run the sweep again"))
+        };
+        let plans = items.iter().map(|&item| planned.take(item.job).map_or_else(|| again(item), Ok));
+        for (table, item) in queue.runner.tables(plans, total).zip(items) {
+            self.saver.save(table?).or_else(|cause| Err(queue.spec.job(item.job)?.locate_error(cause)))?;
         }
-        planning
+        Ok(())
     }
 
     /// Whoever saves the last share of a job recombines it. Says whether that happened here.
-    fn run_share(&mut self, duty: Duty) -> Result<bool> {
-        let Some(Task { job, share, plan: Some(plan) }) = self.backlog.task(duty)? else { return Ok(false) };
-        self.backlog.runner.compute_share(&plan, (share.number() - 1).into(), share.count().into())?;
-        let is_last = self.folder.finish_share(&plan, share)?;
+    fn run_share(&mut self, item: WorkItem) -> Result<bool> {
+        let Some(Pending { job, share, plan: Some(plan) }) = self.queue.pending(item)? else { return Ok(false) };
+        self.queue.runner.compute_share(&plan, (share.number() - 1).into(), share.count().into())?;
+        let is_last = self.folder.finish_share(&job, share)?;
         if is_last {
-            self.saver.save(self.backlog.runner.table(plan)?).map_err(|cause| job.blame(cause))?;
+            self.saver.save(self.queue.runner.table(plan)?).map_err(|cause| job.locate_error(cause))?;
         }
         Ok(is_last)
     }

@@ -14,7 +14,7 @@ use crate::cost::Cost;
 const GRAINS_PER_SHARD: u128 = 16;
 
 /// One of several equal parts, numbered from 1. It parses from `2/8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     number: u32,
     count: u32,
@@ -22,7 +22,7 @@ pub struct Shard {
 
 /// A shard's part in one job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Duty {
+pub struct WorkItem {
     pub job: usize,
     /// Of the job's bits. [`Shard::WHOLE`] unless the job is split.
     pub share: Shard,
@@ -42,16 +42,16 @@ impl Shard {
         self.count
     }
 
-    /// This shard's duties, by job. They follow from the spec alone: not from the machine, nor from what is done.
-    pub(crate) fn duties(self, spec: &Spec) -> Result<Vec<Duty>> {
+    /// This shard's items, by job. They follow from the spec alone: not from the machine, nor from what is done.
+    pub(crate) fn items(self, spec: &Spec) -> Result<Vec<WorkItem>> {
         if self == Self::WHOLE {
-            return Ok((0..spec.job_count()).map(|job| Duty { job, share: Self::WHOLE }).collect());
+            return Ok((0..spec.job_count()).map(|job| WorkItem { job, share: Self::WHOLE }).collect());
         }
-        Ok(self.deal(&spec.jobs().map(|job| Ok(Cost::of(&job?))).collect::<Result<Vec<_>>>()?))
+        Ok(self.assign(&spec.jobs().map(|job| Ok(Cost::of(&job?))).collect::<Result<Vec<_>>>()?))
     }
 
-    /// Deals the largest pieces first, each to the shard that has least so far.
-    fn deal(self, costs: &[Cost]) -> Vec<Duty> {
+    /// Assigns the largest pieces first, each to the shard that has least so far.
+    fn assign(self, costs: &[Cost]) -> Vec<WorkItem> {
         let grain =
             costs.iter().map(|cost| u128::from(cost.work)).sum::<u128>() / (GRAINS_PER_SHARD * u128::from(self.count));
         let shares = |cost: Cost| if u128::from(cost.work) > grain { cost.most_shares.min(self.count) } else { 1 };
@@ -60,17 +60,17 @@ impl Shard {
         order.sort_by_key(|&job| Reverse(piece(costs[job])));
 
         let mut loads: BinaryHeap<_> = (1..=self.count).map(|number| Reverse((0u128, number))).collect();
-        let mut duties = Vec::new();
+        let mut items = Vec::new();
         for job in order {
             let count = shares(costs[job]);
             let lightest: Vec<_> = (0..count).filter_map(|_| loads.pop()).collect();
             for (number, Reverse((load, shard))) in (1..).zip(lightest) {
                 loads.push(Reverse((load + u128::from(piece(costs[job])), shard)));
-                duties.extend((shard == self.number).then_some(Duty { job, share: Self { number, count } }));
+                items.extend((shard == self.number).then_some(WorkItem { job, share: Self { number, count } }));
             }
         }
-        duties.sort_by_key(|duty| duty.job);
-        duties
+        items.sort_by_key(|item| item.job);
+        items
     }
 }
 
@@ -100,23 +100,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_share_is_dealt_once_and_the_loads_are_even() {
+    fn every_share_is_assigned_once_and_the_loads_are_even() {
         let mut rng = fastrand::Rng::with_seed(8);
         for count in [2, 3, 8, 50] {
             let mut costs: Vec<_> = (0..400).map(|_| Cost { work: rng.u64(1..100).pow(3), most_shares: 1 }).collect();
             costs.extend([1_000_000_000, 30_000_000].map(|work| Cost { work, most_shares: 64 }));
-            let (mut dealt, mut loads) = (vec![Vec::new(); costs.len()], Vec::new());
+            let (mut assigned, mut loads) = (vec![Vec::new(); costs.len()], Vec::new());
             for number in 1..=count {
-                let duties = Shard { number, count }.deal(&costs);
-                duties.iter().for_each(|duty| dealt[duty.job].push(duty.share));
-                loads.push(duties.iter().map(|duty| costs[duty.job].work / u64::from(duty.share.count)).sum::<u64>());
+                let items = Shard { number, count }.assign(&costs);
+                items.iter().for_each(|item| assigned[item.job].push(item.share));
+                loads.push(items.iter().map(|item| costs[item.job].work / u64::from(item.share.count)).sum::<u64>());
             }
-            for shares in &mut dealt {
+            for shares in &mut assigned {
                 shares.sort_by_key(|share| share.number);
                 let count = shares.len().max(1) as u32;
                 assert_eq!(*shares, Vec::from_iter((1..=count).map(|number| Shard { number, count })));
             }
-            assert_eq!(dealt[400].len(), count as usize);
+            assert_eq!(assigned[400].len(), count as usize);
             assert!(loads.iter().max().unwrap() * 100 < loads.iter().min().unwrap() * 110, "{loads:?}");
         }
     }

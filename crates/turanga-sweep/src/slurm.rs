@@ -1,67 +1,131 @@
 //! Handing a sweep to Slurm: a job array of shards, and a job that then gathers them.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use turanga_core::{Result, bail, error};
+use turanga_run::{Backend, Settings};
+use turanga_store::Store;
 
-use crate::{Folder, Spec};
+use crate::folder::Folder;
+use crate::{Shard, Spec};
 
 /// No line of [`Spec::toml`] is a bare word, so none can end the here-document.
 const END_OF_SPEC: &str = "END_OF_SPEC";
 
-/// What to ask of Slurm.
+/// What to ask of Slurm for each shard of a sweep.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Slurm {
+    /// The `turanga` command, as the compute nodes find it.
+    pub program: PathBuf,
+    /// The size of the job array.
+    pub shards: u32,
+    /// The partition.
+    pub partition: Option<String>,
+    /// The time limit of each job, such as `12:00:00`.
+    pub time: Option<String>,
+    /// The GPUs of each job, such as `1` or `a100:2`.
+    pub gpus: Option<String>,
+    /// Further arguments of `sbatch`, such as `--account=maths`.
+    pub options: Vec<String>,
+}
+
+impl Slurm {
+    /// So many shards, with the cluster's defaults.
+    pub fn new(program: impl Into<PathBuf>, shards: u32) -> Self {
+        Self { program: program.into(), shards, partition: None, time: None, gpus: None, options: Vec::new() }
+    }
+}
+
+/// A sweep on its way to Slurm.
 pub struct Submission<'a> {
     /// It travels inside the scripts, so that editing its file does not change jobs that are in the queue.
     pub spec: &'a Spec,
-    /// The program, as the compute nodes find it.
-    pub program: &'a Path,
     /// The result folder, as the compute nodes find it.
     pub folder: &'a Path,
-    /// The size of the job array.
-    pub shards: u32,
-    /// Further arguments of `sweep run`.
-    pub run_options: Vec<String>,
-    /// Arguments of `sbatch`, such as `--time=2:00:00`, for both jobs.
-    pub sbatch_options: Vec<String>,
+    /// What to ask for.
+    pub slurm: &'a Slurm,
+    /// How the jobs are to run.
+    pub settings: &'a Settings,
 }
 
 impl Submission<'_> {
-    /// The script of the job array.
-    pub fn shards_script(&self) -> Result<String> {
-        let array = format!("--array=1-{}", self.shards);
-        self.script(&["--job-name=turanga", &array], &format!(" --shard \"$SLURM_ARRAY_TASK_ID/{}\"", self.shards))
-    }
-
-    /// The script of the job that follows the array. It recombines split jobs, and computes anything that is missing.
-    pub fn gather_script(&self, array_id: &str) -> Result<String> {
-        let dependency = format!("--dependency=afterok:{array_id}");
-        self.script(&["--job-name=turanga-gather", &dependency, "--kill-on-invalid-dep=yes"], "")
+    /// The scripts of the job array and of the job that follows it.
+    pub fn scripts(&self) -> Result<[String; 2]> {
+        Store::open(self.folder, None)?;
+        Ok([self.shards_script()?, self.gather_script("ID_OF_THE_ARRAY")?])
     }
 
     /// Submits both jobs, and gives their ids.
-    pub fn submit(&self, folder: &Folder) -> Result<[String; 2]> {
+    pub fn submit(&self) -> Result<[String; 2]> {
         let script = self.shards_script()?;
-        folder.adopt(self.spec)?;
+        let folder = Folder(Store::create(self.folder, self.settings.notes.clone())?);
+        folder.set_spec(self.spec)?;
         let logs = folder.logs()?;
         let array = sbatch(&script, &logs)?;
         let gather = sbatch(&self.gather_script(&array)?, &logs).map_err(|cause| {
-            error!(Io, "the shards are job {array}, but use `sweep run` to gather them when they end: {cause}")
+            error!(Io, "the shards are job {array}, but run the sweep to gather them when they end: {cause}")
         })?;
         Ok([array, gather])
     }
 
+    fn shards_script(&self) -> Result<String> {
+        let shards = self.slurm.shards;
+        if !(1..=Shard::MAX_COUNT).contains(&shards) {
+            bail!(InvalidInput, "{shards} shards will not do; give from 1 to {}", Shard::MAX_COUNT);
+        }
+        let array = format!("--array=1-{shards}");
+        self.script(&["--job-name=turanga", &array], &format!(" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\""))
+    }
+
+    /// This job recombines split jobs, and computes anything that is missing.
+    fn gather_script(&self, array_id: &str) -> Result<String> {
+        let dependency = format!("--dependency=afterok:{array_id}");
+        self.script(&["--job-name=turanga-gather", &dependency, "--kill-on-invalid-dep=yes"], "")
+    }
+
+    fn sbatch_options(&self) -> Vec<String> {
+        let Slurm { partition, time, gpus, options, .. } = self.slurm;
+        let named = [
+            option("partition", partition.as_ref()),
+            option("time", time.as_ref()),
+            // A shard is one process, so its GPUs must all be on one node.
+            option("nodes", gpus.as_ref().map(|_| 1)),
+            option("gpus", gpus.as_ref()),
+            option("cpus-per-task", self.settings.threads),
+        ];
+        named.into_iter().flatten().chain(options.iter().cloned()).collect()
+    }
+
+    /// The flags of the command that each job runs.
+    fn run_options(&self) -> impl Iterator<Item = String> {
+        let settings = self.settings;
+        let options = [
+            option("backend", Some(settings.backend).filter(|&backend| backend != Backend::Auto)),
+            settings.verify.then(|| "--verify".into()),
+            option("threads", settings.threads),
+            option("device", settings.device.as_ref()),
+            option("memory", settings.memory),
+        ];
+        options.into_iter().flatten()
+    }
+
     fn script(&self, own_options: &[&str], shard: &str) -> Result<String> {
         let mut script = String::from("#!/bin/sh\n");
-        for option in own_options.iter().copied().chain(self.sbatch_options.iter().map(String::as_str)) {
+        for option in own_options.iter().copied().chain(self.sbatch_options().iter().map(String::as_str)) {
             script += &format!("#SBATCH {}\n", directive_word(option)?);
         }
-        let (program, folder) = (shell_word(unicode(self.program)?), shell_word(unicode(self.folder)?));
-        let options: String = self.run_options.iter().map(|option| format!(" {}", shell_word(option))).collect();
+        let (program, folder) = (shell_word(unicode(&self.slurm.program)?), shell_word(unicode(self.folder)?));
+        let options: String = self.run_options().map(|option| format!(" {}", shell_word(&option))).collect();
         script += &format!("exec {program} sweep run /dev/stdin --dir {folder}{shard}{options} <<'{END_OF_SPEC}'\n");
         Ok(format!("{script}{}{END_OF_SPEC}\n", self.spec.toml()))
     }
+}
+
+fn option(name: &str, value: Option<impl std::fmt::Display>) -> Option<String> {
+    value.map(|value| format!("--{name}={value}"))
 }
 
 /// Slurm puts a job's log in the folder from which it was submitted.
@@ -76,7 +140,7 @@ fn sbatch(script: &str, logs: &Path) -> Result<String> {
     };
     let output = run().map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => {
-            error!(Io, "there is no `sbatch` here; submit from a login node, or use `sweep run`")
+            error!(Io, "there is no `sbatch` here; submit from a login node, or run the sweep here")
         }
         _ => error!(Io, "cannot run `sbatch`: {cause}"),
     })?;

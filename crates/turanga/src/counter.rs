@@ -2,11 +2,18 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use turanga_run::{Level, Runner, Settings, Table};
+use turanga_core::shortest_length;
+use turanga_run::{Level, PlannedAhead, Runner, Settings};
+use turanga_store::Store;
 
-use crate::{Backend, BigUint, Map, Method, Problem, Progress, Recurrence, Result, Row, Steps};
+use crate::{
+    Backend, BigUint, Estimate, Map, Method, Problem, Progress, Question, Recurrence, Result, Row, Rows, Steps, Tables,
+};
+
+type NoteHook = Arc<Mutex<dyn FnMut(&str) + Send>>;
 
 /// Counts walks. It keeps its threads and devices from one job to the next, so reuse it.
 ///
@@ -26,6 +33,9 @@ use crate::{Backend, BigUint, Map, Method, Problem, Progress, Recurrence, Result
 #[must_use]
 pub struct Counter {
     settings: Settings,
+    checkpoint: Option<PathBuf>,
+    on_note: Option<NoteHook>,
+    on_detail: Option<NoteHook>,
     runner: OnceLock<Result<Runner>>,
 }
 
@@ -37,32 +47,38 @@ impl Counter {
 
     /// Names the engines. With [`Method::Auto`], naming them also means the stencil.
     pub fn backend(self, backend: Backend) -> Self {
-        self.with(|settings| settings.backend = backend)
+        self.with(|counter| counter.settings.backend = backend)
     }
 
     /// Names the method.
     pub fn method(self, method: Method) -> Self {
-        self.with(|settings| settings.method = method)
+        self.with(|counter| counter.settings.method = method)
     }
 
     /// Computes every value a second time by an independent route, and fails if the two differ.
     pub fn verify(self, verify: bool) -> Self {
-        self.with(|settings| settings.verify = verify)
+        self.with(|counter| counter.settings.verify = verify)
     }
 
     /// Uses this many threads of its own, in place of the current rayon pool.
     pub fn threads(self, threads: usize) -> Self {
-        self.with(|settings| settings.threads = Some(threads))
+        self.with(|counter| counter.settings.threads = Some(threads))
     }
 
-    /// Uses only the adapters whose names contain this, or the one with this number in `turanga devices`.
+    /// Uses only the adapters whose names contain this, or the one with this number among the [`devices`](crate::devices).
     pub fn device(self, name: impl Into<String>) -> Self {
-        self.with(|settings| settings.device = Some(name.into()))
+        self.with(|counter| counter.settings.device = Some(name.into()))
     }
 
     /// Keeps within this many bytes, in place of four fifths of the machine's memory.
     pub fn memory(self, bytes: u64) -> Self {
-        self.with(|settings| settings.memory = Some(bytes))
+        self.with(|counter| counter.settings.memory = Some(bytes))
+    }
+
+    /// Saves the work of long jobs in this folder as it goes, and goes on from what it finds there.
+    /// The folder must be new, empty, or one that turanga made.
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        self.with(|counter| counter.checkpoint = Some(folder.into()))
     }
 
     /// Calls `hook` as the work goes on, from any thread. If it returns `Break`, the run ends with
@@ -70,18 +86,34 @@ impl Counter {
     pub fn on_progress(self, hook: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static) -> Self {
         let hook = Mutex::new(hook);
         let shared = move |progress| hook.lock().unwrap_or_else(PoisonError::into_inner)(progress);
-        self.with(|settings| settings.progress = Some(Arc::new(shared)))
+        self.with(|counter| counter.settings.progress = Some(Arc::new(shared)))
     }
 
     /// Calls `hook` with what a user would want to know, such as that a GPU failed and the CPU took over.
     pub fn on_note(self, hook: impl FnMut(&str) + Send + 'static) -> Self {
-        let hook = Mutex::new(hook);
-        let shared = move |level, note: &str| {
-            if level == Level::Notice {
-                hook.lock().unwrap_or_else(PoisonError::into_inner)(note);
-            }
-        };
-        self.with(|settings| settings.notes = Some(Arc::new(shared)))
+        self.with(|counter| counter.on_note = Some(Arc::new(Mutex::new(hook))))
+    }
+
+    /// Calls `hook` with what was chosen for each job: its method, its estimate and its engines.
+    pub fn on_detail(self, hook: impl FnMut(&str) + Send + 'static) -> Self {
+        self.with(|counter| counter.on_detail = Some(Arc::new(Mutex::new(hook))))
+    }
+
+    /// The method, time and memory of a job, without running any of it. A job past a limit is an error.
+    ///
+    /// It rests on bounds. Where those are past a limit, but a moment's work could show the counts to be far smaller,
+    /// it gives the bounds, and the run decides.
+    ///
+    /// ```
+    /// use turanga::{Board, Counter, Method, Problem, Question};
+    ///
+    /// let problem = Problem::builder(Board::square(5)?).build()?;
+    /// let estimate = Counter::new().estimate(&problem, &Question::Table(1_000_000.into()))?;
+    /// assert_eq!(estimate.method(), Method::Recurrence);
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
+        Ok(self.runner()?.plan(problem, question)?.estimate())
     }
 
     /// The number of walks of `steps` steps.
@@ -103,7 +135,36 @@ impl Counter {
     /// ```
     pub fn table(&self, problem: &Problem, steps: impl Into<Steps>) -> Result<Rows> {
         let runner = self.runner()?;
-        runner.table(runner.plan(problem, &steps.into())?).map(Rows)
+        runner.table(runner.plan(problem, &Question::Table(steps.into()))?).map(Rows)
+    }
+
+    /// Many tables in one batch, in which small ones share the engines. Every job is planned first, so that one past
+    /// a limit is refused before any is run. The jobs are gone through more than once, and never held all together.
+    ///
+    /// ```
+    /// use turanga::{Board, Counter, Problem};
+    ///
+    /// let problems = [5, 7].map(|side| Problem::builder(Board::square(side)?).build());
+    /// let jobs = problems.into_iter().flatten().map(|problem| (problem, 10.into()));
+    /// let counts: Result<Vec<_>, _> = Counter::new().tables(jobs)?.map(|rows| rows?.next().unwrap()).collect();
+    /// assert_eq!(counts?[1].count(), &43_152_592u32.into());
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn tables<'a, I>(&self, jobs: I) -> Result<Tables<'a>>
+    where
+        I: IntoIterator<Item = (Problem, Steps), IntoIter: Clone + Send + 'a>,
+    {
+        let (runner, jobs, mut planned) = (self.runner()?, jobs.into_iter().enumerate(), PlannedAhead::default());
+        let planner = runner.clone();
+        let plan = move |(problem, steps)| planner.checked_plan(&problem, &Question::Table(steps));
+        runner.plan_ahead(
+            jobs.clone(),
+            |(number, job)| Ok((number, plan(job)?)),
+            |(number, plan)| planned.add(number, plan),
+        )?;
+        let estimate = planned.total();
+        let plans = jobs.map(move |(number, job)| planned.take(number).map_or_else(|| plan(job), Ok));
+        Ok(Tables { tables: Box::new(runner.tables(plans, estimate)), estimate })
     }
 
     /// The length and the number of the shortest routes from the start to the end, or `None` if there is no route.
@@ -117,8 +178,13 @@ impl Counter {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn shortest(&self, problem: &Problem) -> Result<Option<Row>> {
-        let Some(steps) = self.runner()?.shortest(problem)? else { return Ok(None) };
+        let Some(steps) = self.distance(problem)? else { return Ok(None) };
         self.table(problem, steps)?.last().transpose()
+    }
+
+    /// That length alone.
+    pub fn distance(&self, problem: &Problem) -> Result<Option<u64>> {
+        shortest_length(problem)
     }
 
     /// The shortest linear recurrence of the counts, proven. The board must be bounded.
@@ -139,13 +205,29 @@ impl Counter {
         self.runner()?.map(problem, steps)
     }
 
-    fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {
-        change(&mut self.settings);
-        Self { settings: self.settings, runner: OnceLock::new() }
+    fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        Self { runner: OnceLock::new(), ..self }
+    }
+
+    /// With the hooks, and without the checkpoint.
+    pub(crate) fn settings(&self) -> Settings {
+        let (on_note, on_detail) = (self.on_note.clone(), self.on_detail.clone());
+        let notes = move |level, note: &dyn Fn() -> String| {
+            if let Some(hook) = if level == Level::Notice { &on_note } else { &on_detail } {
+                hook.lock().unwrap_or_else(PoisonError::into_inner)(&note());
+            }
+        };
+        Settings { notes: Some(Arc::new(notes)), ..self.settings.clone() }
     }
 
     fn runner(&self) -> Result<&Runner> {
-        self.runner.get_or_init(|| Runner::new(self.settings.clone())).as_ref().map_err(Clone::clone)
+        let start = || {
+            let settings = self.settings();
+            let store = self.checkpoint.as_ref().map(|folder| Store::create(folder, settings.notes.clone()));
+            Runner::new(Settings { checkpoint: store.transpose()?.map(|store| Arc::new(store) as _), ..settings })
+        };
+        self.runner.get_or_init(start).as_ref().map_err(Clone::clone)
     }
 }
 
@@ -157,30 +239,5 @@ impl fmt::Debug for Counter {
             .field("method", method)
             .field("verify", verify)
             .finish_non_exhaustive()
-    }
-}
-
-/// The rows of a table, in ascending order of steps. They are made as they are asked for, and end after an error.
-#[must_use]
-pub struct Rows(Table);
-
-impl Rows {
-    /// The method that makes them.
-    pub fn method(&self) -> Method {
-        self.0.method()
-    }
-}
-
-impl Iterator for Rows {
-    type Item = Result<Row>;
-
-    fn next(&mut self) -> Option<Result<Row>> {
-        self.0.next()
-    }
-}
-
-impl fmt::Debug for Rows {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rows").field("method", &self.method()).finish_non_exhaustive()
     }
 }

@@ -41,25 +41,40 @@
 //! # Ok::<(), turanga::Error>(())
 //! ```
 //!
+//! | Feature | Adds |
+//! |---|---|
+//! | `draw` | Pictures of maps, classes, tours and verses |
+//! | `sweep` | Thousands of problems from one file, with resume, shards and Slurm |
+//! | `bench` | The GPU timed against the CPU |
+//! | `verse` | Verses that hide a tour |
+//!
 //! This crate is the public API. The `turanga-*` crates behind it are internal, and may change in any release.
 
+#[cfg(feature = "bench")]
+pub mod bench;
 mod counter;
+mod devices;
 #[cfg(feature = "draw")]
 pub mod draw;
+mod rows;
+#[cfg(feature = "sweep")]
+pub mod sweep;
 pub mod text;
 pub mod tour;
 #[cfg(feature = "verse")]
 pub mod verse;
 
-pub use counter::{Counter, Rows};
+pub use counter::Counter;
+pub use devices::{Adapter, Devices, devices};
 pub use num_bigint::{BigInt, BigUint};
+pub use rows::{Rows, Tables};
 pub use turanga_core::{
-    Board, BoardList, Classes, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Remedy, Result, Square, Start,
-    Steps, StepsRule, Tally, Transition, Wrap,
+    Board, BoardList, Classes, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Provenance, Remedy, Result,
+    Square, Start, Steps, StepsRule, Tally, Transition, Wrap,
 };
 pub use turanga_crt::to_decimal;
 pub use turanga_recurrence::{Form, Recurrence};
-pub use turanga_run::{Backend, Map, Method, Probability, Progress, Row};
+pub use turanga_run::{Backend, DecimalRow, Estimate, Map, Method, Probability, Progress, Question, Row};
 
 /// The number of the problem's walks of `steps` steps, with a default [`Counter`].
 pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {

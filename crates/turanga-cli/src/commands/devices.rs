@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use serde_json::json;
-use turanga_cpu::Instructions;
-use turanga_gpu::Adapter;
+use turanga::{Adapter, Devices};
 
 use crate::arguments::quieten_mesa;
 use crate::failure::Outcome;
@@ -27,9 +26,7 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Outcome {
     quieten_mesa();
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let (processor, threads) = (turanga_run::processor_name(), rayon::current_num_threads());
-    let instructions: Vec<String> = Instructions::available().iter().map(ToString::to_string).collect();
-    let adapters = turanga_gpu::adapters();
+    let Devices { processor, threads, instructions, adapters, .. } = turanga::devices();
     let hardware: Vec<_> = adapters.iter().filter(|adapter| !adapter.is_software()).map(Adapter::name).collect();
     let auto = match hardware.is_empty() {
         true => format!("the CPU with {}; there is no hardware GPU", instructions[0]),
@@ -41,8 +38,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Text => {
             writeln!(out, "CPU    {processor}: {threads} threads; {}", instructions.join(", "))?;
             for (number, adapter) in adapters.iter().enumerate() {
-                let (name, kind, backend, driver) =
-                    (adapter.name(), adapter.kind(), adapter.backend(), adapter.driver());
+                let (name, kind, backend, driver) = (adapter.name(), adapter.kind(), adapter.api(), adapter.driver());
                 writeln!(out, "GPU {number}  {name}: {kind} adapter; {backend}; {driver}")?;
             }
             if adapters.is_empty() {
@@ -54,9 +50,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
             let describe = |adapter: &Adapter| {
                 json!({
                     "name": adapter.name(),
-                    "kind": adapter.kind().to_string(),
+                    "kind": adapter.kind(),
                     "software": adapter.is_software(),
-                    "backend": adapter.backend().to_string(),
+                    "backend": adapter.api(),
                     "driver": adapter.driver(),
                 })
             };

@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
+use turanga::StepsRule;
 use turanga::draw::MapPicture;
 use turanga::{BigUint, Map, to_decimal};
-use turanga_core::StepsRule;
-use turanga_run::Runner;
 
 use super::grid::{Grid, JsonObject};
 use crate::arguments::{ModulusArgument, RunArguments, WalkArguments, title};
@@ -54,7 +53,7 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let runner = Runner::new(arguments.run.settings())?;
+    let counter = arguments.run.counter();
     let (label, problem) = arguments.walks.problem(|builder| arguments.modulus.apply(builder))?;
     let steps = arguments.steps.for_board(problem.board())?.filter(|steps| steps.iter().nth(1).is_none());
     let Some(steps) = steps.and_then(|steps| steps.last()) else { refuse!("a map takes one number of steps") };
@@ -66,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         refuse!("--log sets the colours of a picture; add --format svg, or drop it");
     }
 
-    let map = &runner.map(&problem, steps)?;
+    let map = &counter.map(&problem, steps)?;
     console::hide_progress();
     let origin = (map.rows().start, map.columns().start);
     if origin != (0, 0) && matches!(format, Format::Text | Format::Csv) {

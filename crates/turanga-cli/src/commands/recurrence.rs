@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use turanga::{BigInt, Form, Recurrence};
-use turanga_run::Runner;
 
 use super::grid::JsonObject;
 use crate::arguments::{RunArguments, WalkArguments, title};
@@ -49,20 +48,20 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let runner = Runner::new(arguments.run.settings())?;
+    let counter = arguments.run.counter();
     let (label, problem) = arguments.walks.problem(|builder| builder.cumulative(arguments.cumulative))?;
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let recurrence = runner.recurrence(&problem)?;
+    let recurrence = counter.recurrence(&problem)?;
     console::hide_progress();
-    let paste = |out: &mut Output, form| writeln!(out, "{}", recurrence.paste(form).trim_end());
+    let write = |out: &mut Output, form| writeln!(out, "{}", recurrence.format(form).trim_end());
     match format {
         Format::Text => write_text(&mut out, &title(&label, &problem), &recurrence)?,
         Format::Json => write_json(&mut out, &recurrence)?,
-        Format::Oeis => paste(&mut out, Form::Oeis)?,
-        Format::Pari => paste(&mut out, Form::Pari)?,
-        Format::Mathematica => paste(&mut out, Form::Mathematica)?,
-        Format::Sympy => paste(&mut out, Form::Sympy)?,
-        Format::Latex => paste(&mut out, Form::Latex)?,
+        Format::Oeis => write(&mut out, Form::Oeis)?,
+        Format::Pari => write(&mut out, Form::Pari)?,
+        Format::Mathematica => write(&mut out, Form::Mathematica)?,
+        Format::Sympy => write(&mut out, Form::Sympy)?,
+        Format::Latex => write(&mut out, Form::Latex)?,
     }
     out.finish()
 }

@@ -7,11 +7,11 @@ mod status;
 mod submit;
 
 use std::path::Path;
-use std::sync::Arc;
 
-use turanga_sweep::{Folder, Notes, Results, Spec};
+use turanga::sweep::Results;
+use turanga::{Error, ErrorKind};
 
-use crate::console;
+use crate::arguments::counter;
 use crate::failure::Outcome;
 
 const EXAMPLE: &str = r#"A spec is a TOML file, and every combination of its values is a job:
@@ -54,15 +54,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn notes() -> Notes {
-    Arc::new(console::note)
-}
-
-/// A folder's spec and results, for the commands that only read.
-struct Snapshot {
-    folder: Folder,
-    spec: Spec,
-    results: Results,
+fn open(folder: &Path) -> Outcome<Results> {
+    Ok(counter(None, None).sweep_results(folder)?)
 }
 
 /// The jobs that lack rows.
@@ -72,18 +65,12 @@ struct Missing {
     list: String,
 }
 
-impl Snapshot {
-    fn take(path: &Path) -> Outcome<Self> {
-        let folder = Folder::open(path, notes())?;
-        let spec = folder.spec()?;
-        Ok(Self { results: folder.results(spec.verifies())?, folder, spec })
-    }
-
-    fn missing(&self) -> Outcome<Missing> {
+impl Missing {
+    fn of(results: &Results) -> Outcome<Self> {
         const NAMED: usize = 10;
         let (mut count, mut list) = (0, String::new());
-        for job in self.spec.jobs() {
-            let Some(job) = self.results.remainder(job?)? else { continue };
+        for job in results.missing() {
+            let job = job?;
             count += 1;
             if count <= NAMED {
                 list += &format!("\n  {job}");
@@ -92,14 +79,13 @@ impl Snapshot {
         if count > NAMED {
             list += &format!("\n  and {} more", count - NAMED);
         }
-        Ok(Missing { count, list })
+        Ok(Self { count, list })
     }
 }
 
 fn create_folder(path: &Path) -> Outcome {
     std::fs::create_dir_all(path).map_err(|cause| {
-        let path = path.display();
-        turanga_core::error!(InvalidInput, "cannot make the folder `{path}`: {cause}; name another with --output")
-            .into()
+        let message = format!("cannot make the folder `{}`: {cause}; name another with --output", path.display());
+        Error::new(ErrorKind::InvalidInput, message).into()
     })
 }

@@ -2,13 +2,8 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use rayon::prelude::*;
-use turanga::{Method, Problem, Row, Steps, to_decimal};
-use turanga_core::StepsRule;
-use turanga_run::{Plan, Runner, Settings};
-use turanga_sweep::CheckpointDir;
+use turanga::{Counter, DecimalRow, Estimate, Method, Problem, Steps, StepsRule};
 
 use crate::arguments::{ModulusArgument, RunArguments, WalkArguments, method_parser};
 use crate::bfile::Index;
@@ -28,9 +23,6 @@ pub const TABLE_EXAMPLES: &str = "Examples:
   turanga table --board 5..101:2 --steps 1,10,100 --verify
   turanga table --board 1..20 --steps n-1 --piece king --start all --format bfile
   turanga table --board infinite --end start --steps 0..200:2 --offset 0 --format bfile";
-
-/// Fewer bits than this are printed faster than they are handed to other threads.
-const PARALLEL_BITS: u64 = 1 << 16;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -74,37 +66,47 @@ pub struct Arguments {
 /// One board's rows.
 struct Job {
     label: String,
-    plan: Plan,
-    /// False where a shortest route was asked for and there is none.
-    has_steps: bool,
+    problem: Problem,
+    /// `None` where a shortest route was asked for and there is none.
+    steps: Option<Steps>,
+}
+
+impl Job {
+    /// An end that is never reached is not the start, so zero steps give the count of 0.
+    fn steps_to_run(&self) -> Steps {
+        self.steps.clone().unwrap_or(0.into())
+    }
+
+    fn has_many_rows(&self) -> bool {
+        self.steps.as_ref().is_some_and(|steps| steps.iter().nth(1).is_some())
+    }
 }
 
 pub fn count(arguments: &Arguments) -> Outcome {
-    let runner = arguments.runner()?;
-    let jobs = arguments.jobs(&runner, vec![arguments.walks.problem(|builder| arguments.finish(builder))?])?;
-    if jobs[0].plan.steps().iter().nth(1).is_some() {
+    let counter = arguments.counter();
+    let job = arguments.job(&counter, arguments.walks.problem(|builder| arguments.finish(builder))?)?;
+    if job.has_many_rows() {
         refuse!("`count` takes one number of steps; `turanga table` takes lists and ranges");
     }
     if arguments.output.format()? != TableFormat::Text || arguments.offset.is_some() {
-        return write_table(arguments, &runner, jobs);
+        return write_table(arguments, &counter, &[job]);
     }
     let mut out = arguments.output.open()?;
-    for row in runner.table(jobs[0].plan.clone())? {
-        let row = row?;
-        let line = runner.install(|| match row.probability() {
-            Some(probability) => format!("{probability} {}", probability.decimal()),
-            None => to_decimal(row.count()),
-        });
-        console::hide_progress();
-        writeln!(out, "{line}")?;
+    for rows in counter.table(&job.problem, job.steps_to_run())?.into_decimal() {
+        for DecimalRow { count, probability, .. } in rows? {
+            console::hide_progress();
+            writeln!(out, "{}", probability.map_or(count, |forms| forms.join(" ")))?;
+        }
     }
     out.finish()
 }
 
 pub fn table(arguments: &Arguments) -> Outcome {
-    let runner = arguments.runner()?;
-    let jobs = arguments.jobs(&runner, arguments.walks.problems(|builder| arguments.finish(builder))?)?;
-    write_table(arguments, &runner, jobs)
+    let counter = arguments.counter();
+    let problems = arguments.walks.problems(|builder| arguments.finish(builder))?;
+    let jobs: Vec<Job> =
+        problems.into_iter().map(|problem| arguments.job(&counter, problem)).collect::<Outcome<_>>()?;
+    write_table(arguments, &counter, &jobs)
 }
 
 impl Arguments {
@@ -112,49 +114,31 @@ impl Arguments {
         self.modulus.apply(builder).cumulative(self.cumulative).probability(self.probability)
     }
 
-    fn runner(&self) -> Outcome<Runner> {
-        let settings = Settings { method: self.method, ..self.run.settings() };
-        let folder =
-            self.checkpoint.as_ref().map(|path| CheckpointDir::open(path, Arc::new(console::note))).transpose()?;
-        Ok(Runner::new(Settings { checkpoint: folder.map(|folder| Arc::new(folder) as _), ..settings })?)
+    fn counter(&self) -> Counter {
+        self.checkpoint.iter().fold(self.run.counter().method(self.method), Counter::checkpoint)
     }
 
-    /// Plans every board, so that a refusal comes before any output.
-    fn jobs(&self, runner: &Runner, problems: Vec<(String, Problem)>) -> Outcome<Vec<Job>> {
-        let job = |(label, problem): (String, Problem)| {
-            let steps = match self.steps.for_board(problem.board())? {
-                Some(steps) => Some(steps),
-                None => {
-                    let length = runner.shortest(&problem)?;
-                    console::note(&match length {
-                        Some(length) => format!("on {label} the shortest routes have {length} steps"),
-                        None => format!("on {label} no route reaches the end"),
-                    });
-                    length.map(Steps::from)
-                }
-            };
-            // An end that is never reached is not the start, so zero steps give the count of 0.
-            Ok(Job { label, has_steps: steps.is_some(), plan: runner.plan(&problem, &steps.unwrap_or(0.into()))? })
-        };
-        if problems.len() < 100 || self.steps == StepsRule::Shortest {
-            return problems.into_iter().map(job).collect();
+    fn job(&self, counter: &Counter, (label, problem): (String, Problem)) -> Outcome<Job> {
+        let mut steps = self.steps.for_board(problem.board())?;
+        if steps.is_none() {
+            let length = counter.distance(&problem)?;
+            console::note(&match length {
+                Some(length) => format!("on {label} the shortest routes have {length} steps"),
+                None => format!("on {label} no route reaches the end"),
+            });
+            steps = length.map(Steps::from);
         }
-        // The last board is the likeliest to be refused.
-        problems.last().cloned().map(job).transpose()?;
-        runner.install(|| problems.into_par_iter().map(job).collect())
+        Ok(Job { label, problem, steps })
     }
 }
 
-fn columns(jobs: &[Job], probability: bool) -> Vec<Column> {
+fn columns(jobs: &[Job], estimate: Estimate, probability: bool) -> Vec<Column> {
     let widest = |width: &dyn Fn(&Job) -> usize| jobs.iter().map(width).max().unwrap_or(0);
-    let digits = widest(&|job| job.plan.max_digits() as usize);
+    let (steps, digits) =
+        (widest(&|job| job.steps_to_run().last().unwrap_or(0).to_string().len()), estimate.digits() as usize);
     let mut columns = vec![
         Column { name: "board", kind: Kind::Label, width: widest(&|job| job.label.chars().count()) },
-        Column {
-            name: "steps",
-            kind: Kind::Number,
-            width: widest(&|job| job.plan.steps().last().unwrap_or(0).to_string().len()),
-        },
+        Column { name: "steps", kind: Kind::Number, width: steps },
         Column { name: "count", kind: Kind::Count, width: digits },
     ];
     if probability {
@@ -168,45 +152,32 @@ fn columns(jobs: &[Job], probability: bool) -> Vec<Column> {
     columns
 }
 
-fn write_table(arguments: &Arguments, runner: &Runner, jobs: Vec<Job>) -> Outcome {
+fn write_table(arguments: &Arguments, counter: &Counter, jobs: &[Job]) -> Outcome {
     let format = arguments.output.format()?;
     if format == TableFormat::Bfile && arguments.probability {
         refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
     }
-    let sizes = Vec::from_iter(jobs.iter().map(|job| job.plan.problem().board().size()));
-    let by_steps = jobs.iter().any(|job| job.plan.steps().iter().nth(1).is_some())
-        || jobs.len() == 1 && !matches!(arguments.steps, StepsRule::OfSide(_));
+    let sizes = Vec::from_iter(jobs.iter().map(|job| job.problem.board().size()));
+    let by_steps =
+        jobs.iter().any(Job::has_many_rows) || jobs.len() == 1 && !matches!(arguments.steps, StepsRule::OfSide(_));
     let index = Index::choose(format, arguments.offset, &sizes, by_steps)?;
-    let mut writer = TableWriter::new(arguments.output.open()?, format, columns(&jobs, arguments.probability));
-    let weight = jobs.iter().map(|job| job.plan.weight()).sum();
-    let mut written = 0;
-    for (job, table) in jobs.iter().zip(runner.tables(jobs.iter().map(|job| job.plan.clone()), weight)) {
-        let (mut table, size) = (table?, job.plan.problem().board().size());
-        loop {
-            let rows = table.next_chunk().into_iter().collect::<Result<Vec<Row>, _>>()?;
-            if rows.is_empty() {
-                break;
-            }
-            for (row, figures) in rows.iter().zip(figures(runner, &rows)) {
-                let steps = if job.has_steps { row.steps().to_string() } else { String::new() };
-                let cells = [&job.label, &steps].into_iter().chain(&figures).map(String::as_str);
-                writer.row(index.of(size, row.steps(), written), &cells.collect::<Vec<_>>())?;
+
+    let tables = counter.tables(jobs.iter().map(|job| (job.problem.clone(), job.steps_to_run())))?;
+    let columns = columns(jobs, tables.estimate(), arguments.probability);
+    let (mut writer, mut written) = (TableWriter::new(arguments.output.open()?, format, columns), 0);
+    for (job, table) in jobs.iter().zip(tables) {
+        for rows in table?.into_decimal() {
+            for row in rows? {
+                let steps = if job.steps.is_some() { row.steps.to_string() } else { String::new() };
+                let cells = [&job.label, &steps, &row.count].into_iter().chain(row.probability.iter().flatten());
+                writer.row(
+                    index.of(job.problem.board().size(), row.steps, written),
+                    &Vec::from_iter(cells.map(String::as_str)),
+                )?;
                 written += 1;
             }
             writer.flush()?;
         }
     }
     writer.finish()
-}
-
-/// Each row's count in decimal, and its probability in both forms if it has one.
-fn figures(runner: &Runner, rows: &[Row]) -> Vec<Vec<String>> {
-    let print = |row: &Row| {
-        let probability = row.probability().map(|probability| [probability.to_string(), probability.decimal()]);
-        std::iter::once(to_decimal(row.count())).chain(probability.into_iter().flatten()).collect()
-    };
-    if rows.iter().map(|row| row.count().bits()).sum::<u64>() < PARALLEL_BITS {
-        return rows.iter().map(print).collect();
-    }
-    runner.install(|| rows.par_iter().map(print).collect())
 }

@@ -2,6 +2,8 @@
 
 use super::refine::refine;
 use crate::describe::problem::Ends;
+use crate::geometry::point::{reach, reversed};
+use crate::geometry::terrain::Extent;
 use crate::geometry::window::Window;
 use crate::text::quantity;
 use crate::{Fold, Point, Problem, Result, bail};
@@ -16,6 +18,10 @@ pub struct ClassBudget {
     pub orbits: f64,
     /// About how many squares and moves have to be looked at.
     pub work: f64,
+    /// About how much memory that takes.
+    pub bytes: f64,
+    /// A hopeful guess at the number of classes.
+    pub fewest: f64,
     fold: Fold,
 }
 
@@ -47,8 +53,22 @@ impl ClassBudget {
             let (edges, limit) = (quantity(edges), quantity(MAX_EDGES));
             bail!(TooLarge, "the folded board has {edges} moves; classes are found for up to {limit}");
         }
-        Ok(Self { orbits, work: squares + edges, fold })
+        let bytes = 4.0 * squares + 8.0 * kept + 100.0 * orbits + 36.0 * edges;
+        Ok(Self { orbits, work: squares + edges, bytes, fewest: fewest_classes(problem).min(orbits), fold })
     }
+}
+
+/// Squares that are more or fewer moves from a wall are seldom alike. Holes and one-way moves can hide the walls.
+fn fewest_classes(problem: &Problem) -> f64 {
+    let Problem { terrain, moves, .. } = problem;
+    if terrain.has_holes() || **moves != reversed(moves) {
+        return 1.0;
+    }
+    let distances = |extent: &Extent, reach: i64| match reach {
+        1.. if !extent.wraps => (extent.len() as f64 / (6 * reach) as f64).max(1.0),
+        _ => 1.0,
+    };
+    distances(&terrain.rows, reach(moves).row) * distances(&terrain.columns, reach(moves).column)
 }
 
 pub struct Orbits<'a> {

@@ -1,33 +1,28 @@
 //! The records of format 1. Every later release reads these fields; it may add others.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use turanga_core::{Facts, Problem, Result, error};
+use turanga_core::{Facts, Problem};
 use turanga_crt::to_decimal;
-use turanga_run::Row;
-
-use super::seal::Checksum;
-
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+use turanga_store::segment::Checksum;
 
 /// Some rows of one job. A reader that only wants to know which leaves the `Rows` unread.
 #[derive(Serialize, Deserialize)]
 pub struct Record<Rows = BTreeMap<u64, SavedRow>> {
-    pub question: Question,
+    pub question: RowKey,
     /// The keys of `rows`, as [`list_steps`] writes them.
     pub steps: String,
     pub verified: bool,
     pub version: String,
     pub method: String,
-    pub engines: Vec<Maker>,
+    pub engines: Vec<EngineRecord>,
     pub rows: Rows,
 }
 
 /// All that decides a row, apart from its steps.
 #[derive(Serialize, Deserialize)]
-pub struct Question {
+pub struct RowKey {
     problem: String,
     #[serde(rename = "mod")]
     modulus: Option<String>,
@@ -36,7 +31,7 @@ pub struct Question {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Maker {
+pub struct EngineRecord {
     pub engine: String,
     pub device: String,
 }
@@ -51,18 +46,7 @@ pub struct SavedRow {
     pub probability: Option<[String; 2]>,
 }
 
-/// The counts of a long job modulo one number, from step 0 on.
-#[derive(Serialize, Deserialize)]
-pub struct ResidueRecord {
-    pub problem: String,
-    pub modulus: u64,
-    pub version: String,
-    pub engine: String,
-    pub device: String,
-    pub residues: Vec<u64>,
-}
-
-impl Question {
+impl RowKey {
     pub fn new(problem: &Problem, shortest: bool) -> Self {
         let (modulus, probability) = (problem.modulus().map(to_decimal), problem.has_probability());
         Self { problem: Facts(problem).identity(), modulus, probability, shortest }
@@ -75,21 +59,7 @@ impl Question {
     }
 }
 
-impl SavedRow {
-    pub(super) fn new(row: &Row) -> Self {
-        let probability = row.probability().map(|chance| [chance.to_string(), chance.decimal()]);
-        Self { count: to_decimal(row.count()), probability }
-    }
-}
-
-/// Reads data whose checksum holds. So a failure is not damage, and the file must be left alone.
-pub fn parse<'a, T: Deserialize<'a>>(data: &'a [u8], path: &Path) -> Result<T> {
-    serde_json::from_slice(data).map_err(|cause| {
-        error!(InvalidInput, "{} holds a record that turanga did not write ({cause}); move it away", path.display())
-    })
-}
-
-/// Writes ascending steps as `--steps` takes them, with a range for each evenly spaced run.
+/// Writes ascending steps as `Steps` parses them, with a range for each evenly spaced run.
 pub fn list_steps(steps: impl IntoIterator<Item = u64>) -> String {
     let (mut steps, mut runs) = (steps.into_iter().peekable(), Vec::new());
     while let Some(first) = steps.next() {

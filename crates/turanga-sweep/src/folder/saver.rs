@@ -5,20 +5,18 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-use turanga_core::{Problem, Result};
-use turanga_run::Table;
+use turanga_core::{Problem, Provenance, Result};
+use turanga_run::{DecimalRow, Table};
+use turanga_store::VERSION;
+use turanga_store::segment::{checksummed_line, write_segment};
 
-use super::record::{Maker, Question, Record, SavedRow, VERSION, list_steps};
-use super::seal::{seal, write_segment};
+use super::record::{EngineRecord, Record, RowKey, SavedRow, list_steps};
 
 /// The longest that a finished result waits for the disk.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 const SEGMENT_BYTES: usize = 4 << 20;
 /// Bounds the memory that a slow disk can tie up.
 const QUEUED_RECORDS: usize = 16;
-/// Fewer bits than this are not worth handing to another thread.
-const BITS_PER_THREAD: u64 = 100_000;
 
 /// Gathers records into segments on a thread of its own, so that they are saved even while the next job runs.
 pub struct Saver {
@@ -44,21 +42,18 @@ impl Saver {
 
     /// Queues a table's rows as they come, a chunk to a record, so that a long table resumes where it stopped.
     pub fn save(&mut self, mut table: Table) -> Result<()> {
-        loop {
-            let rows = table.next_chunk().into_iter().collect::<Result<Vec<_>>>()?;
-            let Some(last) = rows.last() else { return Ok(()) };
-            let batches = rows.par_iter().with_min_len(1 + (BITS_PER_THREAD / (1 + last.count().bits())) as usize);
+        let engine = |made: &Provenance| EngineRecord { engine: made.engine().into(), device: made.device().into() };
+        let saved = |DecimalRow { steps, count, probability, .. }| (steps, SavedRow { count, probability });
+        while let Some(rows) = table.next_in_decimal().transpose()? {
             self.send(Record {
-                steps: list_steps(rows.iter().map(|row| row.steps())),
+                steps: list_steps(rows.iter().map(|row| row.steps)),
                 method: table.method().to_string(),
-                engines: table
-                    .engines()
-                    .map(|(engine, device)| Maker { engine: engine.into(), device: device.into() })
-                    .collect(),
-                rows: batches.map(|row| (row.steps(), SavedRow::new(row))).collect(),
+                engines: table.provenance().map(engine).collect(),
+                rows: rows.into_iter().map(saved).collect(),
                 ..self.blank(table.problem())
             })?;
         }
+        Ok(())
     }
 
     /// Queues the answer that there is no shortest route.
@@ -75,7 +70,7 @@ impl Saver {
     /// A record with no rows.
     fn blank(&self, problem: &Problem) -> Record {
         Record {
-            question: Question::new(problem, self.shortest),
+            question: RowKey::new(problem, self.shortest),
             steps: String::new(),
             verified: self.verified,
             version: VERSION.into(),
@@ -97,12 +92,12 @@ fn join(thread: Option<JoinHandle<Result<()>>>) -> Result<()> {
 
 fn fill_segment(lines: &mut Vec<u8>, first: &Record, records: &Receiver<Record>) {
     lines.clear();
-    lines.extend(seal(first));
+    lines.extend(checksummed_line(first));
     let deadline = Instant::now() + SYNC_INTERVAL;
     while lines.len() < SEGMENT_BYTES
         && let Some(left) = deadline.checked_duration_since(Instant::now())
         && let Ok(record) = records.recv_timeout(left)
     {
-        lines.extend(seal(&record));
+        lines.extend(checksummed_line(&record));
     }
 }

@@ -40,7 +40,7 @@ pub struct Word {
 
 impl Word {
     /// The same error, with this word's line and key in front.
-    pub fn blame(&self, cause: Error) -> Error {
+    pub fn locate_error(&self, cause: Error) -> Error {
         cause.context(format!("line {}, `{}`", self.line, self.key))
     }
 }

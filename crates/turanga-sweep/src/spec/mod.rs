@@ -13,7 +13,7 @@ use crate::Job;
 /// The jobs of a sweep. They are made on demand, so a spec is small however many it has.
 ///
 /// A *variant* is one choice from each list but the boards. Jobs are numbered by board, then by variant.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Spec {
     boards: Vec<(String, Board)>,
     wraps: Vec<Wrap>,
@@ -34,8 +34,12 @@ impl Spec {
         self.boards.len() * self.variant_count()
     }
 
-    /// The number of jobs on each board.
-    pub fn variant_count(&self) -> usize {
+    /// The jobs of the first board. Every other board has the same.
+    pub fn variants(&self) -> impl Iterator<Item = Job> {
+        self.jobs().take(self.variant_count()).flatten()
+    }
+
+    pub(crate) fn variant_count(&self) -> usize {
         self.choices().iter().product()
     }
 
@@ -45,12 +49,11 @@ impl Spec {
     }
 
     /// The boards, with their labels.
-    pub fn boards(&self) -> &[(String, Board)] {
-        &self.boards
+    pub fn boards(&self) -> impl Iterator<Item = (String, Board)> {
+        self.boards.iter().cloned()
     }
 
-    /// The steps, before a board is chosen.
-    pub fn steps(&self) -> &StepsRule {
+    pub(crate) fn steps(&self) -> &StepsRule {
         &self.steps
     }
 
@@ -60,7 +63,7 @@ impl Spec {
     }
 
     /// Whether a result counts only once two computations agree on it.
-    pub fn verifies(&self) -> bool {
+    pub(crate) fn verifies(&self) -> bool {
         self.verify
     }
 

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::hash::Hash;
 use std::io::Read;
 use std::path::Path;
+use std::str::FromStr;
 
 use num_bigint::BigUint;
 use turanga_core::text::{decode, format_bytes, parse_number, quantity};
@@ -20,15 +21,18 @@ const MAX_ROWS: u64 = 100_000_000;
 
 impl Spec {
     /// Reads a spec and the masks that it names, and checks every combination.
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         let file = read_input(path)?;
-        let read = || {
-            let mut document = Document::parse(&decode(&file)?)?;
-            let spec = Self::from_document(&mut document, path.parent().unwrap_or(Path::new("")))?;
-            spec.check_combinations(&document)?;
-            Ok(spec)
-        };
-        read().map_err(|cause: Error| cause.context(path.display()))
+        let spec = decode(&file).and_then(|text| Self::parse(&text, path.parent().unwrap_or(Path::new(""))));
+        spec.map_err(|cause| cause.context(path.display()))
+    }
+
+    fn parse(text: &str, mask_folder: &Path) -> Result<Self> {
+        let mut document = Document::parse(text)?;
+        let spec = Self::from_document(&mut document, mask_folder)?;
+        spec.check_combinations(&document)?;
+        Ok(spec)
     }
 
     /// Reads back [`Spec::toml`], which was checked when it was made.
@@ -62,27 +66,37 @@ impl Spec {
     }
 
     fn check_combinations(&self, document: &Document) -> Result<()> {
-        let blame = |keys: &[&str], board: &str, cause: Error| {
+        let locate_error = |keys: &[&str], board: &str, cause: Error| {
             cause.context(format!("{} do not fit together on {board}", document.locate(keys)))
         };
         for (label, board) in &self.boards {
-            let steps = self.steps.for_board(board).map_err(|cause| blame(&["boards", "steps"], label, cause))?;
+            let steps =
+                self.steps.for_board(board).map_err(|cause| locate_error(&["boards", "steps"], label, cause))?;
             if steps.is_some_and(|steps| steps.max_len() > MAX_ROWS) {
                 let cause =
                     error!(TooLarge, "a job has at most {MAX_ROWS} rows; take fewer, with a stride like 0..1e9:1e3");
-                return Err(document.words("steps")[0].blame(cause));
+                return Err(document.words("steps")[0].locate_error(cause));
             }
         }
         if self.steps == StepsRule::Shortest && (self.starts.contains(&Start::All) || self.ends.contains(&End::Any)) {
             let cause = error!(InvalidInput, "a shortest route needs one start square and one end square; name both");
-            return Err(document.words("steps")[0].blame(cause));
+            return Err(document.words("steps")[0].locate_error(cause));
         }
         for number in 0..self.job_count() {
             let Err(cause) = self.job(number) else { continue };
             let keys = ["boards", "wraps", "pieces", "starts", "ends", "mod", "cumulative", "probability"];
-            return Err(blame(&keys, &self.boards[number / self.variant_count()].0, cause));
+            return Err(locate_error(&keys, &self.boards[number / self.variant_count()].0, cause));
         }
         Ok(())
+    }
+}
+
+/// A mask's path is taken from the current folder.
+impl FromStr for Spec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, Path::new(""))
     }
 }
 
@@ -116,7 +130,7 @@ fn boards(document: &mut Document, mask_folder: &Path) -> Result<Vec<(String, Bo
     let words = required(document, "boards", "[\"5..9\", \"4x8\"]")?;
     let boards = BoardList::parse(words.iter().map(|word| word.text.as_str()), fetch).map_err(|cause| {
         let culprit = words.iter().find(|word| BoardList::parse([word.text.as_str()], fetch).is_err());
-        culprit.unwrap_or(&words[0]).blame(cause)
+        culprit.unwrap_or(&words[0]).locate_error(cause)
     })?;
     document.masks = used.into_inner();
     Ok(boards.into_iter().collect())
@@ -126,11 +140,11 @@ fn steps(document: &Document) -> Result<StepsRule> {
     let words = required(document, "steps", "\"0..100\"")?;
     if parse_each(words, str::parse)?.contains(&StepsRule::Shortest) && words.len() > 1 {
         return Err(
-            words[0].blame(error!(InvalidInput, "`shortest` stands alone; give the other steps their own spec"))
+            words[0].locate_error(error!(InvalidInput, "`shortest` stands alone; give the other steps their own spec"))
         );
     }
     let list = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(",");
-    list.parse().map_err(|cause| words[0].blame(cause))
+    list.parse().map_err(|cause| words[0].locate_error(cause))
 }
 
 fn required<'a>(document: &'a Document, key: &str, example: &str) -> Result<&'a [Word]> {
@@ -141,7 +155,7 @@ fn required<'a>(document: &'a Document, key: &str, example: &str) -> Result<&'a 
 }
 
 fn parse_each<T>(words: &[Word], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    words.iter().map(|word| parse(&word.text).map_err(|cause| word.blame(cause))).collect()
+    words.iter().map(|word| parse(&word.text).map_err(|cause| word.locate_error(cause))).collect()
 }
 
 /// Each value once, in the order given; or the default, if there are none.
@@ -167,7 +181,9 @@ fn parse_switch(text: &str) -> Result<bool> {
 
 fn switch(words: &[Word]) -> Result<bool> {
     match words {
-        [_, second, ..] => Err(second.blame(error!(InvalidInput, "it holds for the whole sweep; give one value"))),
+        [_, second, ..] => {
+            Err(second.locate_error(error!(InvalidInput, "it holds for the whole sweep; give one value")))
+        }
         _ => Ok(parse_each(words, parse_switch)?.contains(&true)),
     }
 }

@@ -8,11 +8,15 @@ use super::Spec;
 use crate::Job;
 
 /// Rows that differ in one number.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Sequence {
     /// Such as `5x5 knight from centre to any` or `nxn king from all to any`.
     pub name: String,
-    /// Each job, with the n of its board if that is the index. Otherwise the steps are.
-    pub jobs: Vec<(Job, Option<u64>)>,
+    /// Its jobs, in order.
+    pub jobs: Vec<Job>,
+    /// Whether the steps vary along it. Otherwise a side of the board does.
+    pub by_steps: bool,
 }
 
 /// Boards that differ in one number.
@@ -31,9 +35,8 @@ impl Spec {
         let variants = self.variant_count();
         Ok((0..families.len() * variants).map(move |index| {
             let (Family { name, members }, variant) = (&families[index / variants], index % variants);
-            let jobs = members.iter().map(|&(board, n)| Ok((self.job_at(board, variant)?, n)));
-            let jobs = jobs.collect::<Result<Vec<_>>>()?;
-            Ok(Sequence { name: format!("{name} {}", jobs[0].0.variant()), jobs })
+            let jobs = members.iter().map(|&(board, _)| self.job_at(board, variant)).collect::<Result<Vec<_>>>()?;
+            Ok(Sequence { name: format!("{name} {}", jobs[0].variant()), jobs, by_steps: members[0].1.is_none() })
         }))
     }
 

@@ -1,16 +1,12 @@
 //! `turanga bench`: the GPU against the CPU, on this machine.
 
-mod measure;
 mod report;
 
 use std::io::Write;
 
-use turanga::Problem;
-use turanga_core::StepsRule;
-use turanga_run::Settings;
+use turanga::{Problem, StepsRule};
 
-use self::measure::Contest;
-use crate::arguments::quieten_mesa;
+use crate::arguments::{counter, quieten_mesa};
 use crate::failure::{Outcome, refuse};
 use crate::output::OutputArguments;
 use crate::{console, input};
@@ -20,7 +16,7 @@ use crate::{console, input};
   turanga bench
   turanga bench --board 4001 --steps 4000 --seconds 600 --output gpu.json")]
 pub struct Arguments {
-    /// The ladder of boards, each with a knight in the centre
+    /// The boards, each with a knight in the centre
     #[arg(long, short, value_name = "LIST", default_value = "17,33,65,129,257,501,1001,2001,4001")]
     board: String,
 
@@ -32,7 +28,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeats: u32,
 
-    /// Stop the ladder before a board that would take longer than this
+    /// Stop before a board that would take longer than this
     #[arg(long, value_name = "N", default_value_t = 30)]
     seconds: u32,
 
@@ -61,32 +57,31 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Outcome {
     quieten_mesa();
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let mut ladder = Vec::new();
+    let mut cases = Vec::new();
     for (label, board) in input::boards(&arguments.board)? {
         let Some(steps) = arguments.steps.for_board(&board)?.and_then(|steps| steps.last()) else {
             refuse!("a benchmark needs a number of steps");
         };
-        ladder.push((label, Problem::builder(board).build()?, steps));
+        cases.push((label, Problem::builder(board).build()?, steps));
     }
 
-    let (threads, device) = (arguments.threads, arguments.device.clone());
-    let mut contest =
-        Contest::new(Settings { threads, device, notes: Some(console::notes(false)), ..Settings::default() })?;
-    for (label, problem, steps) in ladder {
-        if let Some(seconds) = contest.forecast(&problem, steps)?.filter(|&seconds| seconds > arguments.seconds.into())
+    let mut benchmark = counter(arguments.threads, arguments.device.as_deref()).benchmark()?;
+    for (label, problem, steps) in cases {
+        if let Some(seconds) =
+            benchmark.forecast(&problem, steps)?.filter(|&seconds| seconds > arguments.seconds.into())
         {
             console::note(&format!(
                 "stopping before {label}, which would take about {seconds:.0} s; raise --seconds to go on"
             ));
             break;
         }
-        contest.climb(label, &problem, steps, arguments.repeats)?;
+        benchmark.run(&label, &problem, steps, arguments.repeats)?;
     }
 
     match format {
-        Format::Text => report::write_text(&mut out, &contest.results)?,
-        Format::Json => writeln!(out, "{:#}", report::json(&contest.results))?,
-        Format::Svg => out.write_all(report::chart(&contest.results).svg().as_bytes())?,
+        Format::Text => report::write_text(&mut out, &benchmark)?,
+        Format::Json => writeln!(out, "{:#}", report::json(&benchmark))?,
+        Format::Svg => out.write_all(benchmark.svg().as_bytes())?,
     }
     out.finish()
 }

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf, is_separator};
 
 use turanga::Wrap;
-use turanga_sweep::{Job, Results, SavedRow, Sequence};
+use turanga::sweep::{Job, Results, Sequence};
 
-use super::{Missing, Snapshot, create_folder};
+use super::{Missing, create_folder, open};
+use crate::bfile::Index;
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
@@ -58,22 +59,22 @@ const LABELS: [Label; 7] = [
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.format()?;
-    let snapshot = Snapshot::take(&arguments.dir)?;
-    let (Missing { count, list }, jobs) = (snapshot.missing()?, snapshot.spec.job_count());
+    let results = open(&arguments.dir)?;
+    let (Missing { count, list }, jobs) = (Missing::of(&results)?, results.spec().job_count());
     if count > 0 && !arguments.partial {
         refuse!("{count} of {jobs} jobs are not done; finish them with `sweep run`, or give --partial. Missing:{list}");
     } else if count > 0 {
         console::note(&format!("{count} of {jobs} jobs are not done, so rows are missing"));
     }
     match format {
-        TableFormat::Bfile => write_bfiles(&snapshot, arguments.output.output.as_deref()),
-        _ => write_table(&snapshot, format, arguments.output.open()?),
+        TableFormat::Bfile => write_bfiles(&results, arguments.output.output.as_deref()),
+        _ => write_table(&results, format, arguments.output.open()?),
     }
 }
 
-fn write_table(Snapshot { spec, results, .. }: &Snapshot, format: TableFormat, out: Output) -> Outcome {
-    let variants = || spec.jobs().take(spec.variant_count()).flatten();
-    let labels: Vec<_> = LABELS.iter().filter(|label| variants().any(|job| (label.is_needed)(&job))).collect();
+fn write_table(results: &Results, format: TableFormat, out: Output) -> Outcome {
+    let spec = results.spec();
+    let labels: Vec<_> = LABELS.iter().filter(|label| spec.variants().any(|job| (label.is_needed)(&job))).collect();
     let mut kinds: Vec<_> = labels.iter().map(|label| (label.name, Kind::Label)).collect();
     kinds.extend([("steps", Kind::Number), ("count", Kind::Count)]);
     if spec.has_probability() {
@@ -83,7 +84,7 @@ fn write_table(Snapshot { spec, results, .. }: &Snapshot, format: TableFormat, o
         spec.jobs().try_for_each(|job| {
             let job = job?;
             let names: Vec<String> = labels.iter().map(|label| (label.cell)(&job)).collect();
-            visit_rows(&job, results, |steps, SavedRow { count, probability }| {
+            visit_rows(&job, results, |steps, count, probability| {
                 let steps = steps.map_or(String::new(), |steps| steps.to_string());
                 let cells = names.iter().chain([&steps, &count]).chain(probability.iter().flatten());
                 visit(&Vec::from_iter(cells.map(String::as_str)))
@@ -105,7 +106,8 @@ fn write_table(Snapshot { spec, results, .. }: &Snapshot, format: TableFormat, o
     writer.finish()
 }
 
-fn write_bfiles(Snapshot { spec, results, .. }: &Snapshot, output: Option<&Path>) -> Outcome {
+fn write_bfiles(results: &Results, output: Option<&Path>) -> Outcome {
+    let spec = results.spec();
     if spec.has_probability() {
         refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
     }
@@ -130,8 +132,13 @@ fn write_bfiles(Snapshot { spec, results, .. }: &Snapshot, output: Option<&Path>
 fn write_bfile(sequence: &Sequence, results: &Results, out: Output) -> Outcome {
     let mut writer =
         TableWriter::new(out, TableFormat::Bfile, vec![Column { name: "count", kind: Kind::Count, width: 0 }]);
-    for (job, n) in &sequence.jobs {
-        visit_rows(job, results, |steps, row| writer.row(n.or(steps).unwrap_or(0).into(), &[&row.count]))?;
+    let sizes = Vec::from_iter(sequence.jobs.iter().map(|job| job.problem.board().size()));
+    let (index, mut written) = (Index::choose(TableFormat::Bfile, None, &sizes, sequence.by_steps)?, 0);
+    for (job, size) in sequence.jobs.iter().zip(sizes) {
+        visit_rows(job, results, |steps, count, _| {
+            written += 1;
+            writer.row(index.of(size, steps.unwrap_or(0), written - 1), &[&count])
+        })?;
     }
     writer.finish()
 }
@@ -151,10 +158,13 @@ fn file_name(sequence: &str, taken: &mut HashSet<String>) -> String {
 }
 
 /// As in `table`, an end with no shortest route has one row, with a count of 0 and no steps.
-fn visit_rows(job: &Job, results: &Results, mut visit: impl FnMut(Option<u64>, SavedRow) -> Outcome) -> Outcome {
+fn visit_rows(
+    job: &Job,
+    results: &Results,
+    mut visit: impl FnMut(Option<u64>, String, Option<[String; 2]>) -> Outcome,
+) -> Outcome {
     if results.has_no_route(job) {
-        let probability = job.problem.has_probability().then(|| ["0/1".into(), "0".into()]);
-        return visit(None, SavedRow { count: "0".into(), probability });
+        return visit(None, "0".into(), job.problem.has_probability().then(|| ["0/1".into(), "0".into()]));
     }
-    results.rows(job).try_for_each(|row| row.map(|(steps, row)| visit(Some(steps), row))?)
+    results.rows(job).try_for_each(|row| row.map(|row| visit(Some(row.steps), row.count, row.probability))?)
 }

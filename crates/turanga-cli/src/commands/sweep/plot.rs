@@ -3,9 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga_sweep::{counts_chart, growth_chart};
-
-use super::{Snapshot, create_folder};
+use super::{Missing, create_folder, open};
 use crate::console;
 use crate::failure::Outcome;
 use crate::output::Output;
@@ -21,18 +19,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let snapshot = Snapshot::take(&arguments.dir)?;
-    let (Snapshot { spec, results, .. }, missing) = (&snapshot, snapshot.missing()?.count);
+    let results = open(&arguments.dir)?;
+    let (spec, missing) = (results.spec(), Missing::of(&results)?.count);
     if missing > 0 {
         console::note(&format!("the charts lack {missing} of {} jobs, which are not done", spec.job_count()));
     }
     let folder = arguments.output.clone().unwrap_or_else(|| arguments.dir.join("plots"));
     create_folder(&folder)?;
     let mut listing = Output::open(None)?;
-    for (name, chart) in [("growth.svg", growth_chart(spec, results)?), ("counts.svg", counts_chart(spec, results)?)] {
+    for (name, chart) in [("growth.svg", results.growth_svg()?), ("counts.svg", results.counts_svg()?)] {
         let path = folder.join(name);
         let mut file = Output::open(Some(&path))?;
-        file.write_all(chart.svg().as_bytes())?;
+        file.write_all(chart.as_bytes())?;
         file.finish()?;
         writeln!(listing, "{}", path.display())?;
     }

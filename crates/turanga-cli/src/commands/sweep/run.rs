@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use turanga::Square;
-use turanga_core::text::{format_bytes, format_seconds};
-use turanga_run::Plan;
-use turanga_sweep::{Backlog, Folder, Shard, Spec, Tally};
+use turanga::sweep::{Pending, Shard, Spec, Summary};
+use turanga::text::{format_bytes, format_seconds};
 
-use super::notes;
 use crate::arguments::RunArguments;
 use crate::console;
 use crate::failure::Outcome;
@@ -36,23 +34,21 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let settings = arguments.run.settings();
+    let counter = arguments.run.counter();
     let spec = Spec::read(&arguments.spec)?;
     note_centre(&spec);
     let Some(dir) = arguments.dir.as_ref().filter(|_| !arguments.dry_run) else {
-        let folder = arguments.dir.as_ref().map(|dir| Folder::open(dir, notes())).transpose()?;
-        return list(&Backlog::new(&spec, arguments.shard, folder.as_ref(), settings)?);
+        return list(counter.sweep_pending(&spec, arguments.dir.as_deref(), arguments.shard)?);
     };
-    let Tally { computed, reused, waiting } =
-        turanga_sweep::run(&spec, arguments.shard, &Folder::create(dir, notes())?, settings)?;
+    let Summary { computed, reused, waiting, .. } = counter.sweep(&spec, dir, arguments.shard)?;
     let split = if waiting > 0 { format!(", {waiting} split and waiting for other shards") } else { String::new() };
     console::say("jobs", &format!("{computed} computed, {reused} done before{split}"));
     Ok(())
 }
 
 fn note_centre(spec: &Spec) {
-    let mut problems = spec.jobs().take(spec.variant_count()).flatten().map(|job| job.problem);
-    let mut sizes = spec.boards().iter().filter_map(|(_, board)| board.size());
+    let mut problems = spec.variants().map(|job| job.problem);
+    let mut sizes = spec.boards().filter_map(|(_, board)| board.size());
     if problems.any(|problem| problem.start() == Square::Centre.into() || problem.end() == Square::Centre.into())
         && sizes.any(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0)
     {
@@ -60,26 +56,26 @@ fn note_centre(spec: &Spec) {
     }
 }
 
-fn list(backlog: &Backlog<'_>) -> Outcome {
+fn list(pending: impl Iterator<Item = turanga::Result<Pending>>) -> Outcome {
     let figure = |name| Column { name, kind: Kind::Figure, width: 9 };
     let label = |name, width| Column { name, kind: Kind::Label, width };
     let columns = vec![figure("time"), figure("memory"), figure("disk"), label("method", 11), label("job", usize::MAX)];
     let mut writer = TableWriter::new(Output::open(None)?, TableFormat::Text, columns);
     let (mut jobs, mut seconds, mut peak_memory, mut disk) = (0, 0.0, 0.0f64, 0.0);
-    for task in backlog.tasks() {
-        let task = task?;
-        let memory = task.plan.as_ref().map_or(0.0, Plan::memory);
-        let method = task.plan.as_ref().map_or("no route".into(), |plan| plan.method().to_string());
-        let share = if task.share == Shard::WHOLE { String::new() } else { format!(", share {}", task.share) };
-        let name = format!("{}{share}", task.job);
+    for job in pending {
+        let job = job?;
+        let memory = job.estimate().map_or(0.0, |estimate| estimate.bytes());
+        let method = job.estimate().map_or("no route".into(), |estimate| estimate.method().to_string());
+        let share = if job.share() == Shard::WHOLE { String::new() } else { format!(", share {}", job.share()) };
+        let name = format!("{}{share}", job.job());
         writer.row(
             0,
-            &[&format_seconds(task.seconds()), &format_bytes(memory), &format_bytes(task.disk_bytes()), &method, &name],
+            &[&format_seconds(job.seconds()), &format_bytes(memory), &format_bytes(job.disk_bytes()), &method, &name],
         )?;
         jobs += 1;
-        seconds += task.seconds();
+        seconds += job.seconds();
         peak_memory = peak_memory.max(memory);
-        disk += task.disk_bytes();
+        disk += job.disk_bytes();
     }
     let name = format!("{jobs} to run");
     writer.row(0, &[&format_seconds(seconds), &format_bytes(peak_memory), &format_bytes(disk), "in all", &name])?;

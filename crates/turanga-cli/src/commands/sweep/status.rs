@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Missing, Snapshot};
+use super::{Missing, open};
 use crate::failure::Outcome;
 use crate::output::Output;
 
@@ -14,9 +14,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let snapshot = Snapshot::take(&arguments.dir)?;
-    let (jobs, runs, Missing { count, list }) =
-        (snapshot.spec.job_count(), snapshot.folder.runs()?, snapshot.missing()?);
+    let results = open(&arguments.dir)?;
+    let (jobs, runs, Missing { count, list }) = (results.spec().job_count(), results.runs()?, Missing::of(&results)?);
     let mut out = Output::open(None)?;
     writeln!(out, "done: {} of {jobs} jobs", jobs - count)?;
     writeln!(out, "running: {}", runs.len())?;

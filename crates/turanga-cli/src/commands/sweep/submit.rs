@@ -1,14 +1,11 @@
 //! `turanga sweep submit`.
 
 use std::io::Write;
-use std::path::{PathBuf, absolute};
+use std::path::PathBuf;
 
-use turanga::Backend;
-use turanga_core::error;
-use turanga_run::Settings;
-use turanga_sweep::{Folder, Shard, Spec, Submission};
+use turanga::sweep::{Shard, Slurm, Spec};
+use turanga::{Error, ErrorKind};
 
-use super::notes;
 use crate::arguments::RunArguments;
 use crate::console;
 use crate::failure::Outcome;
@@ -53,55 +50,22 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let settings = arguments.run.settings();
+    let counter = arguments.run.counter();
     let spec = Spec::read(&arguments.spec)?;
-    let paths = std::env::current_exe().and_then(|program| Ok((program, absolute(&arguments.dir)?)));
-    let (program, folder) = paths.map_err(|cause| error!(Io, "cannot find the paths for the job script: {cause}"))?;
-    let submission = Submission {
-        spec: &spec,
-        program: &program,
-        folder: &folder,
-        shards: arguments.shards,
-        run_options: run_options(&settings),
-        sbatch_options: arguments.sbatch_options(&settings),
-    };
+    let program = std::env::current_exe().map_err(|cause| {
+        Error::new(ErrorKind::Io, format!("cannot find this program's path for the job script: {cause}"))
+    })?;
+    let mut slurm = Slurm::new(program, arguments.shards);
+    (slurm.partition, slurm.time) = (arguments.partition.clone(), arguments.time.clone());
+    (slurm.gpus, slurm.options) = (arguments.gpus.clone(), arguments.sbatch_options.clone());
     let mut out = Output::open(None)?;
     if arguments.dry_run {
-        Folder::open(&folder, notes())?;
-        write!(out, "{}\n{}", submission.shards_script()?, submission.gather_script("ID_OF_THE_ARRAY")?)?;
+        let [array, gather] = counter.sweep_scripts(&spec, &arguments.dir, &slurm)?;
+        write!(out, "{array}\n{gather}")?;
     } else {
-        let [array, gather] = submission.submit(&Folder::create(&folder, notes())?)?;
+        let [array, gather] = counter.sweep_submit(&spec, &arguments.dir, &slurm)?;
         console::note(&format!("job {array} runs {} shards, and job {gather} then gathers them", arguments.shards));
         writeln!(out, "{array}\n{gather}")?;
     }
     out.finish()
-}
-
-impl Arguments {
-    fn sbatch_options(&self, settings: &Settings) -> Vec<String> {
-        let named = [
-            option("partition", self.partition.as_ref()),
-            option("time", self.time.as_ref()),
-            // A shard is one process, so its GPUs must all be on one node.
-            option("nodes", self.gpus.as_ref().map(|_| 1)),
-            option("gpus", self.gpus.as_ref()),
-            option("cpus-per-task", settings.threads),
-        ];
-        named.into_iter().flatten().chain(self.sbatch_options.iter().cloned()).collect()
-    }
-}
-
-fn run_options(settings: &Settings) -> Vec<String> {
-    let options = [
-        option("backend", Some(settings.backend).filter(|&backend| backend != Backend::Auto)),
-        settings.verify.then(|| "--verify".into()),
-        option("threads", settings.threads),
-        option("device", settings.device.as_ref()),
-        option("memory", settings.memory),
-    ];
-    options.into_iter().flatten().collect()
-}
-
-fn option(name: &str, value: Option<impl std::fmt::Display>) -> Option<String> {
-    value.map(|value| format!("--{name}={value}"))
 }

@@ -4,17 +4,17 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use turanga_core::Result;
+use turanga_store::segment::names_in;
 
-use super::seal::names_in;
 use crate::Shard;
 
 /// A file that names this process, and stays locked for as long as the process lives.
-pub struct Presence {
+pub struct RunLock {
     path: PathBuf,
     _lock: File,
 }
 
-impl Presence {
+impl RunLock {
     /// Also clears away the files of runs that were killed.
     pub fn announce(folder: &Path, shard: Shard) -> Option<Self> {
         for dead in names_in(folder).ok()?.iter().map(|name| folder.join(name)).filter(|path| !is_locked(path)) {
@@ -39,7 +39,7 @@ impl Presence {
     }
 }
 
-impl Drop for Presence {
+impl Drop for RunLock {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
     }

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use turanga_core::{Error, Result, error};
 
@@ -22,6 +22,7 @@ pub struct Checksum([u8; 32]);
 impl Checksum {
     const DIGITS: usize = 64;
 
+    /// That of some bytes.
     pub fn of(content: impl AsRef<[u8]>) -> Self {
         Self(Sha256::digest(content).into())
     }
@@ -38,19 +39,26 @@ impl fmt::Display for Checksum {
 }
 
 /// One line of JSON that holds `data` and its checksum.
-pub fn seal(data: &impl Serialize) -> Vec<u8> {
+pub fn checksummed_line(data: &impl Serialize) -> Vec<u8> {
     let data = serde_json::to_vec(data).expect("records have only string keys");
     [LINE_START, &Checksum::of(&data).digits(), LINE_MIDDLE, &data, LINE_END].concat()
 }
 
-/// The data of a sealed line, unless any byte of the line has changed.
-pub fn unseal(line: &[u8]) -> Option<&[u8]> {
+/// The data of a line, unless any byte of the line has changed.
+pub fn checked_data(line: &[u8]) -> Option<&[u8]> {
     let (digits, rest) = line.strip_prefix(LINE_START)?.split_at_checked(Checksum::DIGITS)?;
     let data = rest.strip_prefix(LINE_MIDDLE)?.strip_suffix(LINE_END)?;
     (Checksum::of(data).digits() == digits).then_some(data)
 }
 
-/// Saves sealed lines as a segment. Its name is its checksum, so writers need no locks: two that pick one name
+/// Reads data whose checksum holds. So a failure is not damage, and the file must be left alone.
+pub fn parse<'a, T: Deserialize<'a>>(data: &'a [u8], path: &Path) -> Result<T> {
+    serde_json::from_slice(data).map_err(|cause| {
+        error!(InvalidInput, "{} holds a record that turanga did not write ({cause}); move it away", path.display())
+    })
+}
+
+/// Saves checksummed lines as a segment. Its name is its checksum, so writers need no locks: two that pick one name
 /// are writing the same bytes.
 pub fn write_segment(folder: &Path, lines: &[u8]) -> Result<()> {
     write_whole(&folder.join(format!("{}.{EXTENSION}", Checksum::of(lines))), lines)
@@ -99,8 +107,11 @@ pub fn names_in(folder: &Path) -> Result<Vec<String>> {
 
 /// A line of a segment whose own checksum holds.
 pub struct Line<'a> {
+    /// Where it begins in its file.
     pub offset: u64,
-    pub sealed: &'a [u8],
+    /// With its checksum and its line feed.
+    pub whole: &'a [u8],
+    /// The JSON that the checksum covers.
     pub data: &'a [u8],
 }
 
@@ -108,21 +119,22 @@ pub struct Line<'a> {
 /// One that another run has just set aside has no lines.
 pub fn read_segment(path: &Path, mut visit: impl FnMut(Line<'_>) -> Result<()>) -> Result<bool> {
     let Some(file) = unless_absent(File::open(path)).map_err(cannot_read(path))? else { return Ok(true) };
-    let (mut reader, mut sealed) = (BufReader::with_capacity(1 << 16, file), Vec::new());
+    let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, file), Vec::new());
     let (mut whole, mut offset, mut every_line_holds) = (Sha256::new(), 0, true);
-    while reader.read_until(b'\n', &mut sealed).map_err(cannot_read(path))? > 0 {
-        match unseal(&sealed) {
-            Some(data) => visit(Line { offset, sealed: &sealed, data })?,
+    while reader.read_until(b'\n', &mut line).map_err(cannot_read(path))? > 0 {
+        match checked_data(&line) {
+            Some(data) => visit(Line { offset, whole: &line, data })?,
             None => every_line_holds = false,
         }
-        whole.update(&sealed);
-        offset += sealed.len() as u64;
-        sealed.clear();
+        whole.update(&line);
+        offset += line.len() as u64;
+        line.clear();
     }
     let digits = Checksum(whole.finalize().into()).digits();
     Ok(every_line_holds && path.file_stem().is_some_and(|stem| stem.as_encoded_bytes() == digits))
 }
 
+/// Turns a missing file into `None`.
 pub fn unless_absent<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -130,10 +142,12 @@ pub fn unless_absent<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+/// Words a failure to read `path`.
 pub fn cannot_read(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| error!(Io, "cannot read {}: {cause}", path.display())
 }
 
+/// Words a failure to write `path`.
 pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| {
         let path = path.display();
@@ -152,13 +166,13 @@ mod tests {
     }
 
     #[test]
-    fn every_flipped_bit_and_every_cut_breaks_a_seal() {
-        let line = seal(&["2807808", "a\nb"]);
-        assert_eq!(unseal(&line), Some(&br#"["2807808","a\nb"]"#[..]));
+    fn every_flipped_bit_and_every_cut_fails_the_checksum() {
+        let line = checksummed_line(&["2807808", "a\nb"]);
+        assert_eq!(checked_data(&line), Some(&br#"["2807808","a\nb"]"#[..]));
         for bit in 0..8 * line.len() {
             let mut flipped = line.clone();
             flipped[bit / 8] ^= 1 << (bit % 8);
-            assert_eq!((unseal(&flipped), unseal(&line[..bit / 8])), (None, None), "bit {bit}");
+            assert_eq!((checked_data(&flipped), checked_data(&line[..bit / 8])), (None, None), "bit {bit}");
         }
     }
 }

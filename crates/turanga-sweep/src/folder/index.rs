@@ -7,15 +7,16 @@ use std::path::PathBuf;
 
 use serde::de::IgnoredAny;
 use turanga_core::{Result, Steps, bail, error};
+use turanga_run::DecimalRow;
+use turanga_store::Store;
+use turanga_store::segment::{Checksum, cannot_read, checked_data, parse};
 
-use super::Folder;
-use super::record::{Question, Record, SavedRow, list_steps, parse};
-use super::seal::{Checksum, cannot_read, unseal};
+use super::record::{Record, RowKey, SavedRow, list_steps};
 use crate::Job;
 
 /// Where each intact record of a folder lies. The rows stay on the disk until they are asked for.
 #[derive(Default)]
-pub struct Results {
+pub struct Index {
     segments: Vec<PathBuf>,
     /// Sorted by key, then by first step.
     entries: Vec<Entry>,
@@ -31,15 +32,15 @@ struct Entry {
     length: usize,
 }
 
-impl Results {
-    pub(super) fn index(folder: &Folder, segments: Vec<PathBuf>, verified_only: bool) -> Result<Self> {
+impl Index {
+    pub(super) fn new(store: &Store, segments: Vec<PathBuf>, verified_only: bool) -> Result<Self> {
         let mut entries = Vec::new();
         for (segment, path) in segments.iter().enumerate() {
-            folder.read_segment(path, |line| {
+            store.read_segment(path, |line| {
                 let record: Record<IgnoredAny> = parse(line.data, path)?;
                 if record.verified || !verified_only {
                     let first_step = record.steps.split(['.', ',']).next().and_then(|first| first.parse().ok());
-                    let (key, offset, length) = (record.question.key(), line.offset, line.sealed.len());
+                    let (key, offset, length) = (record.question.key(), line.offset, line.whole.len());
                     entries.push(Entry { key, first_step, steps: record.steps.into(), segment, offset, length });
                 }
                 Ok(())
@@ -70,8 +71,8 @@ impl Results {
         job.steps.is_none() && self.entries_of(job).last().is_some_and(|entry| entry.first_step.is_none())
     }
 
-    /// The saved rows of a job, in order, with their steps. Where records overlap they must agree.
-    pub fn rows<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = Result<(u64, SavedRow)>> + 'a {
+    /// The saved rows of a job, in order. Where records overlap they must agree.
+    pub fn rows<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = Result<DecimalRow>> + 'a {
         let mut unread = self.entries_of(job).iter().peekable();
         let mut is_wanted = job.steps.as_ref().map(membership);
         let mut rows = BTreeMap::new();
@@ -80,12 +81,12 @@ impl Results {
                 let next_step = rows.keys().next().copied();
                 if let Some(entry) = unread.next_if(|entry| next_step.is_none() || entry.first_step <= next_step) {
                     if let Err(cause) = self.merge(entry, &mut rows) {
-                        return Some(Err(job.blame(cause)));
+                        return Some(Err(job.locate_error(cause)));
                     }
                 } else {
                     let (steps, row) = rows.pop_first()?;
                     if is_wanted.as_mut().is_none_or(|is_wanted| is_wanted(steps)) {
-                        return Some(Ok((steps, row)));
+                        return Some(Ok(DecimalRow::new(steps, row.count, row.probability)));
                     }
                 }
             }
@@ -96,7 +97,7 @@ impl Results {
         if self.entries.is_empty() {
             return &[];
         }
-        let key = Question::new(&job.problem, job.steps.is_none()).key();
+        let key = RowKey::new(&job.problem, job.steps.is_none()).key();
         let from_key = &self.entries[self.entries.partition_point(|entry| entry.key < key)..];
         &from_key[..from_key.partition_point(|entry| entry.key == key)]
     }
@@ -120,7 +121,7 @@ impl Results {
         let (path, mut line) = (&self.segments[entry.segment], vec![0; entry.length]);
         let mut file = File::open(path).map_err(cannot_read(path))?;
         file.seek(SeekFrom::Start(entry.offset)).and_then(|_| file.read_exact(&mut line)).map_err(cannot_read(path))?;
-        let record: Option<Record> = unseal(&line).map(|data| parse(data, path)).transpose()?;
+        let record: Option<Record> = checked_data(&line).map(|data| parse(data, path)).transpose()?;
         record
             .filter(|record| {
                 record.question.key() == entry.key && list_steps(record.rows.keys().copied()) == *entry.steps

@@ -1,0 +1,90 @@
+//! Putting every engine to work at once: the CPU on the caller's threads, and each GPU on a thread of its own.
+//!
+//! No GPU waits for the CPU. Nor does the CPU wait for an optional GPU, which is found and opened on its own thread.
+
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+use turanga_core::{Error, Result, error};
+
+use crate::engines::{EnginePool, Engines, Worker};
+use crate::machine::Machine;
+use crate::progress::Tracker;
+use crate::request::Request;
+use crate::schedule::{Schedule, lock};
+use crate::source::Source;
+use crate::{Level, Saved};
+
+/// The computations of some requests, one for each pool. Dropping it stops them.
+pub(crate) struct Gathering<S> {
+    schedules: Vec<Arc<Schedule<S>>>,
+    /// The CPU engine of each, if it has one.
+    cpus: Vec<Option<Arc<Worker>>>,
+    /// The threads of the GPUs that the job cannot do without.
+    threads: Vec<JoinHandle<()>>,
+    stop: Arc<Mutex<Option<Error>>>,
+}
+
+impl<S: Source> Gathering<S> {
+    /// Reads the checkpoint, and starts the GPUs.
+    pub fn start(
+        machine: &Machine,
+        pools: Vec<EnginePool>,
+        requests: &[Request<S>],
+        tracker: &Arc<Tracker>,
+    ) -> Result<Self> {
+        let mut gathering = Self { schedules: Vec::new(), cpus: Vec::new(), threads: Vec::new(), stop: Arc::default() };
+        let computations = pools.len();
+        for pool in pools {
+            let halved =
+                |request: &Request<S>| Request { seconds: request.seconds / computations as f64, ..request.clone() };
+            let is_shared = pool.takes_optional_gpus || pool.engines().count() > 1;
+            let (settings, requests) = (machine.settings.clone(), requests.iter().map(halved).collect());
+            let schedule =
+                Arc::new(Schedule::new(settings, tracker.clone(), requests, is_shared, gathering.stop.clone()));
+            // Two computations that are to check each other must not share a saved modulus.
+            let own = Vec::from_iter(pool.engines().map(|engine| engine.provenance()));
+            schedule.resume(|saved| computations == 1 || own.iter().any(|own| own.engine() == saved.engine()))?;
+
+            for gpu in pool.gpus {
+                let schedule = schedule.clone();
+                gathering.threads.push(thread::spawn(move || schedule.run(&gpu, false, false)));
+            }
+            if pool.takes_optional_gpus && !schedule.is_complete() {
+                let (engines, schedule) = (machine.engines.clone(), schedule.clone());
+                machine.join_later(thread::spawn(move || run_optional_gpus(&engines, &schedule)));
+            }
+            gathering.schedules.push(schedule);
+            gathering.cpus.push(pool.cpu);
+        }
+        Ok(gathering)
+    }
+
+    /// Adds the CPU's work, and gives the residues by computation and then by request. Call it inside the machine's pool.
+    pub fn finish(mut self) -> Result<Vec<Vec<Vec<Saved>>>> {
+        for (schedule, cpu) in self.schedules.iter().zip(&self.cpus) {
+            cpu.iter().for_each(|cpu| schedule.run(cpu, false, true));
+        }
+        for thread in self.threads.drain(..) {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        let failure = lock(&self.stop).clone();
+        failure.map_or_else(|| Ok(self.schedules.iter().map(|schedule| schedule.take()).collect()), Err)
+    }
+}
+
+impl<S> Drop for Gathering<S> {
+    fn drop(&mut self) {
+        lock(&self.stop).get_or_insert_with(|| error!(Cancelled, "the job is over"));
+        self.threads.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+fn run_optional_gpus<S: Source>(engines: &Engines, schedule: &Schedule<S>) {
+    match engines.optional_gpus() {
+        Ok(gpus) => {
+            thread::scope(|scope| gpus.iter().for_each(|gpu| _ = scope.spawn(|| schedule.run(gpu, true, false))))
+        }
+        Err(cause) => engines.settings.note(Level::Notice, || format!("going on without a GPU: {cause}")),
+    }
+}

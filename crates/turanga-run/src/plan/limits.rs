@@ -1,0 +1,89 @@
+//! The limits of time and memory, and the words for a job that is past them.
+
+use std::f64::consts::LOG10_2;
+
+use turanga_core::text::{format_bytes, format_seconds, quantity};
+use turanga_core::{Error, Problem, Remedy, error};
+
+use super::{Cost, OutputSize, Plan, Question};
+use crate::{Backend, Method, Settings};
+
+/// The longest job that is started on one machine: thirty days.
+const MAX_SECONDS: f64 = 30.0 * 86_400.0;
+
+fn time_limit(settings: &Settings) -> f64 {
+    MAX_SECONDS * settings.machines.max(1) as f64
+}
+
+/// The larger of a job's shares of the limits on time and memory: at most 1 if it is within both.
+pub(super) fn share_of_limits(settings: &Settings, cost: Cost) -> f64 {
+    (cost.least_bytes / settings.memory_limit()).max(cost.seconds() / time_limit(settings))
+}
+
+pub(super) fn describe(problem: &Problem, question: &Question) -> String {
+    let board = problem.board();
+    let name = board.size().map_or_else(|| format!("the {board} board"), |(rows, columns)| format!("{rows}x{columns}"));
+    match question {
+        Question::Table(steps) => format!("{name} to {} steps", quantity(steps.last().unwrap_or(0) as f64)),
+        Question::Map(steps) => format!("a map of {name} to {} steps", quantity(*steps as f64)),
+        Question::Recurrence => format!("the recurrence of {name}"),
+    }
+}
+
+impl Plan {
+    /// The job in a few words.
+    pub(crate) fn describe(&self) -> String {
+        describe(&self.problem, &self.question)
+    }
+
+    /// Says which limits the job is past.
+    pub(super) fn refusal(&self, settings: &Settings) -> Error {
+        let (cost, memory, time) = (self.cost, settings.memory_limit(), time_limit(settings));
+        let exceeded = [
+            (cost.least_bytes > memory).then(|| {
+                format!("needs {} of memory (the limit is {})", format_bytes(cost.least_bytes), format_bytes(memory))
+            }),
+            (cost.seconds() > time).then(|| {
+                format!("would take {} (the limit is {})", format_seconds(cost.seconds()), format_seconds(time))
+            }),
+        ];
+        let exceeded = Vec::from_iter(exceeded.into_iter().flatten()).join(" and ");
+        let digits = digits(&self.question, self.size, if self.known.derived.is_some() { "about" } else { "up to" });
+        let can_shard = self.method() == Method::Stencil && self.steps().is_some() && self.problem.modulus().is_none();
+        error!(TooLarge, "{} by the {} method {exceeded}{digits}", self.describe(), self.method())
+            .with_remedies(remedies(settings, &self.problem, &self.question).chain(can_shard.then_some(Remedy::Shards)))
+    }
+}
+
+/// For a job that no method can even be priced for.
+pub(super) fn beyond_all(
+    settings: &Settings,
+    problem: &Problem,
+    question: &Question,
+    size: OutputSize,
+    cause: &Error,
+) -> Error {
+    error!(TooLarge, "{}: {}{}", describe(problem, question), cause.message(), digits(question, size, "up to"))
+        .with_remedies(remedies(settings, problem, question))
+}
+
+fn digits(question: &Question, size: OutputSize, about: &str) -> String {
+    match (question, size.modulus_bits) {
+        (Question::Table(_), None) => {
+            format!(", and the count has {about} {} digits", quantity(size.exact_bits * LOG10_2 + 1.0))
+        }
+        _ => String::new(),
+    }
+}
+
+fn remedies(settings: &Settings, problem: &Problem, question: &Question) -> impl Iterator<Item = Remedy> {
+    let is_exact = problem.modulus().is_none() && !problem.has_probability() && *question != Question::Recurrence;
+    let is_forced = settings.method != Method::Auto || settings.backend != Backend::Auto;
+    let ways = [
+        (Remedy::Smaller, true),
+        (Remedy::Modulus, is_exact),
+        (Remedy::Auto, is_forced),
+        (Remedy::Memory, settings.memory.is_some()),
+    ];
+    ways.into_iter().filter_map(|(remedy, helps)| helps.then_some(remedy))
+}

@@ -1,0 +1,120 @@
+//! Running plans: their first stages, and then whatever gives their values.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use turanga_core::{Classes, Provenance, Result};
+use turanga_recurrence::Recurrence;
+
+use crate::audit::{Audit, Matrix};
+use crate::derive::{self, Derived};
+use crate::gather::Gathering;
+use crate::machine::Machine;
+use crate::moduli::Moduli;
+use crate::plan::{self, Known, Plan, Route, Stage};
+use crate::progress::Tracker;
+use crate::recombine::Recombiner;
+use crate::request::Request;
+use crate::source::Source;
+use crate::walks::Walks;
+use crate::{Backend, Level};
+
+/// A plan that has been run, up to the making of its values.
+pub(crate) struct Outcome {
+    pub plan: Plan,
+    pub values: Values,
+    pub provenance: BTreeSet<Provenance>,
+}
+
+pub(crate) enum Values {
+    Residues(Recombiner),
+    /// With its audit, under `verify`.
+    Recurrence(Recurrence, Option<Box<Audit>>),
+}
+
+/// Runs a plan's first stages, and plans again after each. Call it inside the machine's pool.
+pub(crate) fn settle(machine: &Machine, mut plan: Plan) -> Result<Plan> {
+    while let Some(stage) = plan.first_stage {
+        let mut known = plan.known.clone();
+        match stage {
+            Stage::Classes => known.classes = Some(Arc::new(Classes::new(&plan.problem)?)),
+            Stage::Recurrence => known.derived = Some(derived(machine, &plan, &Arc::new(Tracker::new(None, 0.0)))?),
+        }
+        plan = plan::plan(machine, &plan.problem, &plan.question, known)?;
+    }
+    Ok(plan)
+}
+
+/// Runs settled plans side by side. `total_work` is that of the whole run, which decides whether GPUs are worth
+/// starting. Call it inside the machine's pool.
+pub(crate) fn run(
+    machine: &Machine,
+    plans: Vec<Plan>,
+    tracker: &Arc<Tracker>,
+    total_work: f64,
+) -> Result<Vec<Outcome>> {
+    let requests = Vec::from_iter(plans.iter().filter_map(request));
+    let mut computations = Vec::new();
+    if !requests.is_empty() || machine.settings.backend == Backend::Gpu {
+        let gathered = Gathering::start(machine, machine.engines.pools(total_work)?, &requests, tracker)?.finish()?;
+        computations.extend(gathered.into_iter().map(Vec::into_iter));
+    }
+    let mut requests = requests.iter();
+    let mut recombiner = |plan: &Plan| {
+        let request = matches!(plan.route, Route::Stencil(_)).then(|| requests.next())??;
+        Some((request.moduli, Vec::from_iter(computations.iter_mut().flat_map(Iterator::next))))
+    };
+    let gathered = Vec::from_iter(plans.iter().map(&mut recombiner));
+
+    let outcome = |(plan, gathered): (Plan, Option<(Moduli, Vec<_>)>)| {
+        let (values, provenance) = match gathered {
+            Some((moduli, computations)) => {
+                let recombiner = Recombiner::new(&plan.problem, moduli, computations.into_iter());
+                let provenance = recombiner.provenance();
+                (Values::Residues(recombiner), provenance)
+            }
+            None => by_recurrence(machine, &plan, tracker)?,
+        };
+        provenance.iter().for_each(|engine| machine.settings.note(Level::Detail, || format!("ran on {engine}")));
+        Ok(Outcome { plan, values, provenance })
+    };
+    plans.into_par_iter().zip(gathered).map(outcome).collect()
+}
+
+/// What has to be gathered for a plan, if its method is the stencil.
+pub(crate) fn request(plan: &Plan) -> Option<Request<Walks>> {
+    let Route::Stencil(walks) = &plan.route else { return None };
+    let moduli = Moduli::new(&plan.problem, walks.bits(plan.size.last_step));
+    Some(Request { keep: plan.steps().cloned(), ..Request::new(walks.clone(), moduli, plan.cost.residues_on_cpu) })
+}
+
+fn by_recurrence(machine: &Machine, plan: &Plan, tracker: &Arc<Tracker>) -> Result<(Values, BTreeSet<Provenance>)> {
+    let (problem, Known { classes, .. }) = (&plan.problem, &plan.known);
+    let Derived { recurrence, provenance } = Arc::unwrap_or_clone(derived(machine, plan, tracker)?);
+    let matrix = match plan.route {
+        Route::ClosedForm { starts, moves } => Some(Matrix::Free { starts, moves }),
+        _ => classes.as_deref().map(Matrix::Classes),
+    };
+    let audit = machine.settings.verify.then(|| {
+        let matrix = matrix.expect("a settled recurrence has its classes");
+        Audit::new(&recurrence, &matrix, problem.is_cumulative(), problem.modulus(), tracker).map(Box::new)
+    });
+    Ok((Values::Recurrence(recurrence, audit.transpose()?), provenance))
+}
+
+/// The recurrence of a plan whose method is that or the closed form.
+fn derived(machine: &Machine, plan: &Plan, tracker: &Arc<Tracker>) -> Result<Arc<Derived>> {
+    let mut derived = match (&plan.known.derived, &plan.route) {
+        (Some(derived), _) => return Ok(derived.clone()),
+        (None, Route::Recurrence { terms, order }) => derive::from_source(machine, terms, *order, plan.cost, tracker)?,
+        (None, &Route::ClosedForm { starts, moves }) => {
+            Derived { recurrence: derive::geometric(starts, moves)?, provenance: BTreeSet::new() }
+        }
+        (None, _) => unreachable!("the stencil gives residues"),
+    };
+    if plan.problem.is_cumulative() {
+        derived.recurrence = derived.recurrence.partial_sums();
+    }
+    Ok(Arc::new(derived))
+}

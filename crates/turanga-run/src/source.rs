@@ -1,0 +1,41 @@
+//! What the scheduler can gather residues of.
+
+use turanga_core::{Engine, Monitor, Price, Residues, Result};
+
+/// An engine at work on some moduli.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub engine: &'a dyn Engine,
+    pub monitor: Monitor<'a>,
+    /// Whether rayon may be called. On a GPU's thread it may not: the CPU engine can hold every worker for seconds.
+    pub has_threads: bool,
+}
+
+/// A list of integers that an engine can compute modulo any word-sized number. Clones are cheap.
+pub(crate) trait Source: Clone + Send + Sync + 'static {
+    /// One line under which its residues are saved, if they can be. It is equal only for lists that begin alike.
+    fn identity(&self) -> Option<String>;
+
+    /// The length of the list.
+    fn values(&self) -> usize;
+
+    /// About the same, and quick however long it is.
+    fn length(&self) -> f64 {
+        self.values() as f64
+    }
+
+    /// The value at `index` is below two to this power, which never falls as `index` grows.
+    fn bits(&self, index: u64) -> u64;
+
+    /// What so many moduli take on an engine.
+    fn price(&self, engine: &dyn Engine, moduli: usize) -> Price;
+
+    /// How many moduli keep an engine busy.
+    fn batch_size(&self, engine: &dyn Engine) -> usize;
+
+    /// The work for one modulus, in the unit that a [`Monitor`] hears.
+    fn updates(&self) -> f64;
+
+    /// Each list modulo each of its moduli. Several come at once, so that small ones can share the engine.
+    fn residues(jobs: &[(&Self, &[u64])], context: Context<'_>) -> Result<Vec<Residues>>;
+}

@@ -1,0 +1,67 @@
+//! Reading a sweep's folder.
+
+use std::fmt;
+
+use turanga_core::Result;
+use turanga_run::DecimalRow;
+use turanga_store::Store;
+
+use crate::folder::{Folder, Index};
+use crate::{Job, Spec, plot};
+
+/// What a sweep's folder held when it was opened. The rows stay on the disk until they are asked for.
+pub struct Results {
+    folder: Folder,
+    spec: Spec,
+    index: Index,
+}
+
+/// Checks every record of a folder, and indexes the intact ones.
+pub fn open_results(store: Store) -> Result<Results> {
+    let folder = Folder(store);
+    let spec = folder.spec()?;
+    Ok(Results { index: folder.index(spec.verifies())?, folder, spec })
+}
+
+impl Results {
+    /// The spec that was last run there.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The jobs that lack rows, each with only the steps that are missing.
+    pub fn missing(&self) -> impl Iterator<Item = Result<Job>> {
+        self.spec.jobs().filter_map(|job| job.and_then(|job| self.index.remainder(job)).transpose())
+    }
+
+    /// The runs that are at work in the folder now, in words.
+    pub fn runs(&self) -> Result<Vec<String>> {
+        self.folder.runs()
+    }
+
+    /// The saved rows of a job, in order.
+    pub fn rows<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = Result<DecimalRow>> + 'a {
+        self.index.rows(job)
+    }
+
+    /// Whether the job asks for a shortest route, and is known to have none.
+    pub fn has_no_route(&self, job: &Job) -> bool {
+        self.index.has_no_route(job)
+    }
+
+    /// A chart of the growth for each step against the size of the board.
+    pub fn growth_svg(&self) -> Result<String> {
+        Ok(plot::growth_chart(&self.spec, &self.index)?.svg())
+    }
+
+    /// A chart of the counts against the steps.
+    pub fn counts_svg(&self) -> Result<String> {
+        Ok(plot::counts_chart(&self.spec, &self.index)?.svg())
+    }
+}
+
+impl fmt::Debug for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Results").field("folder", &self.folder.0.path()).finish_non_exhaustive()
+    }
+}

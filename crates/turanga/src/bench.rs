@@ -1,0 +1,181 @@
+//! The GPU against the CPU, on this machine. This module needs the feature `bench`.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use turanga_core::{Batch, Engine, Stencil, Stencils, bail};
+use turanga_cpu::CpuEngine;
+use turanga_draw::{Axis, Chart, Marker, Sample, Scale, Series};
+use turanga_gpu::GpuEngine;
+use turanga_run::{Runner, Settings, Worker, chosen_adapters, primes_for};
+
+use crate::{Adapter, Counter, Devices, Method, Problem, Question, Result};
+
+/// Times both engines on one problem after another, once they are seen to agree on it.
+pub struct Benchmark {
+    verifier: Runner,
+    cpu: Arc<CpuEngine>,
+    gpu: Option<Arc<GpuEngine>>,
+    /// The time for each unit of [`work`] on the last board, without compiling.
+    pace: Option<f64>,
+    devices: Devices,
+    start_up_seconds: f64,
+    cases: Vec<Case>,
+}
+
+/// One problem, timed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Case {
+    /// The board's label.
+    pub board: String,
+    /// Its longer side.
+    pub side: u64,
+    /// The last step.
+    pub steps: u64,
+    /// The CPU engine's time.
+    pub cpu: Timing,
+    /// The GPU engine's, if there is an adapter.
+    pub gpu: Option<Timing>,
+}
+
+/// The engine alone: from a stencil to residues in memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// The median of the runs.
+    pub median_seconds: f64,
+    /// The quickest.
+    pub least_seconds: f64,
+    /// The slowest.
+    pub most_seconds: f64,
+    /// The primes that the exact counts take on this engine.
+    pub moduli: usize,
+    /// An update is one live square advanced by one step, modulo one prime.
+    pub updates_per_second: f64,
+}
+
+impl Counter {
+    /// A benchmark on this counter's threads and its best adapter.
+    pub fn benchmark(&self) -> Result<Benchmark> {
+        let settings = Settings { verify: true, method: Method::Stencil, ..self.settings() };
+        let began = Instant::now();
+        let adapter = chosen_adapters(&settings)?.into_iter().next();
+        let start_up_seconds = began.elapsed().as_secs_f64();
+        let gpu =
+            adapter.as_ref().map(|adapter| GpuEngine::new(adapter, Default::default())).transpose()?.map(Arc::new);
+        let workers = gpu.iter().zip(&adapter).map(|(gpu, adapter)| Worker::new(gpu.clone(), adapter.is_software()));
+        let cpu = Arc::new(CpuEngine::default());
+        let verifier = Runner::with_engines(settings, cpu.clone(), workers.collect())?;
+        let devices = verifier.install(|| Devices::with(adapter.into_iter().collect()));
+        Ok(Benchmark { verifier, cpu, gpu, pace: None, devices, start_up_seconds, cases: Vec::new() })
+    }
+}
+
+impl Benchmark {
+    /// What is timed. It lists at most one adapter.
+    pub fn devices(&self) -> &Devices {
+        &self.devices
+    }
+
+    /// Finding the adapter, opening it, and compiling the kernels of the first case.
+    pub fn start_up_seconds(&self) -> f64 {
+        self.start_up_seconds
+    }
+
+    /// The cases so far.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    /// The first case from which the GPU stays ahead, when it begins `handicap` seconds behind.
+    pub fn crossover(&self, handicap: f64) -> Option<&Case> {
+        let gpu_wins =
+            |case: &&Case| case.gpu.is_some_and(|gpu| gpu.median_seconds + handicap < case.cpu.median_seconds);
+        self.cases.iter().rev().take_while(gpu_wins).last()
+    }
+
+    /// How long a board would take, going by the one before.
+    pub fn forecast(&self, problem: &Problem, steps: u64) -> Result<Option<f64>> {
+        self.pace.map(|pace| Ok(pace * work(&stencil(problem, steps)?))).transpose()
+    }
+
+    /// Adds a case: every count up to `steps`, timed `repeats` times on each engine.
+    pub fn run(&mut self, board: &str, problem: &Problem, steps: u64, repeats: u32) -> Result<()> {
+        let (plan, stencil) =
+            (self.verifier.plan(problem, &Question::Table((0..=steps).into()))?, stencil(problem, steps)?);
+        if stencil.is_zero() {
+            bail!(InvalidInput, "on {board} no wall is in reach of {steps} steps, so no engine runs; give more steps");
+        }
+        // The warm-up is a whole verified table, so no time is reported for engines that disagree.
+        self.verifier.table(plan)?.try_for_each(|row| row.map(drop))?;
+        if let Some(gpu) = self.gpu.as_ref().filter(|_| self.cases.is_empty()) {
+            self.start_up_seconds += gpu.take_counters().start_up.as_secs_f64();
+        }
+        let time = |engine: &dyn Engine| self.verifier.install(|| time(engine, problem, &stencil, steps, repeats));
+        let (cpu, gpu) = (time(&*self.cpu)?, self.gpu.as_deref().map(|gpu| time(gpu)).transpose()?);
+        let seconds = cpu.median_seconds + gpu.map_or(0.0, |gpu| gpu.median_seconds);
+        self.pace = Some(seconds * (f64::from(repeats) + 1.0) / work(&stencil));
+        let side = problem.board().size().map_or(0, |(rows, columns)| rows.max(columns));
+        self.cases.push(Case { board: board.into(), side, steps, cpu, gpu });
+        Ok(())
+    }
+
+    /// A chart of time against the size of the board.
+    pub fn svg(&self) -> String {
+        let series = |name: &str, timing: fn(&Case) -> Option<Timing>| {
+            let sample = |case: &Case| {
+                let Timing { median_seconds, least_seconds, most_seconds, .. } = timing(case)?;
+                Some(Sample { x: case.side as f64, y: median_seconds, spread: Some((least_seconds, most_seconds)) })
+            };
+            Series { name: name.into(), samples: self.cases.iter().filter_map(sample).collect() }
+        };
+        let adapter = self.devices.adapters.first();
+        let second = if adapter.is_some_and(Adapter::is_software) { "software" } else { "GPU" };
+        let both = [series("CPU", |case| Some(case.cpu)), series(second, |case| case.gpu)];
+        let Devices { processor, threads, instructions, .. } = &self.devices;
+        let chart = Chart {
+            title: format!("Knight walks on {processor}, {threads} threads, {}", instructions[0]),
+            subtitle: format!("Adapter: {}", adapter.map_or("none found".into(), Adapter::to_string)),
+            x: Axis { label: "side of the board".into(), scale: Scale::Log },
+            y: Axis { label: "seconds, without start-up".into(), scale: Scale::Log },
+            series: both.into_iter().filter(|series| !series.samples.is_empty()).collect(),
+            marker: self.crossover(0.0).map(|case| Marker { x: case.side as f64, label: "crossover".into() }),
+        };
+        chart.svg()
+    }
+}
+
+impl std::fmt::Debug for Benchmark {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Benchmark").field("cases", &self.cases).finish_non_exhaustive()
+    }
+}
+
+fn stencil(problem: &Problem, steps: u64) -> Result<Stencil> {
+    Ok(Stencils::new(problem, steps)?.part(0)?.stencil)
+}
+
+/// Time grows with the updates for each modulus, and the moduli grow with the steps.
+fn work(stencil: &Stencil) -> f64 {
+    (stencil.updates() + 1e4) * (stencil.steps() + 100) as f64
+}
+
+fn time(engine: &dyn Engine, problem: &Problem, stencil: &Stencil, steps: u64, repeats: u32) -> Result<Timing> {
+    let moduli = primes_for(problem, steps, engine.prime_bits());
+    let once = |_| {
+        let began = Instant::now();
+        engine.run(&[Batch { stencil, moduli: &moduli }], &|_| Ok(()))?;
+        Ok(began.elapsed().as_secs_f64())
+    };
+    let mut seconds: Vec<f64> = (0..repeats.max(1)).map(once).collect::<Result<_>>()?;
+    seconds.sort_by(f64::total_cmp);
+    let median_seconds = seconds[seconds.len() / 2];
+    Ok(Timing {
+        median_seconds,
+        least_seconds: seconds[0],
+        most_seconds: seconds[seconds.len() - 1],
+        moduli: moduli.len(),
+        updates_per_second: stencil.exact_updates() as f64 * moduli.len() as f64 / median_seconds,
+    })
+}

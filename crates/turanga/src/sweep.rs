@@ -1,0 +1,64 @@
+//! Thousands of problems from one file, saved in a folder as they finish. This module needs the feature `sweep`.
+//!
+//! ```
+//! use turanga::Counter;
+//! use turanga::sweep::{Shard, Spec};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! let spec: Spec = "boards = '5..9:2'\nsteps = '0..10'".parse()?;
+//! let counter = Counter::new();
+//! assert_eq!(counter.sweep(&spec, &folder, Shard::WHOLE)?.computed, 3);
+//! assert_eq!(counter.sweep(&spec, &folder, Shard::WHOLE)?.reused, 3);
+//!
+//! let results = counter.sweep_results(&folder)?;
+//! let five = spec.jobs().next().unwrap()?;
+//! assert_eq!(results.rows(&five).last().unwrap()?.count, "2807808");
+//! # Ok::<(), turanga::Error>(())
+//! ```
+
+use std::path::Path;
+
+use turanga_core::error;
+use turanga_store::Store;
+pub use turanga_sweep::{Job, Pending, Results, Sequence, Shard, Slurm, Spec, Summary};
+use turanga_sweep::{Queue, Submission};
+
+use crate::{Counter, Result};
+
+impl Counter {
+    /// Runs the jobs of a shard that the folder lacks. What was finished is on the disk on return, even with an error.
+    pub fn sweep(&self, spec: &Spec, folder: impl AsRef<Path>, shard: Shard) -> Result<Summary> {
+        turanga_sweep::run(spec, shard, folder.as_ref(), self.settings())
+    }
+
+    /// The jobs that [`Counter::sweep`] would run, with their estimates. With no folder, that is all of them.
+    pub fn sweep_pending<'a>(
+        &self,
+        spec: &'a Spec,
+        folder: Option<&Path>,
+        shard: Shard,
+    ) -> Result<impl Iterator<Item = Result<Pending>> + use<'a>> {
+        let store = folder.map(|folder| Store::open(folder, self.settings().notes)).transpose()?;
+        Ok(Queue::new(spec, shard, store, self.settings())?.into_pending())
+    }
+
+    /// Opens a sweep's folder for reading. A damaged file gets a note, and its intact lines are used.
+    pub fn sweep_results(&self, folder: impl AsRef<Path>) -> Result<Results> {
+        turanga_sweep::open_results(Store::open(folder.as_ref(), self.settings().notes)?)
+    }
+
+    /// Hands a sweep to Slurm, to run with this counter's settings. It gives the ids of the array of shards and of
+    /// the job that then gathers them.
+    pub fn sweep_submit(&self, spec: &Spec, folder: impl AsRef<Path>, slurm: &Slurm) -> Result<[String; 2]> {
+        Submission { spec, folder: &absolute(folder.as_ref())?, slurm, settings: &self.settings() }.submit()
+    }
+
+    /// The two scripts that [`Counter::sweep_submit`] would submit.
+    pub fn sweep_scripts(&self, spec: &Spec, folder: impl AsRef<Path>, slurm: &Slurm) -> Result<[String; 2]> {
+        Submission { spec, folder: &absolute(folder.as_ref())?, slurm, settings: &self.settings() }.scripts()
+    }
+}
+
+fn absolute(folder: &Path) -> Result<std::path::PathBuf> {
+    std::path::absolute(folder).map_err(|cause| error!(Io, "cannot find the folder's path for the job script: {cause}"))
+}
