@@ -19,6 +19,7 @@ fn cpu_after(event: &Event, times: usize) -> Arc<dyn Engine> {
 #[test]
 fn the_gpu_goes_on_while_the_cpu_holds_every_thread() {
     // Returning walks from every square have many parts, which the CPU builds and adds up on all its threads.
+    const PARTS: usize = 7 * 8;
     let case = Case { start: None, stop: Stop::AtStart, ..Case::knight(13, 15) };
     for verify in [false, true] {
         let (held, gpu_runs, first) = (Event::default(), Event::default(), Once::new());
@@ -35,8 +36,8 @@ fn the_gpu_goes_on_while_the_cpu_holds_every_thread() {
         let hold = move |_: &[u64], _: &mut _| {
             let wait = |_: rayon::BroadcastContext<'_>| {
                 held.happen();
-                // The second claim has begun, so the first was delivered.
-                gpu_runs.wait(2 * 56);
+                // Beside the CPU the GPU delivers one claim and runs a second. On its own it has just one.
+                gpu_runs.wait(if verify { PARTS } else { 2 * PARTS });
             };
             first.call_once(|| drop(rayon::broadcast(wait)));
             Ok(())
