@@ -14,8 +14,15 @@ fn marks_at(step: u32, place: vec2i) -> vec4u {
     if tile.marks == UNMARKED {
         return vec4u();
     }
+    return unpack_marks(marks[marks_index(step, place)]);
+}
+
+fn marks_index(step: u32, place: vec2i) -> u32 {
     let offset = vec2u(place - vec2(tile.line, tile.pack));
-    let pairs = marks[tile.marks + (step & 1u) * tile.marks_parity + offset.x * tile.marks_pitch + offset.y];
+    return tile.marks + (step & 1u) * tile.marks_parity + offset.x * tile.marks_pitch + offset.y;
+}
+
+fn unpack_marks(pairs: vec2u) -> vec4u {
     return (pairs.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu);
 }
 

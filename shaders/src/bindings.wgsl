@@ -1,4 +1,4 @@
-// What every kernel is given. A workgroup runs one tile of one board, modulo one number.
+// What every kernel is given. A workgroup runs one tile of one board for TASKS moduli, on LANES lanes in all.
 //
 // A plane holds one step of a board in cells, each of which is the one live square among 1, 2 or 4. A row of cells
 // is a line. Points are (row, column).
@@ -11,7 +11,8 @@ struct Dispatch {
     step: u32,
     steps: u32,
     first_tile: u32,
-    first_modulus: u32,
+    // Among the workgroups of a tile.
+    first_group: u32,
     // The accumulators have a sum for each step from this one on, for each of so many tasks: a board and a modulus.
     first_sum_step: u32,
     tasks: u32,
@@ -36,6 +37,9 @@ struct Board {
     // The region, as inclusive bounds on row, column, row + column and row - column.
     low: vec4i,
     high: vec4i,
+    // The same with the margin.
+    padded_low: vec4i,
+    padded_high: vec4i,
     // The square at the corner of cell (0, 0).
     origin: vec2i,
     // The fold, for each axis. A mirror is negative where there is none.
@@ -55,8 +59,12 @@ struct Board {
     packs: u32,
     first_task: u32,
     moduli: u32,
+    // Its entries in `lists`: the moves, the cycle of Newton shifts, and the copies that fill the margin.
     first_move: u32,
     moves: u32,
+    first_shift: u32,
+    shifts: u32,
+    first_copy: u32,
     last_step: u32,
 }
 
@@ -64,16 +72,20 @@ struct Board {
 @group(0) @binding(1) var<storage> tiles: array<Tile>;
 @group(0) @binding(2) var<storage> boards: array<Board>;
 @group(0) @binding(3) var<storage> moduli: array<vec2u>;
-@group(0) @binding(4) var<storage> moves: array<vec2i>;
+@group(0) @binding(4) var<storage> lists: array<vec2i>;
 @group(0) @binding(5) var<storage> marks: array<vec2u>;
 @group(0) @binding(6) var<storage> now: array<Pack>;
 @group(0) @binding(7) var<storage, read_write> next: array<Pack>;
 @group(0) @binding(8) var<storage, read_write> accumulators: array<atomic<u32>>;
 
+const TASK_LANES = LANES / TASKS;
+
 var<private> lane: u32;
 var<private> tile: Tile;
 var<private> board: Board;
 var<private> task: u32;
+// Lanes to spare repeat the board's last task, and write nothing.
+var<private> has_task: bool;
 // The low word and the high word.
 var<private> modulus: vec2u;
 // The address of the task's first pack.
@@ -85,15 +97,28 @@ fn find_task(group: vec3u, local_index: u32) -> bool {
     lane = local_index;
     tile = tiles[dispatch.first_tile + group.y];
     board = boards[tile.board];
-    let index = dispatch.first_modulus + group.x;
-    if index >= board.moduli {
-        return false;
-    }
+    let first = (dispatch.first_group + group.x) * TASKS;
+    let wanted = first + select(lane / TASK_LANES, 0u, TASKS == 1u);
+    let index = min(wanted, board.moduli - 1u);
+    has_task = index == wanted;
     task = board.first_task + index;
     modulus = moduli[task];
     plane = board.first_pack + index * board.packs;
     begin_work_count();
-    return true;
+    return first < board.moduli;
+}
+
+// The multiple of the values of two steps before that an even step subtracts.
+fn shift_at(step: u32) -> Shift {
+    return prepare_shift(u32(lists[board.first_shift + (step / 2u - 1u) % board.shifts].x));
+}
+
+// Finishes a step from its reduced sums. Needs HAS_SHIFTS.
+fn shifted(step: u32, sums: Pack, two_steps_before: Pack) -> Pack {
+    if HAS_SHIFTS && step % 2u == 0u {
+        return reduce(add(sums, negated_multiple(two_steps_before, shift_at(step))));
+    }
+    return sums;
 }
 
 // The line and the pack of the tile's packs, in reading order.

@@ -7,18 +7,21 @@
 pub const COMMON: &str =
     concat!(include_str!("bindings.wgsl"), include_str!("board.wgsl"), include_str!("accumulators.wgsl"));
 
+/// Reads through mirrors and joins, for the step and resident kernels.
+pub const FOLD: &str = include_str!("fold.wgsl");
+
 /// Defines `gather` by a loop over the board's moves.
 pub const MOVE_TABLE: &str = include_str!("move_table.wgsl");
 
-/// Each defines `WORDS`, the words in a value, and `add` and `reduce` on packs.
-/// A sum of up to eight reduced packs may be reduced.
+/// Each defines `WORDS`, the words in a value; `add` and `reduce` on packs; and `Shift`, `prepare_shift` and
+/// `negated_multiple`. A sum of up to ten reduced packs may be reduced, and a negated multiple counts as two.
 pub mod arithmetic {
-    /// For moduli from 2^28 - 2^24 to 2^28.
+    /// For moduli from 2^28 - 2^23 to 2^28.
     pub const LAZY: &str = include_str!("arithmetic/lazy.wgsl");
     /// For moduli below 2^31.
-    pub const NARROW: &str = include_str!("arithmetic/narrow.wgsl");
+    pub const NARROW: &str = concat!(include_str!("arithmetic/narrow.wgsl"), include_str!("arithmetic/doubling.wgsl"));
     /// For moduli below 2^63.
-    pub const WIDE: &str = include_str!("arithmetic/wide.wgsl");
+    pub const WIDE: &str = concat!(include_str!("arithmetic/wide.wgsl"), include_str!("arithmetic/doubling.wgsl"));
 }
 
 /// The entry point of each is `main`.
@@ -29,13 +32,15 @@ pub mod kernels {
     pub const STEP: &str = include_str!("kernels/step.wgsl");
     /// Advances a small board by many steps, in workgroup memory.
     pub const RESIDENT: &str = include_str!("kernels/resident.wgsl");
+    /// Fills the margin that the strip kernel reads.
+    pub const MARGIN: &str = include_str!("kernels/margin.wgsl");
     /// Advances a strip by several steps, in registers. It needs an [`exchange`](crate::exchange).
     pub const STRIP: &str = include_str!("kernels/strip.wgsl");
 }
 
-/// How the lanes of a strip see each other's packs. Each defines `share`, `neighbour` and the strip's entry point.
+/// How the lanes of a strip see each other's words. Each defines `share`, `await_neighbours`, `neighbour` and `main`.
 pub mod exchange {
-    /// By shuffles, where a workgroup is one subgroup.
+    /// By shuffles, where a strip lies within one subgroup.
     pub const SUBGROUP: &str = include_str!("exchange/subgroup.wgsl");
     /// Through workgroup memory.
     pub const WORKGROUP: &str = include_str!("exchange/workgroup.wgsl");

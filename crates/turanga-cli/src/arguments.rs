@@ -105,6 +105,10 @@ pub struct RunArguments {
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
 
+    /// Fail before any work unless a hardware GPU can be used
+    #[arg(long)]
+    require_gpu: bool,
+
     /// The most memory to use, such as 4GB [default: four fifths of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     memory: Option<u64>,
@@ -122,7 +126,7 @@ impl RunArguments {
         }
         let bar = console::progress_bar();
         let counter = counter(self.threads, self.device.as_deref()).backend(self.backend).verify(self.verify);
-        let counter = self.memory.into_iter().fold(counter, Counter::memory);
+        let counter = self.memory.into_iter().fold(counter, Counter::memory).require_gpu(self.require_gpu);
         let counter = counter.on_progress(move |progress| bar(progress.fraction()));
         if self.verbose { counter.on_detail(console::note) } else { counter }
     }

@@ -89,6 +89,17 @@ fn with_no_adapter() {
 }
 
 #[test]
+fn a_required_gpu_is_looked_for_before_any_work() {
+    let sandbox = Sandbox::new();
+    sandbox.fails(&format!("{WITHOUT_ADAPTERS} count -b 5 -s 10 --require-gpu"), 3, "a GPU is required");
+    sandbox.fails("turanga count -b 5 -s 10 --require-gpu --backend cpu", 2, "uses no GPU");
+    // A software adapter is no GPU, and a job that Slurm gave no GPU has none.
+    let in_a_job = "unset CUDA_VISIBLE_DEVICES SLURM_JOB_GPUS SLURM_STEP_GPUS; SLURM_JOB_ID=7 turanga";
+    sandbox.fails(&format!("{in_a_job} count -b 5 -s 10 --require-gpu --backend gpu"), 3, "a GPU is required");
+    assert!(sandbox.ok(&format!("{in_a_job} devices")).contains("there is no hardware GPU"));
+}
+
+#[test]
 fn completions_know_the_flags() {
     let sandbox = Sandbox::new();
     sandbox.ok("turanga completions bash | bash -n");

@@ -1,6 +1,7 @@
 //! Finding the machine's GPUs.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use crate::device::{creation_lock, quietly};
@@ -9,7 +10,7 @@ use crate::device::{creation_lock, quietly};
 #[derive(Clone, Debug)]
 pub struct Adapter {
     pub(crate) handle: wgpu::Adapter,
-    info: wgpu::AdapterInfo,
+    pub(crate) info: wgpu::AdapterInfo,
 }
 
 /// The sorts of adapter, best first.
@@ -36,6 +37,11 @@ pub fn adapters() -> Vec<Adapter> {
             // The default flags would compile a shader that only indirect dispatches need.
             let descriptor = wgpu::InstanceDescriptor {
                 flags: wgpu::InstanceFlags::empty(),
+                // Past its budget a driver would page to the host's memory, and not fail.
+                memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+                    for_resource_creation: Some(95),
+                    for_device_loss: None,
+                },
                 ..wgpu::InstanceDescriptor::new_without_display_handle()
             };
             wgpu::Instance::new(descriptor.with_env())
@@ -91,6 +97,11 @@ impl Adapter {
         format!("{} {}", self.info.driver, self.info.driver_info).trim().into()
     }
 
+    /// Such as `0000:01:00.0`, if the driver gives it.
+    pub fn pci_bus_id(&self) -> Option<&str> {
+        Some(self.info.device_pci_bus_id.as_str()).filter(|id| !id.is_empty())
+    }
+
     /// What sort of device it is.
     pub fn kind(&self) -> AdapterKind {
         kind_of(&self.info)
@@ -111,10 +122,12 @@ impl Adapter {
         self.handle.limits().max_compute_workgroup_storage_size
     }
 
-    /// The lanes in a subgroup, if it has subgroups and they are all of one size.
-    pub fn subgroup_size(&self) -> Option<u32> {
-        let (least, most) = (self.info.subgroup_min_size, self.info.subgroup_max_size);
-        (self.handle.features().contains(wgpu::Features::SUBGROUP) && least == most).then_some(most)
+    /// The lanes that a subgroup may have, if it has subgroups.
+    pub fn subgroup_sizes(&self) -> Option<RangeInclusive<u32>> {
+        // Metal says 4 to 64 of every Mac. Apple's own GPUs have 32, and each pipeline is checked once it is compiled.
+        let reported = self.info.subgroup_min_size..=self.info.subgroup_max_size;
+        let sizes = if self.info.backend == wgpu::Backend::Metal { 32..=32 } else { reported };
+        self.handle.features().contains(wgpu::Features::SUBGROUP).then_some(sizes)
     }
 }
 

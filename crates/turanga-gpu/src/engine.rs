@@ -1,30 +1,31 @@
-//! The engine: scheduling, then one round after another on the device.
+//! The engine: one round after another on the device, with a simpler kernel or a smaller round where one fails.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use turanga_core::{Batch, Engine, Error, MODULUS_LIMIT, Monitor, Price, Provenance, Residues, Result, Stencil, bail};
 
-use crate::device::Gpu;
+use crate::device::{Cause, SharedGpu};
 use crate::limits::Limits;
-use crate::run::{POLL_INTERVAL, Run};
-use crate::schedule::{self, Round, Schedule, Throttle};
-use crate::{Adapter, Counters, Kernel, Options};
+use crate::run::Run;
+use crate::schedule::{self, Round};
+use crate::tuning::{self, JobClass, Preferences};
+use crate::{Adapter, Counters, Kernel, Note, Options, Variant, price};
 
 /// Runs stencils on one adapter. Threads may share it: their rounds alternate, so the memory cap holds for them all.
 pub struct GpuEngine {
-    name: String,
-    is_software: bool,
+    gpu: SharedGpu,
+    options: Options,
     limits: Limits,
-    /// Empty while a thread has the device.
-    idle: Mutex<Option<Gpu>>,
-    returned: Condvar,
-    counters: Mutex<Counters>,
+    preferences: Mutex<Preferences>,
 }
 
 /// Why a run stopped early.
 enum Stop {
     /// A round of so many bytes found no room, but a smaller one might.
     NoRoom(u64),
+    /// A kernel failed, but a simpler one might not.
+    Faulty(Kernel, Error),
     Failed(Error),
 }
 
@@ -35,49 +36,113 @@ impl From<Error> for Stop {
 }
 
 impl GpuEngine {
-    /// Opens the device. Pipelines are compiled when a stencil first needs them.
-    pub fn new(adapter: &Adapter, options: Options) -> Result<Self> {
-        let (mut gpu, limits) = Gpu::open(adapter, &options)?;
-        let counters = Mutex::new(std::mem::take(&mut gpu.counters));
-        Ok(Self {
-            name: adapter.name().into(),
-            is_software: adapter.is_software(),
-            limits,
-            idle: Mutex::new(Some(gpu)),
-            returned: Condvar::new(),
-            counters,
-        })
+    /// Opens nothing. The first run opens the device, and pipelines are compiled as stencils need them.
+    pub fn new(adapter: &Adapter, options: Options) -> Self {
+        Self {
+            gpu: SharedGpu::new(adapter.clone(), options.stress),
+            limits: Limits::of(adapter, &options),
+            preferences: Mutex::new(Preferences::forcing(options.stress.variant)),
+            options,
+        }
+    }
+
+    /// Opens the device now, to learn whether it can be used.
+    pub fn open(&self) -> Result<()> {
+        self.gpu.lease(&|_| Ok(())).map(drop)
     }
 
     /// What the engine has done since it was made, or since the last call of this.
     pub fn take_counters(&self) -> Counters {
-        std::mem::take(&mut lock(&self.counters))
+        self.gpu.take_counters()
     }
 
-    fn lease(&self, monitor: Monitor<'_>) -> Result<Lease<'_>> {
-        loop {
-            let waited = self.returned.wait_timeout_while(lock(&self.idle), POLL_INTERVAL, |gpu| gpu.is_none());
-            let gpu = waited.unwrap_or_else(PoisonError::into_inner).0.take();
-            if gpu.is_some() {
-                return Ok(Lease { engine: self, gpu });
-            }
-            monitor(0.0)?;
+    /// The kernel that would run the first moduli of `batch`, or `None` if there is nothing to run.
+    pub fn kernel(&self, batch: &Batch<'_>) -> Result<Option<Kernel>> {
+        Ok(schedule::first_round(batch, &self.limits, &self.preferences())?.map(|round| round.program.kernel()))
+    }
+
+    fn preferences(&self) -> MutexGuard<'_, Preferences> {
+        self.preferences.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note(&self, note: Note) {
+        if let Some(on_note) = &self.options.on_note {
+            on_note(note);
         }
     }
 
-    fn run_round(&self, round: &Round, monitor: Monitor<'_>) -> Result<Vec<Vec<u64>>, Stop> {
-        let mut lease = self.lease(monitor)?;
-        match Run::new(lease.gpu.as_mut().expect("a lease holds the device"), round) {
-            Ok(run) => Ok(run.finish(monitor)?),
-            Err(_) if round.tasks > 1 => Err(Stop::NoRoom(round.bytes)),
-            Err(error) => Err(error.into()),
+    /// Puts a round on the device for `task`, and says what might get past a failure.
+    fn with_round<T>(
+        &self,
+        round: &Round,
+        monitor: Monitor<'_>,
+        task: impl FnOnce(Run) -> Result<T>,
+    ) -> Result<T, Stop> {
+        let (mut gpu, kernel) = (self.gpu.lease(monitor)?, round.program.kernel());
+        Run::new(&mut gpu, round).and_then(task).map_err(|error| match gpu.errors.take_cause() {
+            Some(Cause::Memory) if round.tasks > 1 => Stop::NoRoom(round.bytes),
+            Some(Cause::Kernel) if kernel != Kernel::Step => Stop::Faulty(kernel, error),
+            _ => Stop::Failed(error),
+        })
+    }
+
+    /// The output of each modulus of each batch, or `None` where it is all zeros.
+    fn outputs(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Vec<Option<Vec<u64>>>>> {
+        let mut outputs = Vec::from_iter(batches.iter().map(|batch| vec![None; batch.moduli.len()]));
+        let (mut limits, progress) = (self.limits, Progress::default());
+        loop {
+            let missing = |outputs: &Vec<Option<_>>| (0..outputs.len()).filter(|&at| outputs[at].is_none()).collect();
+            let (wanted, preferences) = (Vec::from_iter(outputs.iter().map(missing)), self.preferences().clone());
+            let outcome = schedule::for_each_round(batches, &wanted, &limits, &preferences, monitor, |round| {
+                let finish = |run: Run| run.finish(&|updates| monitor(progress.advance(updates)));
+                let results = self.with_round(round, monitor, finish);
+                progress.end_round(results.is_ok());
+                for ((batch, position), output) in round.positions().zip(results?) {
+                    outputs[batch][position] = Some(output);
+                }
+                Ok(())
+            });
+            match outcome {
+                Ok(()) => return Ok(outputs),
+                // Only trying tells how much memory a device has free.
+                Err(Stop::NoRoom(bytes)) => limits.round_bytes = bytes / 2,
+                Err(Stop::Faulty(kernel, error)) => {
+                    self.preferences().reject(kernel);
+                    self.note(Note::Fallback(format!("{error}; a simpler kernel replaces the {kernel} kernel")));
+                }
+                Err(Stop::Failed(error)) => return Err(error),
+            }
+        }
+    }
+
+    fn tune(&self, batch: &Batch<'_>, class: JobClass, monitor: Monitor<'_>) -> Result<()> {
+        let Some(usual) = self.kernel(batch)? else { return Ok(()) };
+        let fastest = tuning::fastest(usual.into(), |variant| self.time(batch, variant, monitor))?;
+        self.preferences().set_tuned(class, fastest);
+        self.note(Note::Tuned(format!("the fastest kernel for this job on {} is: {fastest}", self.gpu.adapter.name())));
+        Ok(())
+    }
+
+    /// The seconds for each modulus that a few steps take, or `None` if the variant does not run them.
+    fn time(&self, batch: &Batch<'_>, variant: Variant, monitor: Monitor<'_>) -> Result<Option<f64>> {
+        let preferences = self.preferences().with_forced(variant);
+        let round = schedule::first_round(batch, &self.limits, &preferences)?;
+        let Some(round) = round.filter(|round| round.program.kernel() == variant.kernel) else { return Ok(None) };
+        match self.with_round(&round, monitor, |run| tuning::trial(run, batch.stencil, monitor)) {
+            Ok(time) => Ok(Some(time.as_secs_f64() / round.tasks as f64)),
+            Err(Stop::NoRoom(_)) => Ok(None),
+            Err(Stop::Faulty(_, error)) => {
+                self.note(Note::Fallback(format!("{error}; this variant is passed over: {variant}")));
+                Ok(None)
+            }
+            Err(Stop::Failed(error)) => Err(error),
         }
     }
 }
 
 impl Engine for GpuEngine {
     fn provenance(&self) -> Provenance {
-        Provenance::new("gpu", self.name.as_str())
+        Provenance::new("gpu", self.gpu.adapter.name())
     }
 
     fn prime_bits(&self) -> u32 {
@@ -89,34 +154,27 @@ impl Engine for GpuEngine {
     }
 
     fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
-        // Moves summed in a second. The figure for hardware is a cautious guess at a desktop card.
-        let rate = if self.is_software { 0.2e9 } else { 400e9 };
-        let moves = stencil.updates() * (stencil.moves().len() * moduli) as f64;
-        Price { seconds: moves / rate + 10e-6 * stencil.steps() as f64, ..Price::default() }
+        price::price(self.gpu.adapter.kind(), &self.limits, stencil, moduli)
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
-        check_moduli(batches)?;
-        let mut outputs = Vec::from_iter(batches.iter().map(|batch| vec![None; batch.moduli.len()]));
-        let mut limits = self.limits;
-        loop {
-            let missing = |outputs: &Vec<Option<_>>| (0..outputs.len()).filter(|&at| outputs[at].is_none()).collect();
-            let wanted = Vec::from_iter(outputs.iter().map(missing));
-            let outcome = schedule::for_each_round(batches, &wanted, &limits, monitor, |round| {
-                let tasks =
-                    round.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)));
-                for ((batch, position), output) in tasks.zip(self.run_round(round, monitor)?) {
-                    outputs[batch][position] = Some(output);
-                }
-                Ok(())
-            });
-            match outcome {
-                Ok(()) => break,
-                // Only trying tells how much memory a device has free.
-                Err(Stop::NoRoom(bytes)) => limits.round_bytes = bytes / 2,
-                Err(Stop::Failed(error)) => return Err(error),
-            }
+        let mut moduli = batches.iter().flat_map(|batch| batch.moduli);
+        if let Some(modulus) = moduli.find(|modulus| !(1..MODULUS_LIMIT).contains(modulus)) {
+            bail!(InvalidInput, "an engine takes moduli from 1 to 2^63 - 1, not {modulus}");
         }
+        let priced = batches.iter().map(|batch| (batch, self.price(batch.stencil, batch.moduli.len()).seconds));
+        let longest = priced.filter(|(batch, _)| !batch.moduli.is_empty()).max_by(|a, b| a.1.total_cmp(&b.1));
+        let Some((longest, seconds)) = longest else { return Ok(vec![Vec::new(); batches.len()]) };
+
+        let class = JobClass::of(longest);
+        let is_long = !self.gpu.adapter.is_software() && self.preferences().is_long(&class, longest.stencil, seconds);
+        if (is_long || self.options.stress.always_tune) && !self.preferences().is_tuned(&class) {
+            self.tune(longest, class.clone(), monitor)?;
+        }
+        let start = Instant::now();
+        let outputs = self.outputs(batches, monitor)?;
+        self.preferences().add_time(class, start.elapsed());
+
         let residues = |(batch, outputs): (&Batch<'_>, Vec<Option<_>>)| {
             let nothing_to_run = || vec![0; batch.stencil.output_len()];
             outputs.into_iter().map(|output| output.unwrap_or_else(nothing_to_run)).collect()
@@ -125,46 +183,27 @@ impl Engine for GpuEngine {
     }
 }
 
-/// The counters of the dispatches that would run `batches` on an H100. It needs no device, and computes nothing.
-/// Having no clock, it makes each submission as large as its buffers allow.
-pub fn dry_run(batches: &[Batch<'_>], kernel: Kernel) -> Result<Counters> {
-    check_moduli(batches)?;
-    let wanted = Vec::from_iter(batches.iter().map(|batch| Vec::from_iter(0..batch.moduli.len())));
-    let mut counters = Counters::default();
-    schedule::for_each_round::<Error>(batches, &wanted, &Limits::of_h100(kernel), &|_| Ok(()), |round| {
-        let mut schedule = Schedule::new(round);
-        while let Some(submission) = schedule.next_submission(Throttle::UNLIMITED) {
-            counters += Counters { peak_memory: round.bytes, ..submission.counters };
-        }
-        Ok(())
-    })?;
-    Ok(counters)
+/// Keeps the monitor from hearing twice of a round that is run again.
+#[derive(Default)]
+struct Progress(Mutex<Updates>);
+
+#[derive(Default)]
+struct Updates {
+    in_round: f64,
+    to_repeat: f64,
 }
 
-fn check_moduli(batches: &[Batch<'_>]) -> Result<()> {
-    match batches.iter().flat_map(|batch| batch.moduli).find(|modulus| !(1..MODULUS_LIMIT).contains(modulus)) {
-        Some(modulus) => bail!(InvalidInput, "an engine takes moduli from 1 to 2^63 - 1, not {modulus}"),
-        None => Ok(()),
+impl Progress {
+    /// Gives the part of `updates` that is new.
+    fn advance(&self, updates: f64) -> f64 {
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let repeated = updates.min(state.to_repeat);
+        *state = Updates { in_round: state.in_round + updates, to_repeat: state.to_repeat - repeated };
+        updates - repeated
     }
-}
 
-/// One thread's use of the device, which it gives back however the round ends.
-struct Lease<'a> {
-    engine: &'a GpuEngine,
-    gpu: Option<Gpu>,
-}
-
-impl Drop for Lease<'_> {
-    fn drop(&mut self) {
-        if let Some(gpu) = &mut self.gpu {
-            gpu.drain();
-            *lock(&self.engine.counters) += std::mem::take(&mut gpu.counters);
-        }
-        *lock(&self.engine.idle) = self.gpu.take();
-        self.engine.returned.notify_one();
+    fn end_round(&self, is_done: bool) {
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *state = Updates { in_round: 0.0, to_repeat: state.to_repeat + if is_done { 0.0 } else { state.in_round } };
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,24 +1,27 @@
 //! How to set up an engine.
 
+use std::sync::Arc;
+
+use crate::Variant;
+
 /// The settings of a [`GpuEngine`](crate::GpuEngine).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct Options {
     /// The most bytes of buffers to hold at once.
     pub memory: Option<u64>,
-    /// Which kernels to run.
-    pub kernel: Kernel,
-    /// For tests only.
+    /// Hears what the engine finds out about its device.
+    pub on_note: Option<Arc<dyn Fn(Note) + Send + Sync>>,
+    /// For tests and checks only.
     pub stress: Stress,
 }
 
-/// The two ways to run a stencil. They give the same residues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kernel {
-    /// One step for each pass over memory.
-    Reference,
-    /// Several steps for each pass, wherever the board and the moves allow.
-    #[default]
-    Tuned,
+/// A sentence for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A kernel failed its checks, and a simpler one takes its place.
+    Fallback(String),
+    /// The engine has timed its variants, and chosen one.
+    Tuned(String),
 }
 
 /// Small limits and faults, which let tests reach on small boards what users meet on large ones or on bad days.
@@ -32,10 +35,12 @@ pub struct Stress {
     pub tile_lines: Option<u32>,
     /// Asks for wgpu's default limits, whatever more the adapter has.
     pub default_limits: bool,
-    /// Does without subgroup operations.
-    pub no_subgroups: bool,
-    /// Treats a board that fits workgroup memory as a large one.
-    pub no_resident: bool,
+    /// The variant to run wherever it can.
+    pub variant: Option<Variant>,
+    /// The lanes in a workgroup of the strip kernels, a power of 2 up to 256.
+    pub workgroup_lanes: Option<u32>,
+    /// Times the variants however short the job is.
+    pub always_tune: bool,
     /// Reads even a few moves from a table, so that one pipeline serves every piece. A strip is not affected.
     pub no_listed_moves: bool,
     /// What goes wrong.
@@ -46,8 +51,10 @@ pub struct Stress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// This dispatch does not run, and nothing says so.
+    DropOneDispatch(u64),
+    /// Nor does any later one.
     DropDispatch(u64),
-    /// This submission does not run, and nothing says so.
+    /// This submission and every later one does not run, and nothing says so.
     DropSubmission(u64),
     /// The device is destroyed before this submission.
     LoseDevice(u64),

@@ -19,7 +19,7 @@ pub struct Dispatch {
     pub step: u32,
     pub steps: u32,
     pub first_tile: u32,
-    pub first_modulus: u32,
+    pub first_group: u32,
     pub first_sum_step: u32,
     pub tasks: u32,
     pub now_start: u32,
@@ -47,6 +47,8 @@ pub struct Tile {
 pub struct Board {
     pub low: [i32; 4],
     pub high: [i32; 4],
+    pub padded_low: [i32; 4],
+    pub padded_high: [i32; 4],
     pub origin: [i32; 2],
     pub length: [i32; 2],
     pub mirror: [i32; 2],
@@ -62,8 +64,10 @@ pub struct Board {
     pub moduli: u32,
     pub first_move: u32,
     pub moves: u32,
+    pub first_shift: u32,
+    pub shifts: u32,
+    pub first_copy: u32,
     pub last_step: u32,
-    pub padding: [u32; 3],
 }
 
 pub const fn bytes_of<T>(count: usize) -> u64 {
@@ -81,8 +85,8 @@ mod tests {
 
     /// The size of a WGSL struct, and the name and offset of each field.
     fn naga_layout(name: &str) -> (usize, Vec<(String, usize)>) {
-        let program =
-            Program { arithmetic: Arithmetic::Lazy, shift: Default::default(), wraps: false, body: Body::Initial };
+        let (arithmetic, cell_log) = (Arithmetic::Lazy, Default::default());
+        let program = Program { arithmetic, cell_log, wraps: false, has_shifts: false, body: Body::Initial };
         let module = naga::front::wgsl::parse_str(&program.source()).unwrap();
         let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
         let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
@@ -98,9 +102,9 @@ mod tests {
 
     #[test]
     fn the_structs_lie_as_the_shaders_expect() {
-        assert_layout!(Dispatch: step steps first_tile first_modulus first_sum_step tasks now_start next_start);
+        assert_layout!(Dispatch: step steps first_tile first_group first_sum_step tasks now_start next_start);
         assert_layout!(Tile: board line pack lines packs marks marks_pitch marks_parity);
-        assert_layout!(Board: low high origin length mirror wraps start diagonal phases pitch indent first_pack packs
-            first_task moduli first_move moves last_step);
+        assert_layout!(Board: low high padded_low padded_high origin length mirror wraps start diagonal phases pitch indent
+            first_pack packs first_task moduli first_move moves first_shift shifts first_copy last_step);
     }
 }

@@ -1,21 +1,38 @@
-//! Which of the machine's adapters the settings allow.
+//! Which of the machine's adapters the job and the settings allow.
 
 use turanga_core::{Result, bail};
-use turanga_gpu::Adapter;
+use turanga_gpu::{Adapter, Allocation};
 
-use crate::{Backend, Settings};
+use crate::{Backend, Level, Settings};
 
-/// The hardware among the adapters that match the settings' device, or else one software adapter.
+/// The hardware among the adapters that the job was given and that match the settings' device, or else one software
+/// adapter.
 pub fn chosen_adapters(settings: &Settings) -> Result<Vec<Adapter>> {
-    let all = turanga_gpu::adapters();
-    let is_named = |(index, adapter): &(usize, &Adapter)| {
+    if settings.backend == Backend::Cpu && !settings.verify && settings.require_gpu {
+        bail!(InvalidInput, "the cpu backend uses no GPU, so none can be required");
+    }
+    let (all, allocation) = (turanga_gpu::adapters(), Allocation::of_this_process());
+    let is_named = |&index: &usize| {
         settings.device.as_ref().is_none_or(|name| match name.parse::<usize>() {
-            Ok(number) if number < all.len() => number == *index,
-            _ => adapter.name().to_lowercase().contains(&name.to_lowercase()),
+            Ok(number) if number < all.len() => number == index,
+            _ => all[index].name().to_lowercase().contains(&name.to_lowercase()),
         })
     };
-    let named = all.iter().enumerate().filter(is_named).map(|(_, adapter)| adapter.clone());
-    let (software, hardware): (Vec<_>, Vec<_>) = named.partition(Adapter::is_software);
+    let is_given = allocation.allows(&all)?;
+    let (given, withheld): (Vec<_>, Vec<_>) = (0..all.len()).filter(is_named).partition(|&index| is_given[index]);
+    let (software, hardware): (Vec<_>, Vec<_>) =
+        given.into_iter().map(|index| all[index].clone()).partition(Adapter::is_software);
+
+    if hardware.is_empty() {
+        let not_given = withheld.first().map(|&index| format!("{} was not given to this job", all[index].name()));
+        match not_given.or_else(|| allocation.driver_advice(&all)) {
+            Some(reason) if settings.require_gpu => bail!(Device, "a GPU is required, but {reason}"),
+            Some(reason) if settings.device.is_some() && software.is_empty() => bail!(Device, "{reason}"),
+            Some(reason) => settings.note(Level::Notice, || reason.clone()),
+            None if settings.require_gpu => bail!(Device, "a GPU is required, but no hardware adapter was found"),
+            None => {}
+        }
+    }
     let chosen = if hardware.is_empty() { software.into_iter().take(1).collect() } else { hardware };
 
     let Some(device) = &settings.device else { return Ok(chosen) };

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Once, OnceLock};
 
 use turanga_core::{Engine, Error, Result, bail};
 use turanga_cpu::CpuEngine;
-use turanga_gpu::{Adapter, GpuEngine};
+use turanga_gpu::{Adapter, GpuEngine, Note};
 
 use crate::adapters::chosen_adapters;
 use crate::cross_check::CrossCheck;
@@ -56,11 +56,11 @@ pub(crate) struct Engines {
 }
 
 impl Engines {
-    /// It looks for no adapter unless the settings name one.
+    /// It looks for no adapter unless the settings name or require one.
     pub fn new(settings: Settings) -> Result<Self> {
         let cpu = Worker::new(Arc::new(cpu_engine(&settings)), false);
         let engines = Self { settings: Arc::new(settings), cpu, gpus: OnceLock::new(), noted: Once::new() };
-        if engines.settings.device.is_some() {
+        if engines.settings.device.is_some() || engines.settings.require_gpu {
             engines.gpus()?;
         }
         Ok(engines)
@@ -76,13 +76,12 @@ impl Engines {
 
     /// The pool that the backend calls for, for work of so many seconds on the CPU.
     pub fn pool(&self, cpu_seconds: f64) -> Result<EnginePool> {
+        let takes_gpus = self.settings.backend == Backend::Auto && cpu_seconds > GPU_AFTER_SECONDS;
+        let on_cpu = EnginePool { cpu: Some(self.cpu.clone()), ..EnginePool::default() };
         Ok(match self.settings.backend {
             Backend::Gpu => EnginePool { gpus: self.required_gpus()?, ..EnginePool::default() },
-            backend => EnginePool {
-                cpu: Some(self.cpu.clone()),
-                gpus: Vec::new(),
-                takes_optional_gpus: backend == Backend::Auto && cpu_seconds > GPU_AFTER_SECONDS,
-            },
+            _ if takes_gpus && self.settings.require_gpu => EnginePool { gpus: self.required_gpus()?, ..on_cpu },
+            _ => EnginePool { takes_optional_gpus: takes_gpus, ..on_cpu },
         })
     }
 
@@ -151,8 +150,21 @@ impl Engines {
 
     fn gpus(&self) -> Result<&[Arc<Worker>]> {
         let worker = |adapter: &Adapter| {
-            let options = turanga_gpu::Options { memory: self.settings.memory, ..Default::default() };
-            Ok(Worker::new(Arc::new(GpuEngine::new(adapter, options)?), adapter.is_software()))
+            let settings = self.settings.clone();
+            let on_note = move |note| match note {
+                Note::Fallback(text) => settings.note(Level::Notice, || text.clone()),
+                Note::Tuned(text) => settings.note(Level::Detail, || text.clone()),
+            };
+            let options = turanga_gpu::Options {
+                memory: self.settings.memory,
+                on_note: Some(Arc::new(on_note)),
+                ..Default::default()
+            };
+            let engine = GpuEngine::new(adapter, options);
+            if self.settings.require_gpu {
+                engine.open()?;
+            }
+            Ok(Worker::new(Arc::new(engine), adapter.is_software()))
         };
         let find = || chosen_adapters(&self.settings)?.iter().map(worker).collect();
         self.gpus.get_or_init(find).as_deref().map_err(Error::clone)

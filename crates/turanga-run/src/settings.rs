@@ -97,6 +97,8 @@ pub struct Settings {
     pub threads: Option<usize>,
     /// Part of an adapter's name, or its number from 0.
     pub device: Option<String>,
+    /// Fail unless a hardware GPU can be used, and do not go on without one that fails.
+    pub require_gpu: bool,
     /// The most bytes to use. By default, four fifths of the machine's.
     pub memory: Option<u64>,
     /// How many machines share a job, which raises the limit on its time. 0 counts as 1.

@@ -69,7 +69,7 @@ fn a_dropped_dispatch_fails_the_gpu_backend() {
         turanga_gpu::adapters().into_iter().next().expect("these tests need an adapter: run `cargo xtask test`");
     let options =
         Options { stress: Stress { fault: Some(Fault::DropDispatch(0)), ..Stress::default() }, ..Options::default() };
-    let gpu = Worker::new(Arc::new(GpuEngine::new(&adapter, options).unwrap()), adapter.is_software());
+    let gpu = Worker::new(Arc::new(GpuEngine::new(&adapter, options)), adapter.is_software());
     let runner =
         Runner::with_engines(Settings { backend: Backend::Gpu, ..stencil() }, honest("cpu"), vec![gpu]).unwrap();
     assert_eq!(counts(&runner, &case().problem()).unwrap_err().kind(), ErrorKind::Device);

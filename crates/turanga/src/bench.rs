@@ -62,12 +62,11 @@ impl Counter {
         let began = Instant::now();
         let adapter = chosen_adapters(&settings)?.into_iter().next();
         let start_up_seconds = began.elapsed().as_secs_f64();
-        let gpu =
-            adapter.as_ref().map(|adapter| GpuEngine::new(adapter, Default::default())).transpose()?.map(Arc::new);
+        let gpu = adapter.as_ref().map(|adapter| GpuEngine::new(adapter, Default::default())).map(Arc::new);
         let workers = gpu.iter().zip(&adapter).map(|(gpu, adapter)| Worker::new(gpu.clone(), adapter.is_software()));
         let cpu = Arc::new(CpuEngine::default());
         let verifier = Runner::with_engines(settings, cpu.clone(), workers.collect())?;
-        let devices = verifier.install(|| Devices::with(adapter.into_iter().collect()));
+        let devices = verifier.install(|| Devices::with(adapter.into_iter().map(|adapter| (adapter, true)), None));
         Ok(Benchmark { verifier, cpu, gpu, pace: None, devices, start_up_seconds, cases: Vec::new() })
     }
 }

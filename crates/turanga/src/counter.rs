@@ -70,6 +70,12 @@ impl Counter {
         self.with(|counter| counter.settings.device = Some(name.into()))
     }
 
+    /// Fails with [`ErrorKind::Device`](crate::ErrorKind::Device), before any work, unless a hardware GPU can be used.
+    /// If one fails later, so does the job.
+    pub fn require_gpu(self, require: bool) -> Self {
+        self.with(|counter| counter.settings.require_gpu = require)
+    }
+
     /// Keeps within this many bytes, in place of four fifths of the machine's memory.
     pub fn memory(self, bytes: u64) -> Self {
         self.with(|counter| counter.settings.memory = Some(bytes))

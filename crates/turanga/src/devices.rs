@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use turanga_cpu::Instructions;
+use turanga_cpu::{CpuEngine, Instructions};
+use turanga_gpu::{Allocation, Outcome};
+
+use crate::Result;
 
 /// The machine's CPU and adapters.
 #[derive(Clone, Debug)]
@@ -16,24 +19,61 @@ pub struct Devices {
     pub instructions: Vec<String>,
     /// Best first. An adapter's place here is its number for [`Counter::device`](crate::Counter::device).
     pub adapters: Vec<Adapter>,
+    /// Why a GPU that is there cannot be used, and what to do about it.
+    pub advice: Option<String>,
 }
 
 /// A GPU, or software that stands in for one.
 #[derive(Clone, Debug)]
-pub struct Adapter(pub(crate) turanga_gpu::Adapter);
+pub struct Adapter {
+    inner: turanga_gpu::Adapter,
+    is_given: bool,
+}
+
+/// How one of the GPU's kernels fared with one arithmetic, in [`Adapter::check`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct KernelCheck {
+    /// The kernel's name.
+    pub kernel: String,
+    /// The size of the moduli.
+    pub arithmetic: String,
+    /// With compiling.
+    pub seconds: f64,
+    /// Whether it is right.
+    pub verdict: Verdict,
+}
+
+/// The result of a [`KernelCheck`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every value agrees with the CPU's.
+    Right,
+    /// This kernel never runs on this adapter.
+    Unused,
+    /// What went wrong.
+    Wrong(String),
+}
 
 /// Lists the devices, and opens none.
 pub fn devices() -> Devices {
-    Devices::with(turanga_gpu::adapters())
+    let (adapters, allocation) = (turanga_gpu::adapters(), Allocation::of_this_process());
+    let (is_given, advice) = match allocation.allows(&adapters) {
+        Ok(is_given) => (is_given, allocation.driver_advice(&adapters)),
+        Err(error) => (adapters.iter().map(turanga_gpu::Adapter::is_software).collect(), Some(error.to_string())),
+    };
+    Devices::with(adapters.into_iter().zip(is_given), advice)
 }
 
 impl Devices {
-    pub(crate) fn with(adapters: Vec<turanga_gpu::Adapter>) -> Self {
+    /// Each adapter comes with whether the job was given it.
+    pub(crate) fn with(adapters: impl Iterator<Item = (turanga_gpu::Adapter, bool)>, advice: Option<String>) -> Self {
         Self {
             processor: turanga_run::processor_name(),
             threads: rayon::current_num_threads(),
             instructions: Instructions::available().iter().map(ToString::to_string).collect(),
-            adapters: adapters.into_iter().map(Adapter).collect(),
+            adapters: adapters.map(|(inner, is_given)| Adapter { inner, is_given }).collect(),
+            advice,
         }
     }
 }
@@ -41,27 +81,58 @@ impl Devices {
 impl Adapter {
     /// The device's name.
     pub fn name(&self) -> &str {
-        self.0.name()
+        self.inner.name()
     }
 
     /// `discrete`, `integrated`, `virtual`, `software` or `other`.
     pub fn kind(&self) -> String {
-        self.0.kind().to_string()
+        self.inner.kind().to_string()
     }
 
     /// Whether it runs on the CPU. [`Backend::Auto`](crate::Backend::Auto) never takes such an adapter.
     pub fn is_software(&self) -> bool {
-        self.0.is_software()
+        self.inner.is_software()
     }
 
     /// `vulkan`, `metal` or `dx12`.
     pub fn api(&self) -> &str {
-        self.0.backend()
+        self.inner.backend()
     }
 
     /// The driver's name and version, as far as it gives them.
     pub fn driver(&self) -> String {
-        self.0.driver()
+        self.inner.driver()
+    }
+
+    /// Whether this process may use it, going by `CUDA_VISIBLE_DEVICES` and Slurm's variables.
+    pub fn is_given(&self) -> bool {
+        self.is_given
+    }
+
+    /// Its bus id and the limits that decide which kernels it runs, in words.
+    pub fn details(&self) -> String {
+        let inner = &self.inner;
+        let bus = inner.pci_bus_id().map(|id| format!("bus {id}; ")).unwrap_or_default();
+        let subgroups = inner
+            .subgroup_sizes()
+            .map_or("no subgroups".into(), |sizes| format!("subgroups of {} to {}", sizes.start(), sizes.end()));
+        let (binding, workgroup) = (inner.binding_bytes() >> 20, inner.workgroup_bytes() >> 10);
+        format!("{bus}bindings of {binding} MiB; {workgroup} KiB a workgroup; {subgroups}")
+    }
+
+    /// Runs every kernel with every arithmetic, and compares with the CPU. It takes less than a minute.
+    pub fn check(&self) -> Result<Vec<KernelCheck>> {
+        let public = |check: turanga_gpu::Check| KernelCheck {
+            kernel: check.kernel.to_string(),
+            arithmetic: check.arithmetic.into(),
+            seconds: check.seconds,
+            verdict: match check.outcome {
+                Outcome::Passed => Verdict::Right,
+                Outcome::Unsupported => Verdict::Unused,
+                Outcome::Failed(reason) => Verdict::Wrong(reason),
+            },
+        };
+        Ok(turanga_gpu::check(&self.inner, &CpuEngine::default(), &|_| Ok(()))?.into_iter().map(public).collect())
     }
 }
 

@@ -65,7 +65,7 @@ pub mod tour;
 pub mod verse;
 
 pub use counter::Counter;
-pub use devices::{Adapter, Devices, devices};
+pub use devices::{Adapter, Devices, KernelCheck, Verdict, devices};
 pub use num_bigint::{BigInt, BigUint};
 pub use rows::{Rows, Tables};
 pub use turanga_core::{

@@ -1,13 +1,28 @@
-// Moduli 2^28 - c, with c at most 2^24. A reduced value is below 2^29, though not always below the modulus.
+// Moduli 2^28 - c, with c at most 2^23. A reduced value is below 47 * 2^23, though not always below the modulus.
 
 const WORDS = 1u;
 
-// Eight values below 2^29 add up to less than 2^32.
+// Ten reduced values add up to less than 2^32.
 fn add(a: Pack, b: Pack) -> Pack {
     return a + b;
 }
 
-// 2^28 is congruent to c, and the result is below 2^28 + 15 * 2^24 < 2^29.
+// 2^28 is congruent to c, and the result is below 2^28 + 15 * 2^23. Masks that change nothing, here and below, let a
+// compiler use its multiplication of 24 bits.
 fn reduce(sum: Pack) -> Pack {
-    return (sum & vec4(0xfffffffu)) + (sum >> vec4(28u)) * (0x10000000u - modulus.x);
+    return (sum & vec4(0xfffffffu)) + (sum >> vec4(28u)) * ((0x10000000u - modulus.x) & 0xffffffu);
+}
+
+// A factor a of at most 2304, and a * 2^32 / modulus rounded down by less than 2.2.
+alias Shift = vec2u;
+
+fn prepare_shift(factor: u32) -> Shift {
+    return vec2(factor, (factor * (0xffffffffu / ((modulus.x >> 12u) + 1u))) >> 12u);
+}
+
+// Congruent to -a times a reduced value. The quotient by the modulus falls short by less than 0.6 for the value's low
+// half, 0.2 for the ratio and 1 for the rounding. With 2 added, the result is from 0 to twice the modulus.
+fn negated_multiple(values: Pack, shift: Shift) -> Pack {
+    let quotient = ((values >> vec4(16u)) * (shift.y & 0xffffu) + 0x20000u) >> vec4(16u);
+    return quotient * modulus.x + values * (0u - shift.x);
 }

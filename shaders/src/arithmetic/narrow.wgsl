@@ -11,3 +11,7 @@ fn add(a: Pack, b: Pack) -> Pack {
 fn reduce(sum: Pack) -> Pack {
     return sum;
 }
+
+fn negated(values: Pack) -> Pack {
+    return select(modulus.x - values, Pack(), values == Pack());
+}

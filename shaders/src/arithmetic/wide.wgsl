@@ -15,3 +15,8 @@ fn add(a: Pack, b: Pack) -> Pack {
 fn reduce(sum: Pack) -> Pack {
     return sum;
 }
+
+fn negated(values: Pack) -> Pack {
+    let difference = vec4(modulus.x - values.xz, modulus.y - values.yw - vec2u(modulus.xx < values.xz)).xzyw;
+    return select(difference, Pack(), (values | values.yxwz) == Pack());
+}

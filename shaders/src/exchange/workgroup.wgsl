@@ -1,18 +1,19 @@
-// Lanes trade packs through workgroup memory.
+// Lanes trade words through workgroup memory.
 
-// The halves alternate. A lane that writes one has passed the barrier of the other, so every lane has finished
-// with what it overwrites, and one barrier is enough for each trade.
-var<workgroup> traded: array<Pack, 2u * LANES>;
-var<private> side: u32;
+// Even and odd levels have a half each. A lane that writes one has passed the barrier of the other, so every lane has
+// finished with what it overwrites, and one barrier is enough for each trade.
+var<workgroup> traded: array<array<array<u32, LANES>, 4>, 2>;
 
-fn share(values: Pack) {
-    side = LANES - side;
-    traded[side + lane] = values;
+fn share(level: u32, word: u32, value: u32) {
+    traded[level % 2u][word][lane] = value;
+}
+
+fn await_neighbours() {
     workgroupBarrier();
 }
 
-fn neighbour(values: Pack, offset: i32) -> Pack {
-    return traded[side + (lane + u32(offset)) % LANES];
+fn neighbour(level: u32, word: u32, value: u32, offset: i32) -> u32 {
+    return traded[level % 2u][word][(lane + u32(offset)) % LANES];
 }
 
 @compute @workgroup_size(LANES)
@@ -20,6 +21,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if !find_task(group, local_index) {
         return;
     }
-    strip();
+    run_strip();
     end_work_count();
 }

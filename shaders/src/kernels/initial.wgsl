@@ -1,9 +1,4 @@
-// Step 0: one walk on each start. Needs LANES.
-
-// There is no step before.
-fn load(address: u32, word: u32) -> u32 {
-    return 0u;
-}
+// Step 0: one walk on each start.
 
 fn initial(first: vec2i) -> Pack {
     let one = Pack(vec4(0u, 1u, 2u, 3u) % WORDS == vec4u()) * u32(any(modulus != vec2(1u, 0u)));

@@ -1,6 +1,6 @@
-// Many steps of a board that fits workgroup memory. The tile is the whole board.
+// Many steps of a board that fits workgroup memory. The tile is the whole board, and a pass starts from an even step.
 //
-// Needs LANES; CAPACITY, the most packs in a plane; and `gather(first)`, as the step kernel does.
+// Needs CAPACITY, the most packs in a plane, and `gather(first)`, as the step kernel does.
 
 var<workgroup> held: array<Pack, 2u * CAPACITY>;
 // Where in `held` the step before begins.
@@ -22,7 +22,7 @@ fn advance(step: u32) {
         let first = first_square(step, place);
         if is_stored(first) {
             let word_marks = marks_at(step, place);
-            let values = unblocked(gather(first), word_marks);
+            let values = unblocked(shifted(step, gather(first), held[after + address_of(place)]), word_marks);
             partial = add_weighted(partial, values, word_marks);
             held[after + address_of(place)] = values;
         }

@@ -3,7 +3,7 @@
 // A plane that is larger than a binding is cut into pages, and a dispatch adds what one page of `now` gives to one
 // page of `next`. The read-out is linear, so each dispatch sums its own part.
 //
-// Needs LANES, and `gather(first)`: the reduced sum of `read(first - m)` over the moves m.
+// Needs `gather(first)`: the reduced sum of `read(first - m)` over the moves m.
 
 fn load(address: u32, word: u32) -> u32 {
     let slot = plane + address - dispatch.now_start;
@@ -32,10 +32,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         let slot = plane + address_of(place) - dispatch.next_start;
         if is_stored(first) && slot < arrayLength(&next) {
             let word_marks = marks_at(dispatch.step, place);
-            var values = unblocked(gather(first), word_marks);
+            // A page's first dispatch reads that same page, and finds the values of two steps before in `next`.
+            let is_first = dispatch.now_start == dispatch.next_start;
+            var values = gather(first);
+            if is_first {
+                values = shifted(dispatch.step, values, next[slot]);
+            }
+            values = unblocked(values, word_marks);
             partial = add_weighted(partial, values, word_marks);
-            // A page's first dispatch reads that same page.
-            if dispatch.now_start != dispatch.next_start {
+            if !is_first {
                 values = reduce(add(values, next[slot]));
             }
             next[slot] = values;

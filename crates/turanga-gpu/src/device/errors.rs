@@ -18,7 +18,17 @@ struct State {
     /// Why the device was lost. It stays lost.
     loss: Option<String>,
     /// The first error since the last check. Later ones tend to be its echoes.
-    error: Option<String>,
+    error: Option<(Cause, String)>,
+    /// Of the last failure that was given out.
+    cause: Option<Cause>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Loss,
+    Memory,
+    /// Work was refused, or not all done.
+    Kernel,
 }
 
 impl Errors {
@@ -38,8 +48,8 @@ impl Errors {
 
     pub fn report(&self, error: wgpu::Error) {
         self.state().error.get_or_insert(match error {
-            wgpu::Error::OutOfMemory { .. } => "ran out of memory".into(),
-            _ => format!("refused its work: {}", on_one_line(&error.to_string())),
+            wgpu::Error::OutOfMemory { .. } => (Cause::Memory, "ran out of memory".into()),
+            _ => (Cause::Kernel, format!("refused its work: {}", on_one_line(&error.to_string()))),
         });
     }
 
@@ -57,16 +67,24 @@ impl Errors {
 
     fn check(&self) -> Result<()> {
         let mut state = self.state();
-        match (state.error.take(), &state.loss) {
-            (_, Some(reason)) => Err(self.failure(&format!("was lost ({reason})"))),
-            (Some(error), None) => Err(self.failure(&error)),
-            (None, None) => Ok(()),
-        }
+        let (cause, what) = match (state.error.take(), &state.loss) {
+            (_, Some(reason)) => (Cause::Loss, format!("was lost ({reason})")),
+            (Some(error), None) => error,
+            (None, None) => return Ok(()),
+        };
+        drop(state);
+        Err(self.failure(cause, &what))
     }
 
     /// The error that says what the device did.
-    pub fn failure(&self, what: &str) -> turanga_core::Error {
+    pub fn failure(&self, cause: Cause, what: &str) -> turanga_core::Error {
+        self.state().cause = Some(cause);
         error!(Device, "the GPU {} {what}", self.name)
+    }
+
+    /// `None` if the device has not failed since the last call.
+    pub fn take_cause(&self) -> Option<Cause> {
+        self.state().cause.take()
     }
 }
 

@@ -17,13 +17,16 @@ impl Faults {
 
     /// Counts a dispatch.
     pub fn drops_dispatch(&mut self) -> bool {
-        self.fault == Some(Fault::DropDispatch(count(&mut self.dispatches)))
+        let index = count(&mut self.dispatches);
+        matches!(self.fault, Some(Fault::DropDispatch(first)) if index >= first)
+            || self.fault == Some(Fault::DropOneDispatch(index))
     }
 
     /// Counts a submission, and gives the fault that strikes it.
     pub fn at_submission(&mut self) -> Option<Fault> {
         let index = count(&mut self.submissions);
-        self.fault.filter(|&fault| [Fault::DropSubmission(index), Fault::LoseDevice(index)].contains(&fault))
+        self.fault
+            .filter(|fault| matches!(*fault, Fault::DropSubmission(first) | Fault::LoseDevice(first) if index >= first))
     }
 
     pub fn panics_in_poll(&self) -> bool {

@@ -4,6 +4,7 @@ mod errors;
 mod faults;
 mod panics;
 mod pipelines;
+mod shared;
 
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
@@ -11,14 +12,19 @@ use std::time::{Duration, Instant};
 use turanga_core::{Result, error};
 use wgpu::BufferUsages;
 
+pub use self::errors::Cause;
 use self::errors::Errors;
 use self::faults::Faults;
 pub use self::panics::quietly;
 use self::pipelines::Pipelines;
-use crate::limits::{Limits, MIN_TRANSFER_BYTES};
-use crate::program::Program;
+pub use self::shared::SharedGpu;
+use crate::limits::wanted_limits;
+use crate::program::{Body, Program};
 use crate::wire::{self, bytes_of};
-use crate::{Adapter, Counters, Fault, Options, Stress};
+use crate::{Adapter, Counters, Fault, Stress};
+
+/// The longest that the monitor goes without a call while the host waits.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Some drivers crash if two threads create instances, devices or pipelines at once.
 pub fn creation_lock() -> MutexGuard<'static, ()> {
@@ -52,12 +58,12 @@ pub struct Submitted {
 }
 
 impl Gpu {
-    pub fn open(adapter: &Adapter, options: &Options) -> Result<(Self, Limits)> {
+    pub fn open(adapter: &Adapter, stress: &Stress) -> Result<Self> {
         let (start, _lock) = (Instant::now(), creation_lock());
-        let subgroup_size = adapter.subgroup_size().filter(|_| !options.stress.no_subgroups);
+        let useful = wgpu::Features::SUBGROUP | wgpu::Features::COMPUTE_PIPELINE_SUBGROUP_SIZE;
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: subgroup_size.map_or(wgpu::Features::empty(), |_| wgpu::Features::SUBGROUP),
-            required_limits: wanted_limits(adapter, &options.stress),
+            required_features: adapter.handle.features() & useful,
+            required_limits: wanted_limits(adapter, stress),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -66,17 +72,22 @@ impl Gpu {
             .map_err(|reason| error!(Device, "the GPU {} did not start: {reason}", adapter.name()))?;
         let errors = Errors::watch(&device, adapter.name());
         let pipelines = errors.guard(|| Pipelines::new(&device))?;
-        let limits = Limits::new(adapter.kind(), &descriptor.required_limits, subgroup_size, options);
         let counters = Counters { start_up: start.elapsed(), ..Counters::default() };
-        Ok((Self { device, queue, errors, pipelines, faults: Faults::new(options.stress.fault), counters }, limits))
+        Ok(Self { device, queue, errors, pipelines, faults: Faults::new(stress.fault), counters })
     }
 
     pub fn pipeline(&mut self, program: &Program) -> Result<wgpu::ComputePipeline> {
         if !self.pipelines.compiled.contains_key(program) {
             let start = Instant::now();
             let pipeline = self.errors.guard(|| self.pipelines.compile(&self.device, program))?;
+            if let (Body::Strip(strip), Some(size)) = (&program.body, pipeline.get_subgroup_size())
+                && strip.uses_subgroups
+                && size < strip.lanes
+            {
+                return Err(self.errors.failure(Cause::Kernel, &format!("has subgroups of only {size} lanes")));
+            }
             self.pipelines.compiled.insert(program.clone(), pipeline);
-            self.counters += Counters { pipelines: 1, start_up: start.elapsed(), ..Counters::default() };
+            self.counters.add(Counters { pipelines: 1, start_up: start.elapsed(), ..Counters::default() });
         }
         Ok(self.pipelines.compiled[program].clone())
     }
@@ -123,6 +134,7 @@ impl Gpu {
     ) -> Result<Submitted> {
         // A fresh buffer holds zeros, so it cannot pass off an earlier submission's results as this one's.
         let staging = self.buffer(result_bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        self.counters.dispatches += launches.len() as u64;
         let Self { device, queue, errors, faults, .. } = self;
         errors.guard(|| {
             let mut encoder = device.create_command_encoder(&Default::default());
@@ -158,7 +170,7 @@ impl Gpu {
         match polled {
             Ok(_) => Ok(true),
             Err(wgpu::PollError::Timeout) => Ok(false),
-            Err(error) => Err(self.errors.failure(&format!("lost track of its work: {error}"))),
+            Err(error) => Err(self.errors.failure(Cause::Loss, &format!("lost track of its work: {error}"))),
         }
     }
 
@@ -168,7 +180,7 @@ impl Gpu {
             handle.mapped.try_recv().ok()?.ok()?;
             Some(bytemuck::cast_slice(&handle.staging.get_mapped_range(..).ok()?).to_vec())
         })?;
-        results.ok_or_else(|| self.errors.failure("did not give back its results"))
+        results.ok_or_else(|| self.errors.failure(Cause::Loss, "did not give back its results"))
     }
 
     /// Lets abandoned work finish, so that its buffers are freed before others are made.
@@ -176,20 +188,6 @@ impl Gpu {
         let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(2)) };
         // A loss is remembered, and the next call reports it.
         _ = self.errors.guard(|| self.device.poll(wait));
-    }
-}
-
-/// wgpu's defaults, with the larger bindings and workgroup memory that the adapter has.
-fn wanted_limits(adapter: &Adapter, stress: &Stress) -> wgpu::Limits {
-    let defaults = wgpu::Limits::default().or_worse_values_from(&adapter.handle.limits());
-    let best = if stress.default_limits { defaults.clone() } else { adapter.handle.limits() };
-    let binding_bytes = stress.binding_bytes.map_or(u64::MAX, |bytes| bytes.max(MIN_TRANSFER_BYTES));
-    let workgroups = stress.workgroups.map_or(u32::MAX, |workgroups| workgroups.max(1));
-    wgpu::Limits {
-        max_buffer_size: best.max_buffer_size,
-        max_storage_buffer_binding_size: best.max_storage_buffer_binding_size.min(binding_bytes),
-        max_compute_workgroup_storage_size: best.max_compute_workgroup_storage_size,
-        max_compute_workgroups_per_dimension: defaults.max_compute_workgroups_per_dimension.min(workgroups),
-        ..defaults
+        self.errors.take_cause();
     }
 }

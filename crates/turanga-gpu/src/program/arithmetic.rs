@@ -2,10 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use turanga_core::Stencil;
+
 use crate::wire::{ACCUMULATOR_BYTES, DIGIT_BITS, PACK_WORDS};
 
-/// About 860,000 primes lie in this range.
-const LAZY_MODULI: RangeInclusive<u64> = (1 << 28) - (1 << 24)..=1 << 28;
+/// About 430,000 primes lie in this range.
+const LAZY_MODULI: RangeInclusive<u64> = (1 << 28) - (1 << 23)..=1 << 28;
+const MAX_LAZY_SHIFT: u32 = 2304;
 
 /// The bounds that make each safe are in `shaders/src/arithmetic`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,9 +21,10 @@ pub enum Arithmetic {
 impl Arithmetic {
     pub const ALL: [Self; 3] = [Self::Lazy, Self::Narrow, Self::Wide];
 
-    pub fn for_modulus(modulus: u64) -> Self {
+    pub fn for_task(stencil: &Stencil, modulus: u64) -> Self {
+        let has_small_shifts = crate::shifts(stencil).iter().all(|&shift| shift <= MAX_LAZY_SHIFT);
         match modulus {
-            _ if LAZY_MODULI.contains(&modulus) => Self::Lazy,
+            _ if LAZY_MODULI.contains(&modulus) && has_small_shifts => Self::Lazy,
             ..0x8000_0000 => Self::Narrow,
             _ => Self::Wide,
         }

@@ -3,7 +3,9 @@
 use std::fmt;
 
 /// How many reduced values may be added before their sum is reduced.
-pub const HEADROOM: usize = 8;
+pub const HEADROOM: usize = 10;
+/// How many of them a negated multiple counts for.
+pub const SHIFT_TERMS: usize = 2;
 
 /// An expression, and a bound on the reduced values that it has added since its last reduction.
 #[derive(Clone, Debug)]
@@ -55,8 +57,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_ninth_term_waits_for_a_reduction() {
+    fn the_eleventh_term_waits_for_a_reduction() {
         let reductions = |terms| Sum::of(vec!["x".to_string(); terms]).unwrap().to_string().matches("reduce").count();
-        assert_eq!([8, 9, 15, 16].map(reductions), [0, 1, 1, 2]);
+        assert_eq!([10, 11, 19, 20].map(reductions), [0, 1, 1, 2]);
     }
 }

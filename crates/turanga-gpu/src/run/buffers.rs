@@ -16,7 +16,7 @@ pub struct Buffers {
     mark_pages: Vec<Buffer>,
     boards: Buffer,
     moduli: Buffer,
-    moves: Buffer,
+    lists: Buffer,
     dispatches: Buffer,
     tiles: Buffer,
     /// The work count runs on through the round. The sums are cleared by each submission.
@@ -36,7 +36,7 @@ impl Buffers {
             mark_pages: round.mark_pages().map(|marks| gpu.table(&marks)).collect::<Result<_>>()?,
             boards: gpu.table(&round.boards())?,
             moduli: gpu.table(&round.moduli())?,
-            moves: gpu.table(&round.moves())?,
+            lists: gpu.table(&round.lists())?,
             dispatches: gpu
                 .buffer(capacity.dispatches as u64 * DISPATCH_STRIDE, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
             tiles: gpu.buffer(bytes_of::<Tile>(capacity.tiles), BufferUsages::STORAGE | BufferUsages::COPY_DST)?,
@@ -46,7 +46,7 @@ impl Buffers {
     }
 
     pub fn bytes(&self) -> u64 {
-        let tables = [&self.boards, &self.moduli, &self.moves, &self.dispatches, &self.tiles, &self.accumulators];
+        let tables = [&self.boards, &self.moduli, &self.lists, &self.dispatches, &self.tiles, &self.accumulators];
         self.planes.iter().flatten().chain(&self.mark_pages).chain(tables).map(Buffer::size).sum()
     }
 
@@ -86,7 +86,7 @@ impl Buffers {
         }
         let (now, next) = (&self.planes[1 - pass.plane][pages.now_page()], &self.planes[pass.plane][pages.next_page]);
         let marks = &self.mark_pages[pages.mark_page];
-        let storage = [&self.tiles, &self.boards, &self.moduli, &self.moves, marks, now, next, &self.accumulators];
+        let storage = [&self.tiles, &self.boards, &self.moduli, &self.lists, marks, now, next, &self.accumulators];
         let group = gpu.bind(&self.dispatches, storage)?;
         self.bind_groups.insert((pass.plane, pages), group.clone());
         Ok(group)

@@ -4,20 +4,18 @@ mod buffers;
 mod read_back;
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::time::{Duration, Instant};
 
 use turanga_core::{Monitor, Output, Result};
 
 use self::buffers::Buffers;
 use self::read_back::ReadBack;
-use crate::device::{Gpu, Submitted};
+use crate::device::{Cause, Gpu, POLL_INTERVAL, Submitted};
 use crate::schedule::{Load, Round, Schedule, Throttle};
 use crate::wire::{ACCUMULATOR_BYTES, PACK_BYTES};
 
 const IN_FLIGHT: usize = 2;
-/// The longest that the monitor goes without a call while the host waits.
-pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Run<'a> {
     gpu: &'a mut Gpu,
@@ -67,22 +65,40 @@ impl<'a> Run<'a> {
 
     /// Gives the output of each task.
     pub fn finish(mut self, monitor: Monitor<'_>) -> Result<Vec<Vec<u64>>> {
+        self.compute(monitor)?;
+        if self.round.output() == Output::Field {
+            self.fetch_field(monitor)?;
+        }
+        self.collect_all(monitor)?;
+        Ok(self.read_back.outputs)
+    }
+
+    /// How long some steps take, on whatever values the planes hold. The first is even.
+    pub fn time(&mut self, steps: RangeInclusive<u64>, monitor: Monitor<'_>) -> Result<Duration> {
+        self.schedule.restart(steps);
+        let (start, no_progress) = (Instant::now(), |_| monitor(0.0));
+        self.compute(&no_progress)?;
+        self.collect_all(&no_progress)?;
+        Ok(start.elapsed())
+    }
+
+    fn compute(&mut self, monitor: Monitor<'_>) -> Result<()> {
         while let Some(submission) = self.schedule.next_submission(self.throttle) {
             let load = submission.load();
             let bytes = self.round.accumulator_bytes(load.steps);
             let handle = self.buffers.compute(self.gpu, &submission, bytes)?;
             self.work_count += submission.work_count;
-            self.gpu.counters += submission.counters;
-            let (first_step, updates) = (submission.sum_steps.start, submission.counters.updates);
+            let (first_step, updates) = (submission.sum_steps.start, submission.updates);
             self.enqueue(handle, bytes, Contents::Sums { first_step, load, updates }, monitor)?;
         }
-        if self.round.output() == Output::Field {
-            self.fetch_field(monitor)?;
-        }
+        Ok(())
+    }
+
+    fn collect_all(&mut self, monitor: Monitor<'_>) -> Result<()> {
         while let Some(pending) = self.queue.pop_front() {
             self.collect(pending, monitor)?;
         }
-        Ok(self.read_back.outputs)
+        Ok(())
     }
 
     fn fetch_field(&mut self, monitor: Monitor<'_>) -> Result<()> {
@@ -92,7 +108,6 @@ impl<'a> Run<'a> {
                 let packs = start..page.end.min(start + most);
                 let within_page = start - page.start..packs.end - page.start;
                 let handle = self.buffers.fetch(self.gpu, self.schedule.plane(), index, within_page)?;
-                self.gpu.counters.submissions += 1;
                 self.enqueue(
                     handle,
                     ACCUMULATOR_BYTES + (packs.end - start) * PACK_BYTES,
@@ -142,7 +157,7 @@ impl<'a> Run<'a> {
         if done != pending.work_count {
             let shortfall =
                 format!("did not do all its work: it counted {done} iterations, not {}", pending.work_count);
-            return Err(self.gpu.errors.failure(&shortfall));
+            return Err(self.gpu.errors.failure(Cause::Kernel, &shortfall));
         }
         match pending.contents {
             Contents::Sums { first_step, load, updates } => {

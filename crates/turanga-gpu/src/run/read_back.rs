@@ -19,8 +19,7 @@ impl<'a> ReadBack<'a> {
     pub fn new(round: &'a Round<'a>) -> Self {
         let words_of = |member: &Member| {
             let layout = &member.tiling.layout;
-            let word = |square| (layout.address(layout.place(square)) * PACK_WORDS) as u64 + layout.word(square) as u64;
-            layout.stencil.field_squares().map(word).collect()
+            layout.stencil.field_squares().map(|square| layout.first_word(square) as u64).collect()
         };
         let fields = round.members.iter().filter(|_| round.output() == Output::Field);
         let blank = |member: &Member| vec![vec![0; member.stencil().output_len()]; member.tasks.len()];

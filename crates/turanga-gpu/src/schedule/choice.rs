@@ -4,17 +4,18 @@ use turanga_core::Point;
 
 use super::layout::Layout;
 use super::tiling::Grid;
-use crate::Kernel;
 use crate::limits::{Limits, MAX_ITERATIONS};
-use crate::program::{Body, Exchange, Moves, Program, STEP_LANES, Strip};
+use crate::program::{Body, Moves, Program, STEP_LANES, Strip};
 use crate::wire::{DIGIT_BITS, PACK_BYTES};
+use crate::{Kernel, Variant};
 
 /// Each is written out twice at every level of a strip.
 const MAX_STRIP_MOVES: usize = 48;
-/// The lanes of a strip that has no subgroups. Wider strips would leave more lanes idle along a diagonal.
-const STRIP_LANES: u32 = 64;
+const STRIP_LANES: [u32; 4] = [8, 16, 32, 64];
 const MIN_STRIP_LINES: i64 = 16;
 const MAX_STRIP_LINES: i64 = 256;
+/// The registers for a lane's levels. The first keeps the whole kernel within 128.
+const LEVEL_REGISTERS: [i64; 2] = [80, 120];
 
 /// Four packs a lane, so that even 8000 moves stay within [`MAX_ITERATIONS`].
 const STEP_TILE_PACKS: i64 = 4 * STEP_LANES as i64;
@@ -25,28 +26,48 @@ const STEP_TILE_WIDTH: i64 = 16;
 const SMALL_BOARDS: [(u32, u32); 2] = [(2 << 10, 32), (16 << 10, 128)];
 const LARGE_BOARD_LANES: u32 = 256;
 
-pub struct Choice<'a> {
-    pub layout: &'a Layout<'a>,
-    pub limits: &'a Limits,
+pub struct Choice<'a, 'b> {
+    /// With no margin.
+    pub layout: &'b Layout<'a>,
+    pub limits: &'b Limits,
     /// The greatest weight in the read-out.
     pub heaviest: u32,
+    /// The board's moduli.
+    pub tasks: usize,
     /// About how many packs a pass will cover, over all its boards and moduli.
     pub pass_packs: f64,
 }
 
-impl Choice<'_> {
-    pub fn choose(&self) -> (Program, Grid) {
-        let Self { layout, limits, .. } = self;
-        let tuned = || {
-            let small = SMALL_BOARDS.iter().find_map(|&(bytes, lanes)| self.resident(bytes, lanes));
-            small.or_else(|| self.strip()).or_else(|| self.resident(limits.workgroup_bytes, LARGE_BOARD_LANES))
+impl<'a> Choice<'a, '_> {
+    /// The kernels from the one that should be fastest, down to the one that can always run.
+    pub fn kernels(&self) -> Vec<Kernel> {
+        let is_small = SMALL_BOARDS.iter().any(|&(bytes, lanes)| self.resident(bytes, lanes).is_some());
+        let others = [Kernel::SubgroupStrip, Kernel::Strip, Kernel::Resident, Kernel::Step];
+        is_small.then_some(Kernel::Resident).into_iter().chain(others).collect()
+    }
+
+    /// `None` if the variant cannot run this board.
+    pub fn arrange(&self, variant: Variant) -> Option<(Program, Layout<'a>, Grid)> {
+        let Self { layout, limits, .. } = *self;
+        let (body, grid) = match variant.kernel {
+            Kernel::Step => self.step(),
+            Kernel::Resident => {
+                let mut sizes = SMALL_BOARDS.into_iter().chain([(limits.workgroup_bytes, LARGE_BOARD_LANES)]);
+                sizes.find_map(|(bytes, lanes)| self.resident(bytes, lanes))?
+            }
+            Kernel::Strip | Kernel::SubgroupStrip => self.strip(variant)?,
+        };
+        let layout = if let Body::Strip(strip) = &body { layout.with_margin(strip.depth) } else { layout.clone() };
+        let (stencil, fold) = (layout.stencil, layout.stencil.fold());
+        let program = Program {
+            arithmetic: layout.arithmetic,
+            cell_log: layout.cell_log,
+            wraps: fold.rows.wraps || fold.columns.wraps,
+            has_shifts: !crate::shifts(stencil).is_empty(),
+            body,
         };
         // Only the step kernel knows of pages.
-        let may_tune = limits.kernel == Kernel::Tuned && layout.packs <= limits.page_packs();
-        let (body, grid) = may_tune.then(tuned).flatten().unwrap_or_else(|| self.step());
-        let fold = layout.stencil.fold();
-        let wraps = fold.rows.wraps || fold.columns.wraps;
-        (Program { arithmetic: layout.arithmetic, shift: layout.shift, wraps, body }, grid)
+        (variant.kernel == Kernel::Step || layout.packs <= limits.page_packs()).then_some((program, layout, grid))
     }
 
     fn moves(&self) -> Moves {
@@ -69,30 +90,33 @@ impl Choice<'_> {
         let fits = layout.size.row * layout.size.column <= packs as i64
             && grid.marks_bytes() <= limits.binding_bytes
             && resident_steps(layout, &self.moves(), lanes) > 1;
-        let body = Body::Resident { moves: self.moves(), packs: packs as u32, lanes };
-        (fits && limits.allows_resident).then_some((body, grid))
+        fits.then(|| (Body::Resident { moves: self.moves(), packs: packs as u32, lanes }, grid))
     }
 
-    fn strip(&self) -> Option<(Body, Grid)> {
+    fn strip(&self, variant: Variant) -> Option<(Body, Grid)> {
         let Self { layout, limits, .. } = self;
         if layout.stencil.moves().len() > MAX_STRIP_MOVES {
             return None;
         }
-        let taps = [0, 1].map(|step| layout.taps(step));
-        let deepest = |exchange, lanes| Strip::deepest(&taps, exchange, lanes, limits.registers);
-        let shuffled = limits.subgroup_size.and_then(|lanes| deepest(Exchange::Subgroup, lanes));
-        let strip = shuffled.or_else(|| deepest(Exchange::Workgroup, STRIP_LANES))?;
+        let (taps, uses_subgroups) = ([0, 1].map(|step| layout.taps(step)), variant.kernel == Kernel::SubgroupStrip);
+        let widest = if uses_subgroups { limits.subgroup_lanes? } else { u32::MAX };
+        let shaped = |lanes: u32| {
+            let tasks = (limits.workgroup_lanes / lanes).max(1);
+            let mut budgets = LEVEL_REGISTERS[variant.is_deep.into()..].iter();
+            let within = |most| move |strip: &Strip| strip.registers(layout.arithmetic) <= most;
+            budgets.find_map(|&most| Strip::deepest(&taps, uses_subgroups, lanes, tasks, within(most)))
+        };
+        let is_allowed = |&lanes: &u32| lanes <= widest && variant.lanes.is_none_or(|wanted| wanted == lanes);
+        let strips = STRIP_LANES.into_iter().filter(is_allowed).filter_map(shaped);
+        let strip = strips.min_by(|a, b| self.cost(a).total_cmp(&self.cost(b)))?;
 
-        // Short tiles pay for their halos, and tall ones leave the device half idle while the last of them finish.
-        // With n lines of strips, c workgroups at once and a halo of h, the time goes as (n / (c H) + 1/2) (H + h).
-        let (strip_lines, halo) = (self.pass_packs / strip.width() as f64, (strip.above + strip.below) as f64);
-        let fastest = (2.0 * strip_lines * halo / limits.concurrency as f64).sqrt() as i64;
+        // Short tiles pay for their halos, so they are as tall as leaves every part of the device a strip to run.
+        let lane_lines = self.pass_packs * self.lanes_of_pack(&strip);
+        let tallest = ((lane_lines / limits.busy_lanes) as i64).clamp(MIN_STRIP_LINES, MAX_STRIP_LINES);
+        let wanted = (tallest as f64 * 2f64.powi(variant.height_log.clamp(-1, 1))) as i64;
         // A lane sums one pack of each line in 32 bits, which is safe while the weights add up to at most 2^16.
         let safe = (1 << DIGIT_BITS) / (layout.arithmetic.cells() * i64::from(self.heaviest.max(1)));
-        let most = fastest.clamp(MIN_STRIP_LINES, MAX_STRIP_LINES).min(safe).min(limits.tile_lines) as u64;
-        if most == 0 {
-            return None;
-        }
+        let most = u64::try_from(wanted.min(safe).min(limits.tile_lines)).ok().filter(|&most| most > 0)?;
         let lines = (layout.size.row as u64).div_ceil((layout.size.row as u64).div_ceil(most));
         let grid = Grid {
             tile: Point::new(lines as i64, strip.width().min(layout.size.column)),
@@ -102,11 +126,25 @@ impl Choice<'_> {
         };
         (grid.marks_bytes() <= limits.binding_bytes).then_some((Body::Strip(strip), grid))
     }
+
+    /// Lanes are lost to the halo, and where a strip crosses the ends of lines.
+    fn lanes_of_pack(&self, strip: &Strip) -> f64 {
+        let width = strip.width() as f64;
+        f64::from(strip.lanes) / width * (1.0 + 1.35 * width / self.layout.size.column as f64)
+    }
+
+    /// The relative time of an update. Lanes may lack a task, and the steps of a pass share its trip to memory.
+    fn cost(&self, strip: &Strip) -> f64 {
+        let idle = self.tasks.next_multiple_of(strip.tasks as usize) as f64 / self.tasks as f64;
+        self.lanes_of_pack(strip) * idle * (1.0 + 4.0 / strip.depth as f64)
+    }
 }
 
 /// The most steps that the resident kernel may run in one dispatch.
 pub fn resident_steps(layout: &Layout, moves: &Moves, lanes: u32) -> u64 {
-    let iterations_of_pack = if *moves == Moves::Table { layout.stencil.moves().len() as u64 + 2 } else { 1 };
+    let of_moves = if *moves == Moves::Table { layout.stencil.moves().len() as u64 + 2 } else { 1 };
+    // A shift may take an iteration for each of its bits.
+    let of_shift = if crate::shifts(layout.stencil).is_empty() { 0 } else { u32::BITS.into() };
     let packs_of_lane = ((layout.size.row * layout.size.column) as u64).div_ceil(lanes.into());
-    MAX_ITERATIONS / (packs_of_lane * iterations_of_pack + 2)
+    MAX_ITERATIONS / (packs_of_lane * (of_moves + of_shift) + 2)
 }

@@ -3,28 +3,32 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use turanga_core::{Initial, Point, Stencil, Zone};
+use turanga_core::{Initial, Point, Stencil};
 
+use super::bounds::Bounds;
 use crate::program::{Arithmetic, Taps};
 use crate::wire::{self, PACK_WORDS};
 
 /// A plane has a cell for each live square, and lays the lines of the region at equal distances, as close as their
 /// ends allow. A slanted band then takes no more room than an upright one.
+#[derive(Clone)]
 pub struct Layout<'a> {
     pub stencil: &'a Stencil,
     pub arithmetic: Arithmetic,
     /// The base-2 logarithms of the height and the width of a cell.
-    pub shift: Point,
+    pub cell_log: Point,
     /// The lines and the packs of the box around the region.
     pub size: Point,
     /// The packs in a plane.
     pub packs: u64,
-    /// The corner of the first cell. It is live at even steps, so that the taps are alike on every board.
+    /// The corner of cell (0, 0). It is live at even steps, so that the taps are alike on every board.
     origin: Point,
     pitch: i64,
     indent: i64,
-    /// The least and the greatest row, column, row + column and row - column in the region.
-    bounds: [[i64; 4]; 2],
+    /// The region.
+    pub bounds: Bounds,
+    /// The region and its margin, whose lines and packs may be negative.
+    pub padded: Bounds,
 }
 
 impl<'a> Layout<'a> {
@@ -32,24 +36,30 @@ impl<'a> Layout<'a> {
     pub fn new(stencil: &'a Stencil, arithmetic: Arithmetic) -> Option<Self> {
         let colouring = stencil.colouring();
         let skips_rows = (0..2).any(|row| colouring.first_column(0, row).is_none());
-        let shift = Point::new(skips_rows.into(), colouring.column_stride() - 1);
-        let bounds @ [low, high] = bounds(stencil.region())?;
+        let cell_log = Point::new(skips_rows.into(), colouring.column_stride() - 1);
+        let bounds @ Bounds { low, high } = Bounds::of(stencil.region())?;
         let mut corners = CELL_OFFSETS.iter().map(|&offset| Point::new(low[0], low[1]) - offset);
         let origin = corners.find(|&corner| colouring.is_live(0, corner))?;
 
-        let mut layout =
-            Self { stencil, arithmetic, shift, size: Point::default(), packs: 0, origin, pitch: 1, indent: 0, bounds };
-        layout.size = layout.place(Point::new(high[0], high[1])) + Point::new(1, 1);
-        let span = |line| layout.packs_on_line(stencil.region(), line);
-        let pitch = (1..layout.size.row).map(|line| span(line - 1).end - span(line).start).fold(1, i64::max);
-        let (indent, last_line) = (span(0).start, layout.size.row - 1);
+        let (size, padded) = (Point::default(), bounds);
+        let layout =
+            Self { stencil, arithmetic, cell_log, size, packs: 0, origin, pitch: 1, indent: 0, bounds, padded };
+        Some(Self { size: layout.place(Point::new(high[0], high[1])) + Point::new(1, 1), ..layout.with_margin(0) })
+    }
+
+    /// With room for every point that bears on the region within `steps`.
+    pub fn with_margin(&self, steps: i64) -> Self {
+        let padded = self.bounds.widened(self.stencil.moves(), steps);
+        let (lines, span) = (self.lines(padded.rows()), |line| self.packs_on_line(line, |row| padded.columns(row)));
+        let pitch = lines.clone().skip(1).map(|line| span(line - 1).end - span(line).start).fold(1, i64::max);
+        let (indent, last_line) = (lines.start * pitch + span(lines.start).start, lines.end - 1);
         let packs = (last_line * pitch + span(last_line).end - indent) as u64;
-        Some(Self { pitch, indent, packs, ..layout })
+        Self { padded, pitch, indent, packs, ..*self }
     }
 
     fn cell(&self, square: Point) -> Point {
         let Point { row, column } = square - self.origin;
-        Point::new(row >> self.shift.row, column >> self.shift.column)
+        Point::new(row >> self.cell_log.row, column >> self.cell_log.column)
     }
 
     /// The line and the pack that hold `square`.
@@ -67,26 +77,38 @@ impl<'a> Layout<'a> {
         place.row * self.pitch + place.column - self.indent
     }
 
+    /// The first word of `square` within its plane.
+    pub fn first_word(&self, square: Point) -> i64 {
+        self.address(self.place(square)) * PACK_WORDS + self.word(square) as i64
+    }
+
     /// The square that a cell holds at `step`.
     pub fn square(&self, step: u64, cell: Point) -> Point {
-        let corner = self.origin + Point::new(cell.row << self.shift.row, cell.column << self.shift.column);
-        let offsets = CELL_OFFSETS.iter().filter(|at| at.row <= self.shift.row && at.column <= self.shift.column);
+        let corner = self.origin + Point::new(cell.row << self.cell_log.row, cell.column << self.cell_log.column);
+        let offsets = CELL_OFFSETS.iter().filter(|at| at.row <= self.cell_log.row && at.column <= self.cell_log.column);
         let mut squares = offsets.map(|&offset| corner + offset);
         squares.find(|&square| self.stencil.colouring().is_live(step, square)).expect("a cell has one live square")
     }
 
-    /// The lines that may hold squares of `zone`, which is within the region.
-    pub fn lines(&self, zone: &Zone) -> Range<i64> {
-        let (rows, line) = (zone.rows(), |row| self.cell(Point::new(row, 0)).row);
-        line(rows.start).max(0)..(line(rows.end - 1) + 1).min(self.size.row)
+    /// The lines that hold these rows.
+    pub fn lines(&self, rows: Range<i64>) -> Range<i64> {
+        let line = |row| self.cell(Point::new(row, 0)).row;
+        line(rows.start)..line(rows.end - 1) + 1
     }
 
-    /// The packs of a line that hold squares of `zone`, of either colour.
-    pub fn packs_on_line(&self, zone: &Zone, line: i64) -> Range<i64> {
-        let (rows, first) = (zone.rows(), self.origin.row + (line << self.shift.row));
+    /// The packs of a line that hold the `columns` of its rows, of either colour.
+    pub fn packs_on_line(&self, line: i64, columns: impl Fn(i64) -> Range<i64>) -> Range<i64> {
+        let first = self.origin.row + (line << self.cell_log.row);
         let pack = |column| self.place(Point::new(first, column)).column;
-        let spans = (first..=first + self.shift.row).filter(|row| rows.contains(row)).map(|row| zone.columns(row));
+        let spans = (first..=first + self.cell_log.row).map(columns);
         hull(spans.filter(|span| !span.is_empty()).map(|span| pack(span.start)..pack(span.end - 1) + 1))
+    }
+
+    /// The lines on which a pack holds squares within `bounds`, of either colour.
+    pub fn lines_of_pack(&self, bounds: &Bounds, pack: i64) -> Range<i64> {
+        let column = |pack| self.origin.column + ((pack * self.arithmetic.cells()) << self.cell_log.column);
+        let rows = bounds.rows_among(column(pack), column(pack + 1) - 1);
+        if rows.is_empty() { 0..0 } else { self.lines(rows) }
     }
 
     /// The moves into `step`.
@@ -104,12 +126,15 @@ impl<'a> Layout<'a> {
         let (fold, pair) = (self.stencil.fold(), |point: Point| [point.row as i32, point.column as i32]);
         let axes = [fold.rows, fold.columns];
         let phase = |step: u64, line: i64| {
-            let offset = self.square(step, Point::new(line, 0)) - self.origin - Point::new(line << self.shift.row, 0);
+            let offset =
+                self.square(step, Point::new(line, 0)) - self.origin - Point::new(line << self.cell_log.row, 0);
             (2 * offset.row + offset.column) as u32
         };
         wire::Board {
-            low: self.bounds[0].map(|bound| bound as i32),
-            high: self.bounds[1].map(|bound| bound as i32),
+            low: self.bounds.low.map(|bound| bound as i32),
+            high: self.bounds.high.map(|bound| bound as i32),
+            padded_low: self.padded.low.map(|bound| bound as i32),
+            padded_high: self.padded.high.map(|bound| bound as i32),
             origin: pair(self.origin),
             length: axes.map(|axis| axis.length as i32),
             mirror: axes.map(|axis| axis.mirror.unwrap_or(-1) as i32),
@@ -121,6 +146,7 @@ impl<'a> Layout<'a> {
             indent: self.indent as u32,
             packs: self.packs as u32,
             moves: self.stencil.moves().len() as u32,
+            shifts: crate::shifts(self.stencil).len() as u32,
             last_step: self.stencil.steps() as u32,
             ..wire::Board::zeroed()
         }
@@ -132,16 +158,4 @@ const CELL_OFFSETS: [Point; 4] = [Point::new(0, 0), Point::new(0, 1), Point::new
 /// The least range around all of `spans` that are not empty.
 pub fn hull(spans: impl Iterator<Item = Range<i64>>) -> Range<i64> {
     spans.filter(|span| !span.is_empty()).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0)
-}
-
-/// A region is an octagon, so these bounds describe it exactly.
-fn bounds(region: &Zone) -> Option<[[i64; 4]; 2]> {
-    let spans = region.rows().map(|row| (row, region.columns(row))).filter(|(_, span)| !span.is_empty());
-    let of_row = |(row, span): (i64, Range<i64>)| {
-        let (first, last) = (span.start, span.end - 1);
-        [[row, first, row + first, row - last], [row, last, row + last, row - first]]
-    };
-    spans.map(of_row).reduce(|[low, high], [row_low, row_high]| {
-        [std::array::from_fn(|i| low[i].min(row_low[i])), std::array::from_fn(|i| high[i].max(row_high[i]))]
-    })
 }

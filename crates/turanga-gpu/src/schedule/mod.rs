@@ -3,8 +3,10 @@
 //! A task is one board modulo one number. A [`Round`] is the tasks that are on the device together, and its
 //! [`Schedule`] cuts their steps into passes, dispatches and submissions.
 
+mod bounds;
 mod choice;
 mod layout;
+mod margin;
 mod pass;
 mod round;
 mod submission;
@@ -18,15 +20,18 @@ use std::rc::Rc;
 use turanga_core::text::{format_bytes, quantity};
 use turanga_core::{Batch, Monitor, Output, Result, Stencil, bail};
 
+pub use self::bounds::Bounds;
 use self::choice::Choice;
-use self::layout::Layout;
+pub use self::layout::Layout;
 pub use self::pass::{Pages, Pass};
 pub use self::round::{Member, Round};
-pub use self::submission::{Schedule, Submission};
+pub use self::submission::{Dispatch, Schedule, Submission};
 pub use self::throttle::{Load, Throttle};
 use self::tiling::Tiling;
+pub use self::work::Work;
 use crate::limits::Limits;
 use crate::program::{Arithmetic, Program};
+use crate::tuning::Preferences;
 use crate::wire::{PACK_BYTES, bytes_of};
 
 /// Addresses have 32 bits.
@@ -38,6 +43,7 @@ pub fn for_each_round<'a, E: From<turanga_core::Error>>(
     batches: &[Batch<'a>],
     wanted: &[Vec<usize>],
     limits: &Limits,
+    preferences: &Preferences,
     monitor: Monitor<'_>,
     mut run: impl FnMut(&Round<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
@@ -48,11 +54,16 @@ pub fn for_each_round<'a, E: From<turanga_core::Error>>(
         monitor(0.0)?;
         for arithmetic in Arithmetic::ALL {
             let tasks = wanted[index].iter().map(|&position| (position, batch.moduli[position]));
-            let tasks = Vec::from_iter(tasks.filter(|&(_, modulus)| Arithmetic::for_modulus(modulus) == arithmetic));
+            let tasks = Vec::from_iter(
+                tasks.filter(|&(_, modulus)| Arithmetic::for_task(batch.stencil, modulus) == arithmetic),
+            );
             if tasks.is_empty() {
                 continue;
             }
-            let Some((program, tiling)) = prepare(batch.stencil, arithmetic, limits, pass_packs)? else { continue };
+            let moduli = Vec::from_iter(tasks.iter().map(|task| task.1));
+            let Some((program, tiling)) = prepare(batch.stencil, &moduli, limits, preferences, pass_packs)? else {
+                continue;
+            };
             // Fields end together, so that they end in one plane. A dispatch is as wide as its board with the
             // most moduli, so a board shares only with those that have about as many.
             let field_steps = (batch.stencil.output() == Output::Field).then(|| batch.stencil.steps());
@@ -71,15 +82,34 @@ pub fn for_each_round<'a, E: From<turanga_core::Error>>(
     open.values().try_for_each(run)
 }
 
-/// How many moduli of `stencil` fill the device a few times over, or else fill a round.
-pub fn batch_size(stencil: &Stencil, limits: &Limits) -> usize {
-    const PACKS_OF_WORKGROUP: f64 = 4096.0;
-    let packs = live_packs(stencil).max(1.0);
-    let enough = 4.0 * limits.concurrency as f64 / (packs / PACKS_OF_WORKGROUP).max(1.0);
-    (enough.ceil().min(packs_of_round(limits) / packs) as usize).max(1)
+/// The first round of those moduli that share the arithmetic of the first. `None` if there is nothing to run.
+pub fn first_round<'a>(batch: &Batch<'a>, limits: &Limits, preferences: &Preferences) -> Result<Option<Round<'a>>> {
+    let (stencil, arithmetic) = (batch.stencil, |modulus| Arithmetic::for_task(batch.stencil, modulus));
+    let alike = batch.moduli.iter().copied().filter(|&modulus| arithmetic(modulus) == arithmetic(batch.moduli[0]));
+    let moduli = Vec::from_iter(alike);
+    if moduli.is_empty() || stencil.is_zero() {
+        return Ok(None);
+    }
+    let pass_packs = (live_packs(stencil) * moduli.len() as f64).min(packs_of_round(limits));
+    Ok(prepare(stencil, &moduli, limits, preferences, pass_packs)?.map(|(program, tiling)| {
+        let mut round = Round::new(program, *limits);
+        round.admit(0, &tiling, &Vec::from_iter(moduli.into_iter().enumerate()));
+        round
+    }))
 }
 
-fn live_packs(stencil: &Stencil) -> f64 {
+/// How many moduli of `stencil` fill the device a few times over, or else fill a round.
+pub fn batch_size(stencil: &Stencil, limits: &Limits) -> usize {
+    const PACKS_OF_LANE: f64 = 1024.0;
+    const LEAST_TASK_PACKS: f64 = 4096.0;
+    let packs = live_packs(stencil).max(1.0);
+    let enough = PACKS_OF_LANE * limits.busy_lanes / packs.max(LEAST_TASK_PACKS);
+    let size = (enough.ceil().min(packs_of_round(limits) / packs) as usize).max(1);
+    // Up to four moduli share a workgroup.
+    if size < 4 { size } else { size - size % 4 }
+}
+
+pub fn live_packs(stencil: &Stencil) -> f64 {
     stencil.region().area(16) * stencil.colouring().density() / Arithmetic::Lazy.cells() as f64
 }
 
@@ -88,13 +118,16 @@ fn packs_of_round(limits: &Limits) -> f64 {
     0.45 * (limits.round_bytes / (2 * PACK_BYTES)).min(limits.page_packs()) as f64
 }
 
+/// Lays out a board for the best variant that can run it, modulo some numbers of one arithmetic.
 /// `None` if the region is empty.
 fn prepare<'a>(
     stencil: &'a Stencil,
-    arithmetic: Arithmetic,
+    moduli: &[u64],
     limits: &Limits,
+    preferences: &Preferences,
     pass_packs: f64,
 ) -> Result<Option<(Program, Rc<Tiling<'a>>)>> {
+    let arithmetic = Arithmetic::for_task(stencil, moduli[0]);
     // Each check comes before the work that a board so large would make slow. The estimate is halved to be safe.
     check_size(live_packs(stencil) / 2.0, 0, limits)?;
     let Some(layout) = Layout::new(stencil, arithmetic) else { return Ok(None) };
@@ -105,15 +138,23 @@ fn prepare<'a>(
     if read_out.len() as u64 * layout.packs.div_ceil(limits.page_packs()) > u32::MAX.into() {
         bail!(TooLarge, "the GPU cannot sum {} squares at each step; use the CPU", quantity(read_out.len() as f64));
     }
-    if bytes_of::<[i32; 2]>(moves) > limits.binding_bytes {
+    if bytes_of::<[i32; 2]>(moves + crate::shifts(stencil).len()) > limits.binding_bytes {
         bail!(TooLarge, "{moves} moves do not fit one of the GPU's bindings; use the CPU");
     }
 
     let heaviest = read_out.iter().map(|&(_, weight)| weight).max().unwrap_or(0);
-    let (program, grid) = Choice { layout: &layout, limits, heaviest, pass_packs }.choose();
-    let tiling = Tiling::new(layout, grid, &read_out, limits.binding_bytes);
-    check_size(tiling.layout.packs as f64, Round::table_bytes(&tiling), limits)?;
-    Ok(Some((program, Rc::new(tiling))))
+    let choice = Choice { layout: &layout, limits, heaviest, tasks: moduli.len(), pass_packs };
+    let mut refusal = None;
+    for variant in preferences.variants(&Batch { stencil, moduli }, choice.kernels()) {
+        let Some((program, layout, grid)) = choice.arrange(variant) else { continue };
+        let tiling = Tiling::new(layout, grid, &read_out, limits.binding_bytes);
+        match check_size(tiling.layout.packs as f64, Round::table_bytes(&tiling), limits) {
+            Ok(()) if bytes_of::<[i32; 2]>(tiling.list_len()) > limits.binding_bytes => {}
+            Ok(()) => return Ok(Some((program, Rc::new(tiling)))),
+            Err(error) => refusal = Some(error),
+        }
+    }
+    Err(refusal.expect("the step kernel lacks nothing but memory"))
 }
 
 fn check_size(packs: f64, table_bytes: u64, limits: &Limits) -> Result<()> {

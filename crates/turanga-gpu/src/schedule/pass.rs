@@ -1,5 +1,6 @@
 //! One pass over the planes of a round, as blocks of workgroups.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -9,11 +10,11 @@ use super::round::{Member, Round};
 use crate::program::{Body, Program};
 use crate::wire::{Tile, UNMARKED};
 
-/// Reads one plane and writes the other.
+/// Reads one plane and writes the other, or fills the margin of one.
 #[derive(Debug)]
 pub struct Pass {
     pub program: Program,
-    /// The steps that it computes. It stores the last.
+    /// The steps that it computes. It stores the last. A margin's pass has none, at the next to come.
     pub steps: Range<u64>,
     /// The plane that it writes.
     pub plane: usize,
@@ -34,26 +35,26 @@ impl Pages {
     }
 }
 
-/// A workgroup for each of some tiles and each of some indices into their boards' moduli.
+/// A workgroup for each of some tiles and each of some groups of their boards' moduli.
 pub struct Block {
     pub pages: Pages,
     pub tiles: Vec<Tile>,
-    pub moduli: Range<usize>,
+    pub groups: Range<usize>,
 }
 
 impl Block {
     /// Splits off about half of the tiles.
     pub fn split_tiles(&mut self) -> Option<Self> {
         let half = self.tiles.len() / 2;
-        (half > 0).then(|| Self { pages: self.pages, tiles: self.tiles.split_off(half), moduli: self.moduli.clone() })
+        (half > 0).then(|| Self { pages: self.pages, tiles: self.tiles.split_off(half), groups: self.groups.clone() })
     }
 
-    /// Splits off about half of the moduli.
-    pub fn split_moduli(&mut self) -> Option<Self> {
-        let middle = self.moduli.start.midpoint(self.moduli.end);
-        (self.moduli.len() > 1).then(|| {
-            let end = std::mem::replace(&mut self.moduli.end, middle);
-            Self { pages: self.pages, tiles: self.tiles.clone(), moduli: middle..end }
+    /// Splits off about half of the groups.
+    pub fn split_groups(&mut self) -> Option<Self> {
+        let middle = self.groups.start.midpoint(self.groups.end);
+        (self.groups.len() > 1).then(|| {
+            let end = std::mem::replace(&mut self.groups.end, middle);
+            Self { pages: self.pages, tiles: self.tiles.clone(), groups: middle..end }
         })
     }
 }
@@ -70,17 +71,20 @@ impl Pass {
                 }
             }
         }
-        let moduli = round.members.iter().map(|member| member.tasks.len()).max().unwrap_or(0);
+        let groups = round.members.iter().map(|member| member.groups(&self.program)).max().unwrap_or(0);
         page_sets.into_iter().map(move |(pages, mut tiles)| {
-            // Marked tiles are the slowest, so they must not be the last to start.
-            tiles.sort_by_key(|tile| tile.marks == UNMARKED);
-            Block { pages, tiles, moduli: 0..moduli }
+            // The slowest tiles must not be the last to start.
+            tiles.sort_by_key(|tile| (tile.marks == UNMARKED, Reverse(tile.lines)));
+            Block { pages, tiles, groups: 0..groups }
         })
     }
 
     /// To compute more than the live squares is harmless: the same rule gives 0 wherever the value is 0 and matters.
     fn cover(&self, member: &Member, stale: Option<u64>) -> Vec<(usize, Tile)> {
         let stencil = member.stencil();
+        if self.program.body == Body::Margin && self.steps.start <= stencil.steps() {
+            return member.tiling.cover_margin();
+        }
         let last = stencil.steps().min(self.steps.end - 1);
         // The cells then stand for other squares than before, so no lag says which of them are stale.
         let changes_colour = stale.is_some_and(|stale| stale % 2 == self.steps.end % 2);

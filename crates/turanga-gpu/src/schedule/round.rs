@@ -11,7 +11,7 @@ use crate::program::Program;
 use crate::wire::{self, ACCUMULATOR_BYTES, Marks, PACK_BYTES, bytes_of};
 
 /// A round has few enough tasks for the accumulators to hold this many steps of each.
-const LEDGER_STEPS: u64 = 64;
+const ACCUMULATED_STEPS: u64 = 64;
 
 /// One board with some of its moduli.
 pub struct Member<'a> {
@@ -22,12 +22,17 @@ pub struct Member<'a> {
     pub first_task: usize,
     pub first_pack: u64,
     pub first_mark: usize,
-    first_move: usize,
+    first_entry: usize,
 }
 
 impl Member<'_> {
     pub fn stencil(&self) -> &Stencil {
         self.tiling.layout.stencil
+    }
+
+    /// The workgroups that run each tile.
+    pub fn groups(&self, program: &Program) -> usize {
+        self.tasks.len().div_ceil(program.tasks() as usize)
     }
 }
 
@@ -42,18 +47,18 @@ pub struct Round<'a> {
     /// The bytes of the planes and the tables.
     pub bytes: u64,
     marks: usize,
-    moves: usize,
+    entries: usize,
 }
 
 impl<'a> Round<'a> {
     pub fn new(program: Program, limits: Limits) -> Self {
-        Self { program, limits, members: Vec::new(), tasks: 0, packs: 0, bytes: 0, marks: 0, moves: 0 }
+        Self { program, limits, members: Vec::new(), tasks: 0, packs: 0, bytes: 0, marks: 0, entries: 0 }
     }
 
     /// What a board needs besides its planes, with one modulus.
     pub fn table_bytes(tiling: &Tiling) -> u64 {
-        let moves = bytes_of::<[i32; 2]>(tiling.layout.stencil.moves().len());
-        tiling.marks_bytes() + moves + bytes_of::<wire::Board>(1) + bytes_of::<u64>(1)
+        let list = bytes_of::<[i32; 2]>(tiling.list_len());
+        tiling.marks_bytes() + list + bytes_of::<wire::Board>(1) + bytes_of::<u64>(1)
     }
 
     /// Takes as many of `tasks` as fit, and gives back the rest. An empty round takes at least one.
@@ -66,14 +71,14 @@ impl<'a> Round<'a> {
         let (limits, packs) = (&self.limits, tiling.layout.packs);
         let (table_bytes, task_bytes) = (Self::table_bytes(tiling), 2 * packs * PACK_BYTES + bytes_of::<u64>(1));
         let marks = self.marks + tiling.mark_pages.iter().map(Vec::len).sum::<usize>();
-        let moves = self.moves + tiling.layout.stencil.moves().len();
+        let entries = self.entries + tiling.list_len();
         let tables =
-            [bytes_of::<Marks>(marks), bytes_of::<[i32; 2]>(moves), bytes_of::<wire::Board>(self.members.len() + 1)];
+            [bytes_of::<Marks>(marks), bytes_of::<[i32; 2]>(entries), bytes_of::<wire::Board>(self.members.len() + 1)];
         if !self.members.is_empty() && tables.iter().any(|&bytes| bytes > limits.binding_bytes) {
             return tasks;
         }
 
-        let most_tasks = limits.transfer_bytes / (LEDGER_STEPS * self.program.arithmetic.sum_bytes());
+        let most_tasks = limits.transfer_bytes / (ACCUMULATED_STEPS * self.program.arithmetic.sum_bytes());
         let room = (limits.round_bytes.saturating_sub(self.bytes + table_bytes) / task_bytes)
             .min(limits.page_packs().saturating_sub(self.packs) / packs)
             .min(most_tasks.saturating_sub(self.tasks as u64))
@@ -87,13 +92,18 @@ impl<'a> Round<'a> {
             first_task: self.tasks,
             first_pack: self.packs,
             first_mark: self.marks,
-            first_move: self.moves,
+            first_entry: self.entries,
         });
         self.tasks += share;
         self.packs += share as u64 * packs;
         self.bytes += table_bytes + share as u64 * task_bytes;
-        (self.marks, self.moves) = (marks, moves);
+        (self.marks, self.entries) = (marks, entries);
         &tasks[share..]
+    }
+
+    /// For each task, its batch and the index of its modulus there.
+    pub fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)))
     }
 
     pub fn output(&self) -> Output {
@@ -127,12 +137,17 @@ impl<'a> Round<'a> {
     }
 
     pub fn boards(&self) -> Vec<wire::Board> {
-        let board = |member: &Member| wire::Board {
-            first_pack: member.first_pack as u32,
-            first_task: member.first_task as u32,
-            moduli: member.tasks.len() as u32,
-            first_move: member.first_move as u32,
-            ..member.tiling.layout.board()
+        let board = |member: &Member| {
+            let (board, first_move) = (member.tiling.layout.board(), member.first_entry as u32);
+            wire::Board {
+                first_pack: member.first_pack as u32,
+                first_task: member.first_task as u32,
+                moduli: member.tasks.len() as u32,
+                first_move,
+                first_shift: first_move + board.moves,
+                first_copy: first_move + board.moves + board.shifts,
+                ..board
+            }
         };
         self.members.iter().map(board).collect()
     }
@@ -141,12 +156,11 @@ impl<'a> Round<'a> {
         self.members.iter().flat_map(|member| &member.tasks).map(|&(_, modulus)| modulus).collect()
     }
 
-    pub fn moves(&self) -> Vec<[i32; 2]> {
-        let moves = self.members.iter().flat_map(|member| member.stencil().moves());
-        moves.map(|step| [step.row as i32, step.column as i32]).collect()
+    pub fn lists(&self) -> Vec<[i32; 2]> {
+        self.members.iter().flat_map(|member| member.tiling.list()).collect()
     }
 
-    /// The marks, a binding at a time. Boards that share a round share one mark_page.
+    /// The marks, a binding at a time. Boards that share a round share one page.
     pub fn mark_pages(&self) -> impl Iterator<Item = Vec<Marks>> {
         let joined =
             |mark_page| self.members.iter().flat_map(|member| &member.tiling.mark_pages[mark_page]).copied().collect();

@@ -1,7 +1,7 @@
 //! Cutting the steps of a round into passes, and its passes into submissions.
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use turanga_core::Output;
@@ -11,7 +11,6 @@ use super::pass::{Block, Pages, Pass};
 use super::round::{Member, Round};
 use super::throttle::{Load, Throttle};
 use super::work::Work;
-use crate::Counters;
 use crate::program::{Body, Moves, Strip};
 use crate::wire::{self, ACCUMULATOR_BYTES, DISPATCH_STRIDE, Tile, bytes_of};
 
@@ -22,7 +21,7 @@ pub struct Dispatch {
     pub pass: Rc<Pass>,
     pub pages: Pages,
     pub uniform: wire::Dispatch,
-    /// The moduli and the tiles.
+    /// The groups of moduli, and the tiles.
     pub workgroups: [u32; 2],
 }
 
@@ -35,7 +34,8 @@ pub struct Submission {
     /// The work that the kernels must report.
     pub work_count: u64,
     cost: u64,
-    pub counters: Counters,
+    /// The updates of the passes that it completes.
+    pub updates: f64,
 }
 
 impl Submission {
@@ -67,18 +67,37 @@ pub struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub fn new(round: &'a Round<'a>) -> Self {
-        let (transfer, last_step) = (round.limits.transfer_bytes, round.steps());
+        let (transfer, steps) = (round.limits.transfer_bytes, 0..=round.steps());
         let dispatches = (transfer / DISPATCH_STRIDE).min(MAX_DISPATCHES);
         let tiles_of_pass = round.members.iter().map(|member| member.tiling.tiles()).sum::<u64>();
-        let steps = (transfer - ACCUMULATOR_BYTES).checked_div(round.accumulator_bytes(1) - ACCUMULATOR_BYTES);
+        let room = (transfer - ACCUMULATOR_BYTES).checked_div(round.accumulator_bytes(1) - ACCUMULATOR_BYTES);
         let capacity = Capacity {
             dispatches: dispatches as usize,
             tiles: (transfer / bytes_of::<Tile>(1)).min(tiles_of_pass * dispatches) as usize,
-            steps: steps.unwrap_or(u64::MAX).min(last_step + Strip::MAX_DEPTH as u64),
+            steps: room.unwrap_or(u64::MAX).min(steps.end() - steps.start() + Strip::MAX_DEPTH as u64),
         };
-        let pass = Pass { program: round.program.with_body(Body::Initial), steps: 0..1, plane: 0 };
+        Self::of_steps(round, capacity, steps)
+    }
+
+    /// Begins again, as if the first of `steps` had the initial values.
+    pub fn restart(&mut self, steps: RangeInclusive<u64>) {
+        *self = Self::of_steps(self.round, self.capacity, steps);
+    }
+
+    fn of_steps(round: &'a Round<'a>, capacity: Capacity, steps: RangeInclusive<u64>) -> Self {
+        let (first_step, last_step) = steps.into_inner();
+        let pass =
+            Pass { program: round.program.with_body(Body::Initial), steps: first_step..first_step + 1, plane: 0 };
         let blocks = pass.blocks(round, None).collect();
-        Self { round, capacity, last_step, pass: Rc::new(pass), blocks, held: [Some(0), None], uncounted: 0 }
+        Self {
+            round,
+            capacity,
+            last_step,
+            pass: Rc::new(pass),
+            blocks,
+            held: [Some(first_step), None],
+            uncounted: first_step + 1,
+        }
     }
 
     /// The plane that was written last.
@@ -105,9 +124,8 @@ impl<'a> Schedule<'a> {
             }
         }
         let finished = if self.blocks.is_empty() { self.pass.steps.end } else { self.pass.steps.start };
-        submission.counters.updates = self.round.updates_during(&(self.uncounted..finished));
-        submission.counters.submissions = 1;
-        self.uncounted = finished;
+        submission.updates = self.round.updates_during(&(self.uncounted..finished));
+        self.uncounted = finished.max(self.uncounted);
         Some(submission).filter(|submission| !submission.dispatches.is_empty())
     }
 
@@ -132,16 +150,20 @@ impl<'a> Schedule<'a> {
             Body::Strip(strip) if round.output() == Output::Field && remaining < strip.depth as u64 => {
                 (round.program.with_body(Body::Step(Moves::Table)), 1)
             }
-            Body::Strip(strip) => (round.program.clone(), strip.depth as u64),
+            Body::Strip(_) if self.pass.program.body != Body::Margin => {
+                let program = round.program.with_body(Body::Margin);
+                return Pass { program, steps: first..first, plane: self.pass.plane };
+            }
+            Body::Strip(strip) => (round.program.with_body(round.program.body.clone()), strip.depth as u64),
             Body::Resident { moves, lanes, .. } => {
                 let running = || round.members.iter().filter(|member| member.stencil().steps() >= first);
-                let safe = running()
-                    .map(|member| resident_steps(&member.tiling.layout, moves, *lanes))
-                    .fold(remaining, u64::min);
+                let safe = running().map(|member| resident_steps(&member.tiling.layout, moves, *lanes));
                 let affordable = left.cost / running().map(cost_of_step).sum::<u64>();
-                (round.program.clone(), safe.min(affordable).min(left.steps).max(1))
+                // A pass stores only its last step, and a shift looks back to an even one.
+                let steps = safe.fold(affordable.min(left.steps), u64::min).max(2) & !1;
+                (round.program.clone(), steps.min(remaining))
             }
-            Body::Initial | Body::Step(_) => (round.program.clone(), 1),
+            Body::Initial | Body::Margin | Body::Step(_) => (round.program.clone(), 1),
         };
         Pass { program, steps: first..first + steps, plane: 1 - self.pass.plane }
     }
@@ -149,10 +171,10 @@ impl<'a> Schedule<'a> {
     /// Halves a block that is past a limit of the device, or too slow even on its own.
     fn split(&self, block: &mut Block, is_too_slow: bool) -> Option<Block> {
         let most = self.round.limits.workgroups;
-        if block.moduli.len() > most {
-            block.split_moduli()
+        if block.groups.len() > most {
+            block.split_groups()
         } else if block.tiles.len() > most.min(self.capacity.tiles) || is_too_slow {
-            block.split_tiles().or_else(|| block.split_moduli())
+            block.split_tiles().or_else(|| block.split_groups())
         } else {
             None
         }
@@ -171,19 +193,18 @@ impl<'a> Schedule<'a> {
             step: steps.start as u32,
             steps: (steps.end - steps.start) as u32,
             first_tile: submission.tiles.len() as u32,
-            first_modulus: block.moduli.start as u32,
+            first_group: block.groups.start as u32,
             first_sum_step: first_sum_step as u32,
             tasks: self.round.tasks as u32,
             now_start: (block.pages.now_page() as u64 * page_packs) as u32,
             next_start: (block.pages.next_page as u64 * page_packs) as u32,
         };
-        let workgroups = [block.moduli.len() as u32, block.tiles.len() as u32];
+        let workgroups = [block.groups.len() as u32, block.tiles.len() as u32];
         submission.dispatches.push(Dispatch { pass: self.pass.clone(), pages: block.pages, uniform, workgroups });
         submission.tiles.extend(block.tiles);
         submission.sum_steps = first_sum_step..steps.end;
-        submission.work_count += work.work_count;
+        submission.work_count += work.count;
         submission.cost += work.cost;
-        submission.counters += work.counters;
     }
 }
 

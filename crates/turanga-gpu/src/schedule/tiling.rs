@@ -3,10 +3,16 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use bytemuck::Zeroable;
 use turanga_core::{Point, Zone};
 
 use super::layout::{Layout, hull};
+use super::margin;
+use crate::program::STEP_LANES;
 use crate::wire::{BLOCKED, Marks, Tile, UNMARKED, bytes_of};
+
+/// Few enough that a lane seldom waits for one copy after another.
+const TILE_COPIES: i64 = 8 * STEP_LANES as i64;
 
 /// The size of a tile, and the margins around it that its marks cover, in lines and packs.
 #[derive(Clone, Copy, Debug)]
@@ -50,15 +56,18 @@ impl Grid {
 pub struct Tiling<'a> {
     pub layout: Layout<'a>,
     grid: Grid,
-    /// The marks, in pieces that each fit a binding.
+    /// The marks, in pages that each fit a binding.
     pub mark_pages: Vec<Vec<Marks>>,
-    /// The mark_page and the first index of the marks of the tile at each corner.
+    /// What fills the margin, if there is one.
+    pub copies: Vec<[i32; 2]>,
+    /// The page and the first index of the marks of the tile at each corner.
     marked: HashMap<Point, (usize, usize)>,
 }
 
 impl<'a> Tiling<'a> {
     pub fn new(layout: Layout<'a>, grid: Grid, read_out: &[(Point, u32)], binding_bytes: u64) -> Self {
-        let mut tiling = Self { layout, grid, mark_pages: vec![Vec::new()], marked: HashMap::new() };
+        let copies = if grid.before == Point::default() { Vec::new() } else { margin::copies(&layout) };
+        let mut tiling = Self { layout, grid, mark_pages: vec![Vec::new()], copies, marked: HashMap::new() };
         for (_, tile) in tiling.cover(tiling.layout.stencil.region()) {
             let corner = grid.corner(Point::new(tile.line.into(), tile.pack.into()));
             if let Some(marks) = tiling.obstacles(corner) {
@@ -98,7 +107,7 @@ impl<'a> Tiling<'a> {
         for (step, line) in (0..2).flat_map(|step| (0..size.row).map(move |line| (step, line))) {
             let start = square(step, first + Point::new(line, 0), 0);
             let mark = |word: i64| {
-                let point = start + Point::new(0, (word / arithmetic.words()) << layout.shift.column);
+                let point = start + Point::new(0, (word / arithmetic.words()) << layout.cell_log.column);
                 if stencil.fold().apply(point).is_none_or(|square| stencil.is_hole(square)) { BLOCKED } else { 0 }
             };
             marks.extend((0..size.column).map(|pack| std::array::from_fn(|word| mark(4 * pack + word as i64))));
@@ -123,17 +132,40 @@ impl<'a> Tiling<'a> {
         self.grid.marks_bytes() * self.marked.len() as u64
     }
 
-    /// The number of tiles in the box around the region.
+    /// The board's entries in the shaders' `lists`.
+    pub fn list(&self) -> impl Iterator<Item = [i32; 2]> {
+        let stencil = self.layout.stencil;
+        let moves = stencil.moves().iter().map(|step| [step.row as i32, step.column as i32]);
+        moves.chain(crate::shifts(stencil).iter().map(|&shift| [shift as i32, 0])).chain(self.copies.iter().copied())
+    }
+
+    pub fn list_len(&self) -> usize {
+        self.layout.stencil.moves().len() + crate::shifts(self.layout.stencil).len() + self.copies.len()
+    }
+
+    /// Tiles for the margin kernel, each with a run of copies.
+    pub fn cover_margin(&self) -> Vec<(usize, Tile)> {
+        let tile = |run: Range<i64>| {
+            let (pack, packs) = (run.start as u32, (run.end - run.start) as u32);
+            (0, Tile { pack, packs, lines: 1, marks: UNMARKED, ..Tile::zeroed() })
+        };
+        cut(0..self.copies.len() as i64, TILE_COPIES).map(tile).collect()
+    }
+
+    /// The most tiles in a pass.
     pub fn tiles(&self) -> u64 {
         let (size, tile) = (self.layout.size, self.grid.tile);
         (size.row as u64).div_ceil(tile.row as u64) * (size.column as u64).div_ceil(tile.column as u64)
+            + (self.copies.len() as u64).div_ceil(TILE_COPIES as u64)
     }
 
-    /// The tiles that hold squares of `zone`, trimmed to it, each with its mark_page.
+    /// The tiles that hold squares of `zone`, trimmed to it, each with the page of its marks.
     pub fn cover(&self, zone: &Zone) -> Vec<(usize, Tile)> {
         let mut tiles = Vec::new();
-        for lines in cut(self.layout.lines(zone), self.grid.tile.row) {
-            let spans = Vec::from_iter(lines.clone().map(|line| self.layout.packs_on_line(zone, line)));
+        let (rows, lines) = (zone.rows(), self.layout.lines(zone.rows()));
+        let columns = |row| if rows.contains(&row) { zone.columns(row) } else { 0..0 };
+        for lines in cut(lines.start.max(0)..lines.end.min(self.layout.size.row), self.grid.tile.row) {
+            let spans = Vec::from_iter(lines.clone().map(|line| self.layout.packs_on_line(line, columns)));
             for packs in cut(hull(spans.iter().cloned()), self.grid.tile.column) {
                 let meets = |span: &Range<i64>| span.start < packs.end && packs.start < span.end;
                 if let Some((top, bottom)) = spans.iter().position(meets).zip(spans.iter().rposition(meets)) {

@@ -1,10 +1,10 @@
 //! Values at the edge of each bound that keeps a sum within its words.
 
 use turanga_core::ErrorKind;
-use turanga_gpu::{GpuEngine, Options};
+use turanga_gpu::{GpuEngine, Kernel, Options};
 use turanga_oracle::{Case, Place, assert_counts, leaper};
 
-use crate::rig::{LAZY, NARROW, Path, WIDE, counts_stencil, engine, everywhere_on_torus, map_stencil, power, run};
+use crate::rig::*;
 
 /// Every square holds the same value, so whenever one term of a sum is large they all are.
 fn assert_powers(engine: &GpuEngine, moves: &[Place], steps: u64, moduli: &[u64]) {
@@ -21,41 +21,41 @@ fn first_moves(count: usize, reach: i64) -> Vec<Place> {
 
 #[test]
 fn lazy_sums_hold_with_the_largest_excess() {
-    // These moduli leave values of up to 31/32 of 2^29 after a reduction. Over so many steps some come close.
-    let moduli = Vec::from_iter((0..24).map(|index| (1 << 28) - (1 << 24) + 1001 * index));
+    // These moduli leave values of up to 47/512 of 2^32 after a reduction. Over so many steps some come close.
+    let moduli = Vec::from_iter((0..24).map(|index| (1 << 28) - (1 << 23) + 1001 * index));
     let listed = engine(Options::default());
-    for count in [8, 9, 16] {
+    for count in [10, 11, 20] {
         assert_powers(&listed, &first_moves(count, 2), 400, &moduli);
-        assert_powers(Path::Strip.shared(), &first_moves(count, 2), 400, &moduli);
+        assert_powers(shared(Kernel::SubgroupStrip), &first_moves(count, 2), 400, &moduli);
     }
 }
 
 #[test]
 fn values_one_short_of_the_modulus_add_up() {
     // After 11 steps of 7 moves, and 27 steps of 5, every value is -1. The moduli are over 4/5 of their limits.
-    for path in [Path::Step, Path::Resident] {
-        assert_powers(path.shared(), &first_moves(7, 1), 12, &[7u64.pow(11) + 1]);
-        assert_powers(path.shared(), &first_moves(5, 1), 28, &[5u64.pow(27) + 1]);
+    for kernel in [Kernel::Step, Kernel::Resident] {
+        assert_powers(shared(kernel), &first_moves(7, 1), 12, &[7u64.pow(11) + 1]);
+        assert_powers(shared(kernel), &first_moves(5, 1), 28, &[5u64.pow(27) + 1]);
     }
 }
 
 #[test]
 fn moduli_at_the_ends_of_each_arithmetic_share_a_batch() {
-    let edges = [2, (1 << 28) - (1 << 24), (1 << 28) + 1, 1 << 31, 1 << 32, (1 << 63) - 1];
+    let edges = [2, (1 << 28) - (1 << 23), (1 << 28) + 1, 1 << 31, 1 << 32, (1 << 63) - 1];
     let moduli = edges.map(|edge| [edge - 1, edge]).concat();
-    for path in [Path::Step, Path::Resident, Path::Strip] {
-        assert_counts(path.shared(), &Case::knight(9, 9), 60, &moduli);
+    for kernel in [Kernel::Step, Kernel::Resident, Kernel::SubgroupStrip] {
+        assert_counts(shared(kernel), &Case::knight(9, 9), 60, &moduli);
     }
     let stencil = counts_stencil(&Case::knight(5, 5), 3);
     for modulus in [0, 1 << 63] {
-        assert_eq!(run(Path::Step.shared(), &stencil, &[modulus]).unwrap_err().kind(), ErrorKind::InvalidInput);
+        assert_eq!(run(shared(Kernel::Step), &stencil, &[modulus]).unwrap_err().kind(), ErrorKind::InvalidInput);
     }
 }
 
 #[test]
 fn the_most_moves_add_up_and_stay_within_the_loop_limit() {
-    for path in [Path::Step, Path::Resident] {
-        assert_powers(path.shared(), &first_moves(8000, 45), 10, &[LAZY, NARROW, WIDE]);
+    for kernel in [Kernel::Step, Kernel::Resident] {
+        assert_powers(shared(kernel), &first_moves(8000, 45), 10, &[LAZY, NARROW, WIDE]);
     }
 }
 
@@ -71,12 +71,12 @@ fn the_heaviest_weights_are_summed() {
 
     let case = with_far_moves(8000);
     assert!(heaviest(&case) > 63_900);
-    assert_counts(Path::Resident.shared(), &case, 24, &[NARROW, WIDE]);
+    assert_counts(shared(Kernel::Resident), &case, 24, &[NARROW, WIDE]);
 
     // The most that a strip takes: one line of four such weights fills a lane's partial sum.
     let case = with_far_moves(2048);
     assert!((16_300..=16_384).contains(&heaviest(&case)));
-    assert_counts(Path::Strip.shared(), &case, 24, &[NARROW]);
+    assert_counts(shared(Kernel::SubgroupStrip), &case, 24, &[NARROW]);
 }
 
 #[test]

@@ -1,17 +1,15 @@
 //! Limits forced so small that small boards pass them.
 
 use fastrand::Rng;
-use turanga_core::{Engine, ErrorKind};
-use turanga_gpu::{Options, Stress};
+use turanga_core::{Batch, Engine, ErrorKind};
+use turanga_gpu::{Kernel, Options, Stress};
 use turanga_oracle::{Case, Ground, KNIGHT, Stop, assert_counts};
 
-use crate::rig::{
-    LAZY, Path, WIDE, assert_case, counts_stencil, engine, everywhere_on_torus, map_stencil, primes, run, scaled,
-};
+use crate::rig::*;
 
 #[test]
 fn a_board_larger_than_a_binding_is_cut_into_pages() {
-    let engine = Path::Step.stressed(|stress| stress.binding_bytes = Some(512));
+    let engine = stressed(Kernel::Step, |stress| stress.binding_bytes = Some(512));
     let mut rng = Rng::with_seed(1);
     for _ in 0..scaled(30) {
         let case = Case::random(&mut rng, 26);
@@ -29,7 +27,7 @@ fn a_board_larger_than_a_binding_is_cut_into_pages() {
 
 #[test]
 fn the_tuned_engine_falls_back_to_pages() {
-    let engine = Path::Resident.stressed(|stress| stress.binding_bytes = Some(1024));
+    let engine = stressed(Kernel::Resident, |stress| stress.binding_bytes = Some(1024));
     let holes = [(7, 30), (20, 21), (33, 2)].into();
     let ground = Ground::Bounded { rows: 40, columns: 41, holes, wrap_rows: false, wrap_columns: false };
     assert_case(
@@ -42,8 +40,8 @@ fn the_tuned_engine_falls_back_to_pages() {
 
 #[test]
 fn dispatches_and_long_outputs_are_split() {
-    for path in [Path::Step, Path::Resident, Path::Strip] {
-        let engine = path.stressed(|stress| {
+    for kernel in [Kernel::Step, Kernel::Resident, Kernel::SubgroupStrip] {
+        let engine = stressed(kernel, |stress| {
             *stress = Stress { workgroups: Some(2), tile_lines: Some(2), binding_bytes: Some(8192), ..*stress };
         });
         // A binding holds the sums of 511 steps of one modulus, and a round has at most eight moduli.
@@ -56,25 +54,26 @@ fn dispatches_and_long_outputs_are_split() {
 
 #[test]
 fn the_default_limits_are_enough() {
-    let engine = engine(Options {
-        stress: Stress { default_limits: true, no_subgroups: true, ..Stress::default() },
-        ..Options::default()
-    });
     // The first fills the workgroup memory that every adapter has, and the second does not fit it.
-    for side in [121, 131] {
-        assert_counts(&engine, &Case::knight(side, side), 36, &[LAZY]);
+    for (side, kernel) in [(121, Kernel::Resident), (131, Kernel::Strip)] {
+        let (engine, case) = (stressed(kernel, |stress| stress.default_limits = true), Case::knight(side, side));
+        assert_eq!(engine.kernel(&Batch { stencil: &counts_stencil(&case, 36), moduli: &[LAZY] }), Ok(Some(kernel)));
+        assert_counts(&engine, &case, 36, &[LAZY]);
     }
 }
 
 #[test]
 fn memory_stays_under_its_cap_however_many_moduli_there_are() {
     const CAP: u64 = 200_000;
-    let capped = engine(Options { memory: Some(CAP), ..Path::Strip.options() });
+    let capped = engine(Options { memory: Some(CAP), ..options(Kernel::SubgroupStrip) });
     let case = Case::knight(61, 61);
     for stencil in [counts_stencil(&case, 40), map_stencil(&case, 40)] {
         let moduli = primes(60);
         assert!(capped.batch_size(&stencil) < moduli.len());
-        assert_eq!(run(&capped, &stencil, &moduli).unwrap(), run(Path::Strip.shared(), &stencil, &moduli).unwrap());
+        assert_eq!(
+            run(&capped, &stencil, &moduli).unwrap(),
+            run(shared(Kernel::SubgroupStrip), &stencil, &moduli).unwrap()
+        );
         assert!((1..=CAP).contains(&capped.take_counters().peak_memory));
     }
 }
@@ -86,6 +85,6 @@ fn a_modulus_that_cannot_fit_is_too_large() {
     assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
 
     let boundless = Case { ground: Ground::Infinite, moves: KNIGHT.into(), start: Some((0, 0)), stop: Stop::AtStart };
-    let error = run(Path::Strip.shared(), &counts_stencil(&boundless, 100_000_000), &[LAZY]).unwrap_err();
+    let error = run(shared(Kernel::SubgroupStrip), &counts_stencil(&boundless, 100_000_000), &[LAZY]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
 }

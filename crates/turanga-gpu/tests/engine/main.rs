@@ -10,3 +10,4 @@ mod random;
 mod rig;
 mod shapes;
 mod sharing;
+mod variants;

@@ -1,10 +1,10 @@
 //! Seeded random problems, through each kernel and each arithmetic.
 
 use fastrand::Rng;
-use turanga_gpu::{GpuEngine, Kernel, Options};
+use turanga_gpu::{GpuEngine, Kernel, Options, Stress, Variant};
 use turanga_oracle::{Case, Ground, KNIGHT, Place, leaper};
 
-use crate::rig::{LAZY, NARROW, Path, WIDE, assert_case, engine, scaled};
+use crate::rig::*;
 
 fn assert_any_cases(engine: &GpuEngine, seed: u64, cases: usize, moduli: impl Fn(usize) -> Vec<u64>) {
     let mut rng = Rng::with_seed(seed);
@@ -18,8 +18,8 @@ fn in_turn(index: usize) -> Vec<u64> {
 }
 
 /// Any board, start and end for one piece. Tiles are short, so that each board has several.
-fn assert_strips(path: Path, moves: &[Place], modulus: u64, side: i64, cases: usize) {
-    let engine = path.stressed(|stress| stress.tile_lines = Some(5));
+fn assert_strips(kernel: Kernel, moves: &[Place], modulus: u64, side: i64, cases: usize) {
+    let engine = stressed(kernel, |stress| stress.tile_lines = Some(5));
     let mut rng = Rng::with_seed(modulus);
     // On a narrow board or a short walk some moves do not fit, which would call for another pipeline.
     let is_roomy = |case: &Case| match case.ground {
@@ -34,33 +34,46 @@ fn assert_strips(path: Path, moves: &[Place], modulus: u64, side: i64, cases: us
 
 #[test]
 fn the_step_kernel_runs_any_problem() {
-    assert_any_cases(Path::Step.shared(), 1, 150, in_turn);
+    assert_any_cases(shared(Kernel::Step), 1, 150, in_turn);
 }
 
 #[test]
 fn the_resident_kernel_runs_any_problem() {
-    assert_any_cases(Path::Resident.shared(), 2, 100, in_turn);
+    assert_any_cases(shared(Kernel::Resident), 2, 100, in_turn);
 }
 
 #[test]
 fn kernels_written_for_any_moves_are_right() {
-    assert_any_cases(&engine(Options { kernel: Kernel::Reference, ..Options::default() }), 3, 2, in_turn);
+    assert_any_cases(&stressed(Kernel::Step, |stress| stress.no_listed_moves = false), 3, 2, in_turn);
     assert_any_cases(&engine(Options::default()), 4, 2, in_turn);
-    assert_any_cases(Path::Strip.shared(), 5, 5, in_turn);
-    assert_any_cases(Path::StripWithoutSubgroups.shared(), 6, 2, in_turn);
+    assert_any_cases(shared(Kernel::SubgroupStrip), 5, 5, in_turn);
+    assert_any_cases(shared(Kernel::Strip), 6, 2, in_turn);
 }
 
 #[test]
 fn the_knight_runs_any_board_in_strips() {
-    assert_strips(Path::Strip, &KNIGHT, LAZY, 70, 14);
+    assert_strips(Kernel::SubgroupStrip, &KNIGHT, LAZY, 70, 14);
+}
+
+#[test]
+fn moduli_share_a_workgroup_whether_or_not_they_fill_it() {
+    // Several subgroups in a workgroup are what a Mac has, and several strips in a subgroup what other cards have.
+    for (kernel, lanes) in [(Kernel::SubgroupStrip, 8), (Kernel::Strip, 16)] {
+        let variant = Some(Variant { lanes: Some(lanes), ..kernel.into() });
+        let engine =
+            stressed(kernel, |stress| *stress = Stress { variant, workgroup_lanes: Some(4 * lanes), ..*stress });
+        for count in [1, 4, 7] {
+            assert_case(&engine, &Case { start: Some((9, 60)), ..Case::knight(21, 130) }, 37, &primes(count));
+        }
+    }
 }
 
 #[test]
 fn a_quarter_of_the_squares_run_in_pairs_of_words() {
-    assert_strips(Path::StripWithoutSubgroups, &leaper(1, 3), WIDE, 20, 4);
+    assert_strips(Kernel::Strip, &leaper(1, 3), WIDE, 20, 4);
 }
 
 #[test]
 fn one_way_moves_leave_nothing_stale_behind_a_strip() {
-    assert_strips(Path::Strip, &[(0, 1), (1, 0)], NARROW, 50, 12);
+    assert_strips(Kernel::SubgroupStrip, &[(0, 1), (1, 0)], NARROW, 50, 12);
 }

@@ -1,9 +1,10 @@
 //! Engines, moduli and stencils for the tests.
 
-use std::sync::LazyLock;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, LazyLock};
 
 use turanga_core::{Batch, Engine, Residues, Result, Stencil, Stencils};
-use turanga_gpu::{GpuEngine, Kernel, Options, Stress, adapters};
+use turanga_gpu::{Adapter, Allocation, GpuEngine, Kernel, Note, Options, Stress, adapters};
 use turanga_oracle::{Case, Ground, Place, Stop, assert_counts, assert_map};
 
 /// The largest prime for each arithmetic.
@@ -11,50 +12,42 @@ pub const LAZY: u64 = (1 << 28) - 57;
 pub const NARROW: u64 = (1 << 31) - 1;
 pub const WIDE: u64 = (1 << 63) - 25;
 
-/// Each kernel, as the options that take a small board to it.
-#[derive(Clone, Copy, Debug)]
-pub enum Path {
-    Step,
-    Resident,
-    Strip,
-    StripWithoutSubgroups,
+/// The options that take a board to `kernel` wherever it can run, with the moves in a table.
+pub fn options(kernel: Kernel) -> Options {
+    let stress = Stress { variant: Some(kernel.into()), no_listed_moves: true, ..Stress::default() };
+    Options { stress, ..Options::default() }
 }
 
-impl Path {
-    pub const ALL: [Self; 4] = [Self::Step, Self::Resident, Self::Strip, Self::StripWithoutSubgroups];
-
-    /// The options of this path, with the moves in a table wherever that is possible.
-    pub fn options(self) -> Options {
-        let stress = Stress {
-            no_listed_moves: true,
-            no_resident: !matches!(self, Self::Resident),
-            no_subgroups: matches!(self, Self::StripWithoutSubgroups),
-            ..Stress::default()
-        };
-        Options {
-            kernel: if matches!(self, Self::Step) { Kernel::Reference } else { Kernel::Tuned },
-            stress,
-            memory: None,
-        }
-    }
-
-    /// An engine of its own, with these changes.
-    pub fn stressed(self, change: impl FnOnce(&mut Stress)) -> GpuEngine {
-        let mut options = self.options();
-        change(&mut options.stress);
-        engine(options)
-    }
-
-    /// An engine that the tests share, along with its pipelines.
-    pub fn shared(self) -> &'static GpuEngine {
-        static ENGINES: LazyLock<[GpuEngine; 4]> = LazyLock::new(|| Path::ALL.map(|path| engine(path.options())));
-        &ENGINES[self as usize]
-    }
+/// An engine of its own, with these changes.
+pub fn stressed(kernel: Kernel, change: impl FnOnce(&mut Stress)) -> GpuEngine {
+    let mut options = options(kernel);
+    change(&mut options.stress);
+    engine(options)
 }
 
-pub fn engine(options: Options) -> GpuEngine {
-    let adapter = adapters().into_iter().next().expect("an adapter; `cargo xtask test` sets one up");
-    GpuEngine::new(&adapter, options).unwrap()
+/// An engine that the tests share, along with its pipelines.
+pub fn shared(kernel: Kernel) -> &'static GpuEngine {
+    static ENGINES: LazyLock<[GpuEngine; 4]> = LazyLock::new(|| Kernel::ALL.map(|kernel| engine(options(kernel))));
+    &ENGINES[kernel as usize]
+}
+
+pub fn adapter() -> Adapter {
+    let all = adapters();
+    let first = Allocation::of_this_process().allows(&all).unwrap().iter().position(|&is_given| is_given);
+    all[first.expect("an adapter; `cargo xtask test` sets one up")].clone()
+}
+
+/// A fallback would hide a broken kernel, so it is a panic unless the options listen for it.
+pub fn engine(mut options: Options) -> GpuEngine {
+    options.on_note.get_or_insert(Arc::new(|note| assert!(matches!(note, Note::Tuned(_)), "{note:?}")));
+    GpuEngine::new(&adapter(), options)
+}
+
+/// An engine, and the notes that it has made.
+pub fn noting(mut options: Options) -> (GpuEngine, Receiver<Note>) {
+    let (sender, notes) = mpsc::channel();
+    options.on_note = Some(Arc::new(move |note| _ = sender.send(note)));
+    (engine(options), notes)
 }
 
 pub fn scaled(usual: usize) -> usize {

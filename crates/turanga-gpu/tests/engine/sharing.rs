@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 
 use turanga_core::{Batch, Engine};
-use turanga_gpu::{Kernel, Options, dry_run};
+use turanga_gpu::{Counters, Kernel, Options, profile};
 use turanga_oracle::{Case, assert_counts};
 
-use crate::rig::{LAZY, Path, counts_stencil, engine, map_stencil, primes, run};
+use crate::rig::*;
 
 #[test]
 fn boards_with_different_steps_and_moduli_share_dispatches_and_pipelines() {
@@ -19,13 +19,13 @@ fn boards_with_different_steps_and_moduli_share_dispatches_and_pipelines() {
         stencils.iter().enumerate().map(|(index, stencil)| Batch { stencil, moduli: &moduli[index % 7..] }),
     );
     let one_by_one =
-        Vec::from_iter(batches.iter().map(|batch| run(Path::Step.shared(), batch.stencil, batch.moduli).unwrap()));
+        Vec::from_iter(batches.iter().map(|batch| run(shared(Kernel::Step), batch.stencil, batch.moduli).unwrap()));
 
-    for (path, most_dispatches) in [(Path::Step, 200), (Path::Resident, 39), (Path::Strip, 100)] {
-        let engine = path.stressed(|_| ());
-        assert_eq!(engine.run(&batches, &|_| Ok(())).unwrap(), one_by_one, "{path:?}");
+    for (kernel, most_dispatches) in [(Kernel::Step, 200), (Kernel::Resident, 39), (Kernel::SubgroupStrip, 130)] {
+        let engine = stressed(kernel, |_| ());
+        assert_eq!(engine.run(&batches, &|_| Ok(())).unwrap(), one_by_one, "{kernel:?}");
         let counters = engine.take_counters();
-        assert!(counters.dispatches <= most_dispatches && counters.pipelines <= 3, "{path:?}: {counters:?}");
+        assert!(counters.dispatches <= most_dispatches && counters.pipelines <= 4, "{kernel:?}: {counters:?}");
     }
 }
 
@@ -33,7 +33,7 @@ fn boards_with_different_steps_and_moduli_share_dispatches_and_pipelines() {
 fn threads_share_an_engine() {
     std::thread::scope(|scope| {
         for side in [9, 11, 13, 15] {
-            scope.spawn(move || assert_counts(Path::Resident.shared(), &Case::knight(side, side), 100, &primes(3)));
+            scope.spawn(move || assert_counts(shared(Kernel::Resident), &Case::knight(side, side), 100, &primes(3)));
         }
     });
 }
@@ -51,22 +51,28 @@ fn the_monitor_hears_of_all_the_work() {
 
     let heard = heard.into_inner().unwrap();
     assert!(heard.iter().filter(|&&updates| updates > 0.0).count() > 1);
-    let predicted = dry_run(&batches, Kernel::Tuned).unwrap();
-    for total in [heard.iter().sum(), engine.take_counters().updates, predicted.updates] {
-        assert!((total / (3.0 * stencil.exact_updates() as f64) - 1.0).abs() < 0.05, "{total}");
-    }
+    let total = heard.iter().sum::<f64>();
+    assert!((total / (3.0 * stencil.exact_updates() as f64) - 1.0).abs() < 0.05, "{total}");
 }
 
 #[test]
-fn a_dry_run_counts_what_a_real_one_does() {
-    // The reference kernel's tiles are the same on every device.
+fn a_profile_counts_the_dispatches_of_a_real_run() {
+    // The step kernel's tiles are the same on every device.
     let stencil = counts_stencil(&Case::knight(41, 41), 30);
-    let engine = Path::Step.stressed(|_| ());
+    let engine = stressed(Kernel::Step, |_| ());
     run(&engine, &stencil, &[LAZY]).unwrap();
-    let predicted = dry_run(&[Batch { stencil: &stencil, moduli: &[LAZY] }], Kernel::Reference).unwrap();
-    let [real, predicted] = [engine.take_counters(), predicted].map(|counters| {
-        [counters.cells, counters.bytes_moved, counters.additions, counters.barriers, counters.dispatches]
-    });
-    assert_eq!(real, predicted);
-    assert_eq!(real[4], 30, "step 0 and 29 steps, since the rim looks one step ahead");
+    let profile = profile(&[Batch { stencil: &stencil, moduli: &[LAZY] }], 32..=32, Some(Kernel::Step.into())).unwrap();
+    // Step 0 and 29 more, since the rim looks one step ahead.
+    assert_eq!([engine.take_counters().dispatches, profile.dispatches], [30; 2]);
+    assert!((1..3).contains(&(profile.cells / stencil.exact_updates())), "{} cells", profile.cells);
+}
+
+#[test]
+fn nothing_but_a_run_opens_the_device() {
+    let (engine, stencil) = (engine(Options::default()), counts_stencil(&Case::knight(9, 9), 9));
+    assert!(engine.price(&stencil, 100).seconds > engine.price(&stencil, 1).seconds && engine.batch_size(&stencil) > 0);
+    assert_eq!((engine.provenance().device(), engine.prime_bits()), (adapter().name(), 28));
+    assert_eq!(engine.take_counters(), Counters::default());
+    run(&engine, &stencil, &[LAZY]).unwrap();
+    assert!(!engine.take_counters().start_up.is_zero());
 }

@@ -1,0 +1,74 @@
+//! Prints the engine's shaders as JSON, with how much of each some whole jobs run. It needs no device.
+//!
+//! `cargo xtask isa` and `cargo xtask portable` read this. `shaders --jobs` adds the jobs, which takes some seconds.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use turanga_core::{Batch, Board, Piece, Problem, Result, Stencil, Stencils, Wrap};
+use turanga_gpu::{Kernel, Variant, profile};
+
+/// The subgroups of AMD's cards since the first navi. Those before had 64 lanes, and get the same shaders.
+const SUBGROUP_SIZES: std::ops::RangeInclusive<u32> = 32..=64;
+
+fn main() -> Result<()> {
+    let sides = if std::env::args().any(|argument| argument == "--jobs") { &[1001, 4001][..] } else { &[] };
+    let jobs: Vec<Value> = sides.iter().map(|&side| job(side)).collect::<Result<_>>()?;
+    let usual = every_shader(&[Kernel::Step, Kernel::Resident, Kernel::Strip], false)?;
+    let mut others = every_shader(&[Kernel::Strip, Kernel::SubgroupStrip], true)?;
+    others.extend(every_shader(&[Kernel::SubgroupStrip], false)?);
+    others.retain(|name, _| !usual.contains_key(name));
+    println!("{}", json!({ "shaders": usual, "other_shaders": others, "jobs": jobs }));
+    Ok(())
+}
+
+fn counts(problem: &Problem, steps: u64) -> Result<Stencil> {
+    Ok(Stencils::new(problem, steps)?.part(0)?.stencil)
+}
+
+/// A knight from the centre, for one step fewer than the side.
+fn job(side: u64) -> Result<Value> {
+    let stencil = counts(&Problem::builder(Board::square(side)?).build()?, side - 1)?;
+    // A count has up to 3 bits for each step, and one more prime checks the rest.
+    let moduli = Vec::from_iter(turanga_crt::primes_below(28).take((3 * (side - 1)).div_ceil(28) as usize + 1));
+    let profile = profile(&[Batch { stencil: &stencil, moduli: &moduli }], SUBGROUP_SIZES, None)?;
+    let shaders = profile.shaders.iter().map(|shader| {
+        let turanga_gpu::ShaderUse { name, source, lanes, workgroups, iterations } = shader;
+        json!({ "name": name, "source": source, "lanes": lanes, "workgroups": workgroups, "iterations": iterations })
+    });
+    Ok(json!({
+        "name": format!("{side} x {side}"),
+        "primes": moduli.len(),
+        "updates": stencil.exact_updates() * moduli.len() as u64,
+        "cells": profile.cells,
+        "bytes": profile.bytes,
+        "dispatches": profile.dispatches,
+        "peak_memory": profile.peak_memory,
+        "shaders": Vec::from_iter(shaders),
+    }))
+}
+
+/// The source of these kernels in every arithmetic, by name.
+fn every_shader(kernels: &[Kernel], is_deep: bool) -> Result<BTreeMap<String, String>> {
+    let on_board =
+        |piece: &str, wrap| Problem::builder(Board::square(61)?).piece(piece.parse::<Piece>()?).wrap(wrap).build();
+    let stencils = [
+        counts(&on_board("knight", Wrap::None)?, 60)?,
+        Stencil::for_map(&on_board("king", Wrap::Torus)?, 61)?,
+        counts(&on_board("zebra", Wrap::None)?, 60)?,
+        counts(&on_board("queen", Wrap::None)?, 10)?,
+    ];
+    let moduli = [(1 << 28) - 57, (1 << 31) - 1, (1 << 61) - 1].map(|modulus| [modulus; 4]).concat();
+    let mut sources = BTreeMap::new();
+    for (index, stencil) in stencils.iter().enumerate() {
+        // The knight alone takes every arithmetic.
+        let moduli = if index == 0 { &moduli[..] } else { &moduli[..4] };
+        for &kernel in kernels {
+            let sizes = if kernel == Kernel::SubgroupStrip { 32..=32 } else { SUBGROUP_SIZES };
+            let shaders =
+                profile(&[Batch { stencil, moduli }], sizes, Some(Variant { is_deep, ..kernel.into() }))?.shaders;
+            sources.extend(shaders.into_iter().map(|shader| (shader.name, shader.source)));
+        }
+    }
+    Ok(sources)
+}

@@ -1,0 +1,17 @@
+// Multiples by doubling and adding, for any factor. Needs `add`, and `negated`, on values below the modulus.
+
+alias Shift = u32;
+
+fn prepare_shift(factor: u32) -> Shift {
+    return factor;
+}
+
+fn negated_multiple(values: Pack, shift: Shift) -> Pack {
+    var power = negated(values);
+    var sum = Pack();
+    for (var rest = shift; rest != 0u; rest >>= 1u) {
+        sum = add(sum, select(Pack(), power, (rest & 1u) == 1u));
+        power = add(power, power);
+    }
+    return sum;
+}
