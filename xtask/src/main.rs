@@ -2,7 +2,11 @@
 
 mod browser;
 mod install;
+mod isa;
+mod kit;
 mod pari;
+mod portable;
+mod shaders;
 mod shell;
 mod slurm;
 mod system;
@@ -37,6 +41,12 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Compile the GPU kernels for three AMD generations, with no card, and count their instructions
+    Isa,
+    /// Type-check for Windows, macOS and the oldest Rust; translate the shaders; test NEON under QEMU
+    Portable,
+    /// Pack the binary, the GPU tests and a script that runs them, for a machine with no Rust
+    GpuKit,
     /// Have PARI/GP evaluate the recurrences that turanga prints
     Pari,
     /// Run a sharded sweep on a one-node Slurm, started here
@@ -56,6 +66,9 @@ fn main() -> Result<ExitCode> {
             return hand_over(cargo().args(run).arg(turanga).args(arguments));
         }
         Task::Sweep { arguments } => return hand_over(Command::new(release_binary()?).arg("sweep").args(arguments)),
+        Task::Isa => isa::run()?,
+        Task::Portable => portable::run()?,
+        Task::GpuKit => kit::run()?,
         Task::Pari => pari::run()?,
         Task::Slurm => slurm::run()?,
         Task::Browser => browser::run()?,
