@@ -35,7 +35,7 @@ impl Job {
     }
 
     pub fn run(&self, engine: &CpuEngine) -> Residues {
-        let batch = Batch { stencil: &self.stencil, moduli: &self.moduli };
+        let batch = Batch::new(&self.stencil, &self.moduli);
         engine.run(&[batch], &|_| Ok(())).expect("the job fits in memory").remove(0)
     }
 

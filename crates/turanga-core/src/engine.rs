@@ -15,6 +15,15 @@ pub struct Batch<'a> {
     pub stencil: &'a Stencil,
     /// Each below [`MODULUS_LIMIT`].
     pub moduli: &'a [u64],
+    /// For each modulus, the reduced values of [`Initial::Given`](crate::Initial::Given). Otherwise it is empty.
+    pub state: &'a [Vec<u64>],
+}
+
+impl<'a> Batch<'a> {
+    /// For a stencil that needs no state.
+    pub fn new(stencil: &'a Stencil, moduli: &'a [u64]) -> Self {
+        Self { stencil, moduli, state: &[] }
+    }
 }
 
 /// For each modulus of a batch, the [`Stencil::output_len`] values of its output, fully reduced.

@@ -6,19 +6,20 @@ use turanga_core::{
     Batch, Board, Engine, Initial, Monitor, Output, Piece, Point, Price, Problem, Provenance, Residues, Result, Square,
     Stencil, Stencils,
 };
-use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map};
+use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map, assert_segments};
 
 /// Overwrites the values of two steps ago, as the real engines do, so that stale values would show.
 struct Literal;
 
 impl Literal {
-    fn residues(stencil: &Stencil, modulus: u64) -> Vec<u64> {
+    fn residues(stencil: &Stencil, modulus: u64, state: Option<&Vec<u64>>) -> Vec<u64> {
         let mut planes = [HashMap::<Point, u64>::new(), HashMap::new()];
         for square in stencil.region().squares().filter(|&square| !stencil.is_hole(square)) {
             if [Initial::Everywhere, Initial::Square(square)].contains(&stencil.initial()) {
                 planes[0].insert(square, 1);
             }
         }
+        planes[0].extend(stencil.initial_squares().zip(state.into_iter().flatten().copied()));
         let (read_out, mut sums) = (stencil.read_out(), Vec::new());
         for step in 0..=stencil.steps() {
             let plane = step as usize % 2;
@@ -27,7 +28,9 @@ impl Literal {
                 if stencil.colouring().is_live(step, square) {
                     let sources = stencil.moves().iter().filter_map(|&step| stencil.source(square - step));
                     let sum = sources.filter_map(|source| planes[1 - plane].get(&source)).sum::<u64>();
-                    planes[plane].insert(square, sum % modulus);
+                    let taken =
+                        planes[plane].get(&square).map_or(0, |old| u64::from(stencil.shift(step)) * (modulus - old));
+                    planes[plane].insert(square, (sum + taken) % modulus);
                 }
             }
             let terms =
@@ -35,9 +38,11 @@ impl Literal {
             sums.push(terms.sum::<u64>() % modulus);
         }
         let last = &planes[stencil.steps() as usize % 2];
+        let field = stencil.field_squares().map(|square| last.get(&square).copied().unwrap_or(0));
         match stencil.output() {
             Output::Sums => sums,
-            Output::Field => stencil.field_squares().map(|square| last.get(&square).copied().unwrap_or(0)).collect(),
+            Output::Field => field.collect(),
+            Output::SumsAndField => sums.into_iter().chain(field).collect(),
         }
     }
 }
@@ -60,8 +65,10 @@ impl Engine for Literal {
     }
 
     fn run(&self, batches: &[Batch<'_>], _: Monitor<'_>) -> Result<Vec<Residues>> {
-        let run =
-            |batch: &Batch<'_>| batch.moduli.iter().map(|&modulus| Self::residues(batch.stencil, modulus)).collect();
+        let run = |batch: &Batch<'_>| {
+            let residues = |(index, &modulus)| Self::residues(batch.stencil, modulus, batch.state.get(index));
+            batch.moduli.iter().enumerate().map(residues).collect()
+        };
         Ok(batches.iter().map(run).collect())
     }
 }
@@ -73,6 +80,7 @@ fn random_stencils_give_the_textbook_counts_and_maps() {
         let (case, steps) = (Case::random(&mut rng, 14), rng.u64(0..9));
         assert_counts(&Literal, &case, steps, &[1_000_000_007]);
         assert_map(&Literal, &case, steps, &[1_000_000_007]);
+        assert_segments(&Literal, &case, steps, &[1_000_000_007], &mut rng);
     }
 }
 

@@ -110,7 +110,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn run<const WIDTH: usize>(&self, kernel: impl Kernel) -> Result<Residues> {
-        let Self { options, batch: &Batch { stencil, moduli }, layout, monitor, .. } = *self;
+        let Self { options, batch: &Batch { stencil, moduli, .. }, layout, monitor, .. } = *self;
         let tiling = options.tiling.unwrap_or_else(|| Tiling::choose(stencil, WIDTH)).made_safe(stencil);
         let program = Program::<_, WIDTH> { stencil, layout, boundary: Boundary::new(stencil, layout), kernel, tiling };
         let next_group = AtomicUsize::new(0);

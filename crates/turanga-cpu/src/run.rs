@@ -91,6 +91,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
         };
         Ok(match stencil.output() {
             Output::Sums => totals.finish(),
+            Output::SumsAndField => return Err(error!(InvalidInput, "the CPU engine runs whole stencils")),
             Output::Field => moduli.iter().enumerate().map(field).collect(),
         })
     }
@@ -112,6 +113,7 @@ impl<K: Kernel, const WIDTH: usize> Program<'_, K, WIDTH> {
         let one = std::array::from_fn(|lane| 1 % moduli[lane]);
         let spans: Vec<(i64, Range<i64>)> = match self.stencil.initial() {
             Initial::Square(at) => Vec::from_iter(region.contains(at).then_some((at.row, at.column..at.column + 1))),
+            Initial::Given => Vec::new(),
             Initial::Everywhere => region.rows().map(|row| (row, region.columns(row))).collect(),
         };
         for (row, span) in spans {

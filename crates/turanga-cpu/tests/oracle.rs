@@ -102,14 +102,14 @@ fn little_memory_slows_a_run_and_less_refuses_it() {
     let within = |bytes| CpuEngine(Options { memory: Some(bytes), ..Options::default() });
     let least = CpuEngine::default().price(&stencil, 1).least_bytes as u64;
     assert_counts(&within(least), &case, 30, &primes);
-    let refusal = within(least - 1).run(&[Batch { stencil: &stencil, moduli: &primes }], &|_| Ok(()));
+    let refusal = within(least - 1).run(&[Batch::new(&stencil, &primes)], &|_| Ok(()));
     assert_eq!(refusal.unwrap_err().kind(), ErrorKind::TooLarge);
 }
 
 #[test]
 fn the_monitor_hears_of_all_the_work_and_can_stop_it() {
     let (stencil, primes) = (stencil(&Case::knight(101, 101), 300), Vec::from_iter(primes_below(51).take(11)));
-    let (batches, heard) = ([Batch { stencil: &stencil, moduli: &primes }], AtomicU64::new(0));
+    let (batches, heard) = ([Batch::new(&stencil, &primes)], AtomicU64::new(0));
     let count = |work: f64| {
         heard.fetch_add(work as u64, Ordering::Relaxed);
         Ok(())

@@ -31,7 +31,7 @@ fn job(side: u64) -> Result<Value> {
     let stencil = counts(&Problem::builder(Board::square(side)?).build()?, side - 1)?;
     // A count has up to 3 bits for each step, and one more prime checks the rest.
     let moduli = Vec::from_iter(turanga_crt::primes_below(28).take((3 * (side - 1)).div_ceil(28) as usize + 1));
-    let profile = profile(&[Batch { stencil: &stencil, moduli: &moduli }], SUBGROUP_SIZES, None)?;
+    let profile = profile(&[Batch::new(&stencil, &moduli)], SUBGROUP_SIZES, None)?;
     let shaders = profile.shaders.iter().map(|shader| {
         let turanga_gpu::ShaderUse { name, source, lanes, workgroups, iterations } = shader;
         json!({ "name": name, "source": source, "lanes": lanes, "workgroups": workgroups, "iterations": iterations })
@@ -66,7 +66,7 @@ fn every_shader(kernels: &[Kernel], is_deep: bool) -> Result<BTreeMap<String, St
         for &kernel in kernels {
             let sizes = if kernel == Kernel::SubgroupStrip { 32..=32 } else { SUBGROUP_SIZES };
             let shaders =
-                profile(&[Batch { stencil, moduli }], sizes, Some(Variant { is_deep, ..kernel.into() }))?.shaders;
+                profile(&[Batch::new(stencil, moduli)], sizes, Some(Variant { is_deep, ..kernel.into() }))?.shaders;
             sources.extend(shaders.into_iter().map(|shader| (shader.name, shader.source)));
         }
     }

@@ -54,7 +54,7 @@ pub fn check(adapter: &Adapter, reference: &dyn Engine, monitor: Monitor<'_>) ->
         for (arithmetic, moduli) in &MODULI {
             // An engine that has given up a kernel would not try it again.
             let (engine, start) = (GpuEngine::new(adapter, options.clone()), Instant::now());
-            let batches = stencils.iter().map(|stencil| Batch { stencil, moduli });
+            let batches = stencils.iter().map(|stencil| Batch::new(stencil, moduli));
             let batches = Vec::from_iter(batches.filter(|batch| engine.kernel(batch) == Ok(Some(kernel))));
             let outcome = compare(&engine, reference, &batches, monitor)?;
             let outcome =

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use turanga_core::{
     Batch, Board, End, Engine, Piece, Point, Problem, Residues, Square, Start, Stencil, Stencils, Wrap,
 };
@@ -37,7 +37,7 @@ impl Case {
 }
 
 fn run(engine: &dyn Engine, stencils: &[&Stencil], moduli: &[u64]) -> Vec<Residues> {
-    let batches: Vec<_> = stencils.iter().map(|stencil| Batch { stencil, moduli }).collect();
+    let batches: Vec<_> = stencils.iter().map(|stencil| Batch::new(stencil, moduli)).collect();
     let results = engine.run(&batches, &|_| Ok(())).unwrap();
     assert_eq!(results.len(), stencils.len());
     assert!(results.iter().all(|residues| residues.len() == moduli.len()));
@@ -83,6 +83,46 @@ pub fn assert_map(engine: &dyn Engine, case: &Case, steps: u64, moduli: &[u64]) 
             let expected = field.get(&(row, column)).cloned().unwrap_or_default() % modulus;
             let context = format_args!("{row},{column} after {steps} modulo {modulus}");
             assert_eq!(BigUint::from(value.copied().unwrap_or(0)), expected, "{context}: {case:?}");
+        }
+    }
+}
+
+/// Panics unless `engine` is right when the case's steps are run in random segments, each from the field of the one
+/// before, and with random shifts if its moves allow them.
+pub fn assert_segments(engine: &dyn Engine, case: &Case, steps: u64, moduli: &[u64], rng: &mut fastrand::Rng) {
+    let shifts = case.random_shifts(rng);
+    let stencils = Stencils::new(&case.problem(), steps).unwrap();
+    let mut totals = vec![vec![BigInt::ZERO; steps as usize + 1]; moduli.len()];
+    for part in (0..stencils.count()).map(|index| stencils.part(index).unwrap()) {
+        let stencil = part.stencil.with_shifts(&shifts);
+        let (mut first, mut state, mut sums) = (0, Vec::new(), vec![Vec::new(); moduli.len()]);
+        while sums[0].len() <= stencil.steps() as usize {
+            let last = stencil.steps().min(first + 2 * rng.u64(1..=steps / 2 + 1));
+            let segment = stencil.segment(first..last);
+            let outputs = engine.run(&[Batch { stencil: &segment, moduli, state: &state }], &|_| Ok(())).unwrap();
+            state.clear();
+            for (sums, mut output) in sums.iter_mut().zip(outputs.concat()) {
+                assert_eq!(output.len(), segment.output_len());
+                state.push(output.split_off((last - first) as usize + 1));
+                assert!(sums.pop().is_none_or(|sum| sum == output[0]), "segments meet at step {first}: {case:?}");
+                sums.extend(output);
+            }
+            first = last;
+        }
+        for ((totals, sums), &modulus) in totals.iter_mut().zip(sums).zip(moduli) {
+            totals
+                .iter_mut()
+                .zip(stencil.counts(sums, modulus))
+                .for_each(|(total, count)| *total += BigInt::from(count) * part.weight);
+        }
+    }
+    for (totals, &modulus) in totals.iter().zip(moduli) {
+        for (step, (total, expected)) in totals.iter().zip(case.moments(steps, &shifts)).enumerate() {
+            assert_eq!(
+                (total - expected) % modulus,
+                BigInt::ZERO,
+                "step {step} of {steps} modulo {modulus}, {shifts:?}: {case:?}"
+            );
         }
     }
 }

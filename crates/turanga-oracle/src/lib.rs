@@ -7,5 +7,5 @@ mod check;
 mod plain;
 mod random;
 
-pub use check::{assert_counts, assert_map};
+pub use check::{assert_counts, assert_map, assert_segments};
 pub use plain::{Case, Ground, KNIGHT, Place, Stop, leaper};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 /// A row and a column.
 pub type Place = (i64, i64);
@@ -100,6 +100,18 @@ impl Case {
             None => walks.values().sum(),
         };
         self.fields().take(steps as usize + 1).map(count).collect()
+    }
+
+    /// The counts in the Newton basis of a cycle of shifts a. Let x^t stand for the count of t steps: then moment 2j
+    /// is (x^2 - a[0]) ... (x^2 - a[j - 1]), and moment 2j + 1 is x times that.
+    pub fn moments(&self, steps: u64, shifts: &[u32]) -> Vec<BigInt> {
+        let mut terms = Vec::from_iter(self.counts(steps).into_iter().map(BigInt::from));
+        for (done, &shift) in (2..terms.len()).step_by(2).zip(shifts.iter().cycle()) {
+            for step in (done..terms.len()).rev() {
+                terms[step] = &terms[step] - &terms[step - 2] * shift;
+            }
+        }
+        terms
     }
 
     /// For each length from 0 on, the walks by the square they end on.

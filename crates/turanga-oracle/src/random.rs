@@ -20,6 +20,13 @@ impl Case {
         Self { ground, moves: random_moves(rng), start, stop }
     }
 
+    /// A cycle of shifts, the extremes among them, or none where the moves cannot be taken back.
+    pub fn random_shifts(&self, rng: &mut Rng) -> Vec<u32> {
+        let is_reversible = self.moves.iter().all(|&(row, column)| self.moves.contains(&(-row, -column)));
+        let (length, most) = (if is_reversible { rng.usize(..9) } else { 0 }, (self.moves.len() as u32).pow(2));
+        (0..length).map(|_| [0, most, rng.u32(..=most), rng.u32(..=most)][rng.usize(..4)]).collect()
+    }
+
     /// A knight on a plain rectangle with sides up to `side`, from any one square to anywhere.
     pub fn random_knight(rng: &mut Rng, side: i64) -> Self {
         let (rows, columns) = random_size(rng, side);

@@ -116,8 +116,7 @@ impl Source for Walks {
                 _ => some.iter().map(build).collect::<Result<_>>()?,
             };
             let non_zero = parts.iter().filter(|(_, part)| !part.stencil.is_zero());
-            let batches =
-                Vec::from_iter(non_zero.map(|(job, part)| Batch { stencil: &part.stencil, moduli: jobs[*job].1 }));
+            let batches = Vec::from_iter(non_zero.map(|(job, part)| Batch::new(&part.stencil, jobs[*job].1)));
             let outputs =
                 if batches.is_empty() { Vec::new() } else { context.engine.run(&batches, context.monitor)? };
             let mut outputs = outputs.into_iter();

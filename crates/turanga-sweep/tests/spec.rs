@@ -10,7 +10,7 @@ fn read(file: impl AsRef<[u8]>) -> Result<Spec> {
     fs::create_dir(folder.path().join("my masks")).unwrap();
     fs::write(folder.path().join("my masks/ring.txt"), "...\r\n.#.\r\n...\r\n").unwrap();
     fs::write(folder.path().join("spec.toml"), file).unwrap();
-    Spec::read(&folder.path().join("spec.toml"))
+    Spec::read(folder.path().join("spec.toml"))
 }
 
 fn jobs(file: impl AsRef<[u8]>) -> Vec<String> {

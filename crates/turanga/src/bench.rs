@@ -164,7 +164,7 @@ fn time(engine: &dyn Engine, problem: &Problem, stencil: &Stencil, steps: u64, r
     let moduli = primes_for(problem, steps, engine.prime_bits());
     let once = |_| {
         let began = Instant::now();
-        engine.run(&[Batch { stencil, moduli: &moduli }], &|_| Ok(()))?;
+        engine.run(&[Batch::new(stencil, &moduli)], &|_| Ok(()))?;
         Ok(began.elapsed().as_secs_f64())
     };
     let mut seconds: Vec<f64> = (0..repeats.max(1)).map(once).collect::<Result<_>>()?;

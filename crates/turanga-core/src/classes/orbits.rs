@@ -2,11 +2,11 @@
 
 use super::refine::refine;
 use crate::describe::problem::Ends;
-use crate::geometry::point::{reach, reversed};
+use crate::geometry::point::reach;
 use crate::geometry::terrain::Extent;
 use crate::geometry::window::Window;
 use crate::text::quantity;
-use crate::{Fold, Point, Problem, Result, bail};
+use crate::{Facts, Fold, Point, Problem, Result, bail};
 
 const MAX_SQUARES: f64 = (1 << 24) as f64;
 const MAX_EDGES: f64 = (1 << 26) as f64;
@@ -61,7 +61,7 @@ impl ClassBudget {
 /// Squares that are more or fewer moves from a wall are seldom alike. Holes and one-way moves can hide the walls.
 fn fewest_classes(problem: &Problem) -> f64 {
     let Problem { terrain, moves, .. } = problem;
-    if terrain.has_holes() || **moves != reversed(moves) {
+    if terrain.has_holes() || !Facts(problem).is_reversible() {
         return 1.0;
     }
     let distances = |extent: &Extent, reach: i64| match reach {

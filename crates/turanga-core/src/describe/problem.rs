@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::board::Shape;
+use crate::geometry::point::reversed;
 use crate::geometry::terrain::Terrain;
 use crate::{Board, End, Piece, Point, Result, Start, Wrap, bail};
 
@@ -199,6 +200,16 @@ impl Facts<'_> {
     /// No square has more moves than this, so there are at most `starts * branching^t` walks of t steps.
     pub fn branching(self) -> u64 {
         self.0.terrain.greatest_degree(&self.0.moves)
+    }
+
+    /// Whether every move can be taken back, which makes the transition matrix symmetric.
+    pub fn is_reversible(self) -> bool {
+        *self.0.moves == reversed(&self.0.moves)
+    }
+
+    /// The number of squares, which is vast for an unbounded board.
+    pub fn squares(self) -> u128 {
+        self.0.terrain.squares()
     }
 
     /// Whether the square at `point`, which may be anywhere, is a hole.

@@ -88,6 +88,8 @@ impl Walks<'_> {
                 initial: start.map_or(Initial::Everywhere, Initial::Square),
                 goal,
                 steps,
+                shifts: Vec::new(),
+                is_continued: false,
             }
         };
         folds.into_iter().map(stencil).collect()

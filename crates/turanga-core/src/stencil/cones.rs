@@ -58,6 +58,8 @@ impl Approach {
 
 #[derive(Clone, Debug)]
 pub struct Cones {
+    /// The step that is called 0.
+    first: i64,
     steps: i64,
     domain: Octagon,
     forward: Cone,
@@ -73,6 +75,7 @@ impl Cones {
         // The end is read at every step, so this cone never loses its apex.
         let backward = end.map(|end| Cone::new(fold, end, |direction| advance(moves, -direction).max(0)));
         Self {
+            first: 0,
             steps: steps as i64,
             domain: fold.domain(),
             forward: forward.unwrap_or(Cone::EVERYWHERE),
@@ -90,9 +93,13 @@ impl Cones {
         Self { rim: Some(rim), ..self }
     }
 
+    pub fn starting_at(&self, step: u64) -> Self {
+        Self { first: self.first + step as i64, ..self.clone() }
+    }
+
     #[inline]
     pub fn live(&self, step: u64, lag: u64) -> Zone {
-        let (now, then) = (step as i64, step.saturating_sub(lag) as i64);
+        let (now, then) = (self.first + step as i64, self.first + step.saturating_sub(lag) as i64);
         let left = self.steps - now;
         let cones = Octagon::from_fn(|side| {
             self.forward.bound(side, now).max(self.forward.bound(side, then)).min(self.backward.bound(side, left))

@@ -3,8 +3,11 @@
 mod build;
 mod cones;
 pub mod parts;
+mod segment;
 
 use std::ops::Range;
+
+use num_bigint::BigInt;
 
 use self::cones::Cones;
 use crate::geometry::point::reach;
@@ -16,6 +19,8 @@ use crate::{Colouring, Fold, Point, Zone};
 const SAMPLES: u64 = 16;
 
 /// The rule `next[s] = sum of now[s - m] over the moves m`, on a folded window of the board.
+///
+/// With [`shifts`](Self::shifts), each even step also takes away a multiple of the values of two steps before.
 ///
 /// It has no memory layout and is cheap to build, however large the region. An engine holds one value for each square
 /// of the [`region`](Self::region), and reads any other point through [`source`](Self::source).
@@ -33,6 +38,9 @@ pub struct Stencil {
     initial: Initial,
     goal: Goal,
     steps: u64,
+    shifts: Vec<u32>,
+    /// Whether this is a segment that another follows.
+    is_continued: bool,
 }
 
 /// The values at step 0.
@@ -42,6 +50,8 @@ pub enum Initial {
     Square(Point),
     /// 1 on every square that is no hole.
     Everywhere,
+    /// A batch's [`state`](crate::Batch::state) on [`Stencil::initial_squares`], and 0 on the rest.
+    Given,
 }
 
 /// What an engine gives back for each modulus.
@@ -51,6 +61,8 @@ pub enum Output {
     Sums,
     /// The values at the last step, on [`Stencil::field_squares`].
     Field,
+    /// The one and then the other, from a segment that another follows.
+    SumsAndField,
 }
 
 /// What the output is for.
@@ -106,6 +118,30 @@ impl Stencil {
         self.cones.live(step, lag)
     }
 
+    /// The cycle of shifts a, or nothing. Step 2j + 2 is then the usual sum less `a[j % len]` times the square's value
+    /// at step 2j, which runs the walks in a Newton basis.
+    pub fn shifts(&self) -> &[u32] {
+        &self.shifts
+    }
+
+    /// The shift of one step: 0 at an odd one.
+    #[inline]
+    pub fn shift(&self, step: u64) -> u32 {
+        match step.checked_sub(2) {
+            Some(before) if before % 2 == 0 && !self.shifts.is_empty() => {
+                self.shifts[before as usize / 2 % self.shifts.len()]
+            }
+            _ => 0,
+        }
+    }
+
+    /// With these shifts, of which none is above the square of the number of the piece's moves. The moves must be
+    /// closed under negation, so that a square once reached stays live.
+    #[must_use]
+    pub fn with_shifts(self, shifts: &[u32]) -> Self {
+        Self { shifts: shifts.into(), ..self }
+    }
+
     /// The values at step 0.
     pub fn initial(&self) -> Initial {
         self.initial
@@ -128,7 +164,11 @@ impl Stencil {
 
     /// What to give back.
     pub fn output(&self) -> Output {
-        if matches!(self.goal, Goal::Field) { Output::Field } else { Output::Sums }
+        match self.goal {
+            Goal::Field => Output::Field,
+            _ if self.is_continued => Output::SumsAndField,
+            _ => Output::Sums,
+        }
     }
 
     /// The number of values to give back for each modulus.
@@ -136,6 +176,7 @@ impl Stencil {
         match self.output() {
             Output::Sums => self.steps as usize + 1,
             Output::Field => self.field_squares().count(),
+            Output::SumsAndField => self.steps as usize + 1 + self.field_squares().count(),
         }
     }
 
@@ -182,16 +223,36 @@ impl Stencil {
     }
 
     /// Turns one modulus's [`Output::Sums`] into the counts of walks from step 0 on. There may be one to spare.
+    /// With shifts they are the counts' moments.
     pub fn counts(&self, sums: Vec<u64>, modulus: u64) -> Vec<u64> {
+        let modulus = u128::from(modulus);
+        let next = |[earlier, last]: [&u64; 2], moves: u32, shift: u32, leaving: u64| {
+            let lost = u128::from(shift) * (modulus - u128::from(*earlier)) + modulus - u128::from(leaving);
+            ((u128::from(moves) * u128::from(*last) + lost) % modulus) as u64
+        };
+        self.counts_by(sums, |starts| (starts % modulus) as u64, next)
+    }
+
+    /// The same in exact integers.
+    pub fn exact_counts(&self, sums: Vec<BigInt>) -> Vec<BigInt> {
+        self.counts_by(sums, BigInt::from, |[earlier, last], moves, shift, leaving| {
+            last * moves - earlier * shift - leaving
+        })
+    }
+
+    fn counts_by<T>(
+        &self,
+        sums: Vec<T>,
+        first: impl Fn(u128) -> T,
+        next: impl Fn([&T; 2], u32, u32, T) -> T,
+    ) -> Vec<T> {
         let Goal::Total { starts } = self.goal else { return sums };
         // Every walk goes on by each move, but for the moves that leave the board.
-        let (moves, modulus) = (self.moves.len() as u128, u128::from(modulus));
-        let mut count = starts % modulus;
         let mut counts = Vec::with_capacity(sums.len() + 1);
-        counts.push(count as u64);
-        for leaving in sums {
-            count = (moves * count + modulus - u128::from(leaving)) % modulus;
-            counts.push(count as u64);
+        counts.push(first(starts));
+        for (step, leaving) in sums.into_iter().enumerate() {
+            let last_two = [&counts[step.saturating_sub(1)], &counts[step]];
+            counts.push(next(last_two, self.moves.len() as u32, self.shift(step as u64 + 1), leaving));
         }
         counts
     }

@@ -145,7 +145,7 @@ fn prepare<'a>(
     let heaviest = read_out.iter().map(|&(_, weight)| weight).max().unwrap_or(0);
     let choice = Choice { layout: &layout, limits, heaviest, tasks: moduli.len(), pass_packs };
     let mut refusal = None;
-    for variant in preferences.variants(&Batch { stencil, moduli }, choice.kernels()) {
+    for variant in preferences.variants(&Batch { stencil, moduli, state: &[] }, choice.kernels()) {
         let Some((program, layout, grid)) = choice.arrange(variant) else { continue };
         let tiling = Tiling::new(layout, grid, &read_out, limits.binding_bytes);
         match check_size(tiling.layout.packs as f64, Round::table_bytes(&tiling), limits) {

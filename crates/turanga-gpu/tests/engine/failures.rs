@@ -50,7 +50,7 @@ fn a_kernel_that_fails_gives_way_with_a_note_and_its_work_is_heard_of_once() {
     // After step 0, a strip's dispatches alternate with those that fill its margin.
     for (kernel, dispatch) in [(Kernel::Resident, 2), (Kernel::SubgroupStrip, 7), (Kernel::SubgroupStrip, 140)] {
         let ((engine, notes), heard) = (noting(faulty(kernel, Fault::DropOneDispatch(dispatch))), Mutex::new(0.0));
-        let (batch, monitor) = (Batch { stencil: &stencil, moduli: &[LAZY] }, |updates| {
+        let (batch, monitor) = (Batch::new(&stencil, &[LAZY]), |updates| {
             *heard.lock().unwrap() += updates;
             Ok(())
         });
@@ -119,10 +119,7 @@ fn the_monitor_cancels_a_run_and_the_engine_goes_on() {
         ..2 => Ok(()),
         _ => Err(error!(Cancelled, "stopped")),
     };
-    assert_eq!(
-        engine.run(&[Batch { stencil: &stencil, moduli: &[LAZY] }], &monitor),
-        Err(error!(Cancelled, "stopped"))
-    );
+    assert_eq!(engine.run(&[Batch::new(&stencil, &[LAZY])], &monitor), Err(error!(Cancelled, "stopped")));
     assert!(engine.take_counters().dispatches < 20);
     assert_works(&engine);
 }

@@ -57,7 +57,7 @@ fn the_default_limits_are_enough() {
     // The first fills the workgroup memory that every adapter has, and the second does not fit it.
     for (side, kernel) in [(121, Kernel::Resident), (131, Kernel::Strip)] {
         let (engine, case) = (stressed(kernel, |stress| stress.default_limits = true), Case::knight(side, side));
-        assert_eq!(engine.kernel(&Batch { stencil: &counts_stencil(&case, 36), moduli: &[LAZY] }), Ok(Some(kernel)));
+        assert_eq!(engine.kernel(&Batch::new(&counts_stencil(&case, 36), &[LAZY])), Ok(Some(kernel)));
         assert_counts(&engine, &case, 36, &[LAZY]);
     }
 }

@@ -72,7 +72,7 @@ pub fn map_stencil(case: &Case, steps: u64) -> Stencil {
 }
 
 pub fn run(engine: &GpuEngine, stencil: &Stencil, moduli: &[u64]) -> Result<Residues> {
-    Ok(engine.run(&[Batch { stencil, moduli }], &|_| Ok(()))?.remove(0))
+    Ok(engine.run(&[Batch::new(stencil, moduli)], &|_| Ok(()))?.remove(0))
 }
 
 /// Walks from every square of a torus. After t steps each square has m^t of them.

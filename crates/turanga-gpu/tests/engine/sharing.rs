@@ -15,9 +15,8 @@ fn boards_with_different_steps_and_moduli_share_dispatches_and_pipelines() {
         let (case, steps) = (Case::knight(7 + 2 * (index % 8), 7 + 2 * (index % 5)), 20 + index as u64);
         if index % 20 == 0 { map_stencil(&case, steps) } else { counts_stencil(&case, steps) }
     }));
-    let batches = Vec::from_iter(
-        stencils.iter().enumerate().map(|(index, stencil)| Batch { stencil, moduli: &moduli[index % 7..] }),
-    );
+    let batches =
+        Vec::from_iter(stencils.iter().enumerate().map(|(index, stencil)| Batch::new(stencil, &moduli[index % 7..])));
     let one_by_one =
         Vec::from_iter(batches.iter().map(|batch| run(shared(Kernel::Step), batch.stencil, batch.moduli).unwrap()));
 
@@ -41,7 +40,7 @@ fn threads_share_an_engine() {
 #[test]
 fn the_monitor_hears_of_all_the_work() {
     let (stencil, moduli) = (counts_stencil(&Case::knight(41, 41), 600), primes(3));
-    let (batches, engine) = ([Batch { stencil: &stencil, moduli: &moduli }], engine(Options::default()));
+    let (batches, engine) = ([Batch::new(&stencil, &moduli)], engine(Options::default()));
     let heard = Mutex::new(Vec::new());
     let monitor = |updates| {
         heard.lock().unwrap().push(updates);
@@ -61,7 +60,7 @@ fn a_profile_counts_the_dispatches_of_a_real_run() {
     let stencil = counts_stencil(&Case::knight(41, 41), 30);
     let engine = stressed(Kernel::Step, |_| ());
     run(&engine, &stencil, &[LAZY]).unwrap();
-    let profile = profile(&[Batch { stencil: &stencil, moduli: &[LAZY] }], 32..=32, Some(Kernel::Step.into())).unwrap();
+    let profile = profile(&[Batch::new(&stencil, &[LAZY])], 32..=32, Some(Kernel::Step.into())).unwrap();
     // Step 0 and 29 more, since the rim looks one step ahead.
     assert_eq!([engine.take_counters().dispatches, profile.dispatches], [30; 2]);
     assert!((1..3).contains(&(profile.cells / stencil.exact_updates())), "{} cells", profile.cells);
