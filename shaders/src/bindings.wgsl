@@ -46,7 +46,7 @@ struct Board {
     length: vec2i,
     mirror: vec2i,
     wraps: vec2u,
-    // Negative if walks start everywhere.
+    // A square, or EVERYWHERE or GIVEN.
     start: vec2i,
     diagonal: u32,
     // For each parity of step and of line, two bits that place the live square in its cell.

@@ -11,9 +11,16 @@ use turanga_gpu::{Kernel, Variant, profile};
 /// The subgroups of AMD's cards since the first navi. Those before had 64 lanes, and get the same shaders.
 const SUBGROUP_SIZES: std::ops::RangeInclusive<u32> = 32..=64;
 
+/// Their values do not change the code.
+const SHIFTS: [u32; 2] = [9, 55];
+
 fn main() -> Result<()> {
-    let sides = if std::env::args().any(|argument| argument == "--jobs") { &[1001, 4001][..] } else { &[] };
-    let jobs: Vec<Value> = sides.iter().map(|&side| job(side)).collect::<Result<_>>()?;
+    let sides = if std::env::args().any(|argument| argument == "--jobs") {
+        &[(1001, false), (4001, false), (4001, true)][..]
+    } else {
+        &[]
+    };
+    let jobs: Vec<Value> = sides.iter().map(|&(side, is_newton)| job(side, is_newton)).collect::<Result<_>>()?;
     let usual = every_shader(&[Kernel::Step, Kernel::Resident, Kernel::Strip], false)?;
     let mut others = every_shader(&[Kernel::Strip, Kernel::SubgroupStrip], true)?;
     others.extend(every_shader(&[Kernel::SubgroupStrip], false)?);
@@ -27,17 +34,19 @@ fn counts(problem: &Problem, steps: u64) -> Result<Stencil> {
 }
 
 /// A knight from the centre, for one step fewer than the side.
-fn job(side: u64) -> Result<Value> {
+fn job(side: u64, is_newton: bool) -> Result<Value> {
     let stencil = counts(&Problem::builder(Board::square(side)?).build()?, side - 1)?;
-    // A count has up to 3 bits for each step, and one more prime checks the rest.
-    let moduli = Vec::from_iter(turanga_crt::primes_below(28).take((3 * (side - 1)).div_ceil(28) as usize + 1));
+    // A count has up to 3 bits for each step, or 2.06 in a Newton basis, and one more prime checks the rest.
+    let (stencil, bits) = if is_newton { (stencil.with_shifts(&SHIFTS), 2.06) } else { (stencil, 3.0) };
+    let moduli =
+        Vec::from_iter(turanga_crt::primes_below(28).take((bits * (side - 1) as f64 / 28.0).ceil() as usize + 1));
     let profile = profile(&[Batch::new(&stencil, &moduli)], SUBGROUP_SIZES, None)?;
     let shaders = profile.shaders.iter().map(|shader| {
         let turanga_gpu::ShaderUse { name, source, lanes, workgroups, iterations } = shader;
         json!({ "name": name, "source": source, "lanes": lanes, "workgroups": workgroups, "iterations": iterations })
     });
     Ok(json!({
-        "name": format!("{side} x {side}"),
+        "name": format!("{side} x {side}{}", if is_newton { ", Newton" } else { "" }),
         "primes": moduli.len(),
         "updates": stencil.exact_updates() * moduli.len() as u64,
         "cells": profile.cells,
@@ -54,6 +63,7 @@ fn every_shader(kernels: &[Kernel], is_deep: bool) -> Result<BTreeMap<String, St
         |piece: &str, wrap| Problem::builder(Board::square(61)?).piece(piece.parse::<Piece>()?).wrap(wrap).build();
     let stencils = [
         counts(&on_board("knight", Wrap::None)?, 60)?,
+        counts(&on_board("knight", Wrap::None)?, 60)?.with_shifts(&SHIFTS),
         Stencil::for_map(&on_board("king", Wrap::Torus)?, 61)?,
         counts(&on_board("zebra", Wrap::None)?, 60)?,
         counts(&on_board("queen", Wrap::None)?, 10)?,
@@ -62,7 +72,7 @@ fn every_shader(kernels: &[Kernel], is_deep: bool) -> Result<BTreeMap<String, St
     let mut sources = BTreeMap::new();
     for (index, stencil) in stencils.iter().enumerate() {
         // The knight alone takes every arithmetic.
-        let moduli = if index == 0 { &moduli[..] } else { &moduli[..4] };
+        let moduli = if index < 2 { &moduli[..] } else { &moduli[..4] };
         for &kernel in kernels {
             let sizes = if kernel == Kernel::SubgroupStrip { 32..=32 } else { SUBGROUP_SIZES };
             let shaders =

@@ -82,7 +82,8 @@ fn compare(engine: &GpuEngine, reference: &dyn Engine, batches: &[Batch], monito
     Ok(Outcome::Passed)
 }
 
-/// Walls, mirrors, holes, joined edges and an interior, as sums and as fields. A knight on them all needs few pipelines.
+/// Walls, mirrors, holes, joined edges and an interior, as sums and as fields, with shifts and without.
+/// A knight on them all needs few pipelines.
 fn stencils() -> Result<Vec<Stencil>> {
     let cell = |row: u32, column: u32| if (7 * row + 3 * column) % 23 == 1 { '#' } else { '.' };
     let drawing = String::from_iter((0..20).flat_map(|row| (0..31).map(move |column| cell(row, column)).chain(['\n'])));
@@ -90,6 +91,8 @@ fn stencils() -> Result<Vec<Stencil>> {
     let large = Problem::builder(Board::square(301)?).build()?;
     let holed = Problem::builder(Board::mask(drawing)?).start(Square::At(2, 3)).build()?;
     let torus = Problem::builder(Board::square(18)?).wrap(Wrap::Torus).build()?;
-    let counts = |problem, steps| Ok(Stencils::new(problem, steps)?.part(0)?.stencil);
-    [counts(&small, 150), counts(&large, 130), counts(&holed, 60), Stencil::for_map(&torus, 43)].into_iter().collect()
+    let counts = |problem, steps| -> Result<_> { Ok(Stencils::new(problem, steps)?.part(0)?.stencil) };
+    let newton = counts(&small, 151)?.with_shifts(&[64, 0, 37, 5, 59]).segment(0..102);
+    let others = [counts(&small, 150), counts(&large, 130), counts(&holed, 60), Stencil::for_map(&torus, 43)];
+    others.into_iter().chain([Ok(newton)]).collect()
 }

@@ -3,7 +3,9 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use turanga_core::{Batch, Engine, Error, MODULUS_LIMIT, Monitor, Price, Provenance, Residues, Result, Stencil, bail};
+use turanga_core::{
+    Batch, Engine, Error, Initial, MODULUS_LIMIT, Monitor, Price, Provenance, Residues, Result, Stencil, bail,
+};
 
 use crate::device::{Cause, SharedGpu};
 use crate::limits::Limits;
@@ -158,10 +160,7 @@ impl Engine for GpuEngine {
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
-        let mut moduli = batches.iter().flat_map(|batch| batch.moduli);
-        if let Some(modulus) = moduli.find(|modulus| !(1..MODULUS_LIMIT).contains(modulus)) {
-            bail!(InvalidInput, "an engine takes moduli from 1 to 2^63 - 1, not {modulus}");
-        }
+        batches.iter().try_for_each(validate)?;
         let priced = batches.iter().map(|batch| (batch, self.price(batch.stencil, batch.moduli.len()).seconds));
         let longest = priced.filter(|(batch, _)| !batch.moduli.is_empty()).max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((longest, seconds)) = longest else { return Ok(vec![Vec::new(); batches.len()]) };
@@ -181,6 +180,21 @@ impl Engine for GpuEngine {
         };
         Ok(batches.iter().zip(outputs).map(residues).collect())
     }
+}
+
+fn validate(&Batch { stencil, moduli, state }: &Batch<'_>) -> Result<()> {
+    if let Some(modulus) = moduli.iter().find(|modulus| !(1..MODULUS_LIMIT).contains(modulus)) {
+        bail!(InvalidInput, "an engine takes moduli from 1 to 2^63 - 1, not {modulus}");
+    }
+    if stencil.initial() == Initial::Given {
+        let squares = stencil.initial_squares().count();
+        let fits =
+            |(values, modulus): (&Vec<u64>, _)| values.len() == squares && values.iter().all(|value| value < modulus);
+        if state.len() != moduli.len() || !state.iter().zip(moduli).all(fits) {
+            bail!(InvalidInput, "the state is not {squares} reduced values for each modulus");
+        }
+    }
+    Ok(())
 }
 
 /// Keeps the monitor from hearing twice of a round that is run again.

@@ -28,8 +28,3 @@ pub use engine::GpuEngine;
 pub use options::{Fault, Note, Options, Stress};
 pub use profile::{Profile, ShaderUse, profile};
 pub use variant::{Kernel, Variant};
-
-/// The cycle of Newton shifts. No stencil has one yet.
-fn shifts(_: &turanga_core::Stencil) -> &'static [u32] {
-    &[]
-}

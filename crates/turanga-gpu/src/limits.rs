@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::wire::PACK_BYTES;
+use crate::wire::{ACCUMULATOR_BYTES, PACK_BYTES};
 use crate::{Adapter, AdapterKind, Options, Stress};
 
 const MIB: u64 = 1 << 20;
@@ -91,6 +91,11 @@ impl Limits {
             round_bytes: round_bytes.min(state_bytes),
             busy_lanes,
         }
+    }
+
+    /// The packs that one transfer holds, after the count of work.
+    pub fn transfer_packs(&self) -> u64 {
+        (self.transfer_bytes - ACCUMULATOR_BYTES) / PACK_BYTES
     }
 
     /// A plane with more packs than this is cut into pages.

@@ -54,7 +54,7 @@ pub enum Fault {
     DropOneDispatch(u64),
     /// Nor does any later one.
     DropDispatch(u64),
-    /// This submission and every later one does not run, and nothing says so.
+    /// This submission does not run, and nothing says so.
     DropSubmission(u64),
     /// The device is destroyed before this submission.
     LoseDevice(u64),

@@ -20,7 +20,7 @@ pub fn price(kind: AdapterKind, limits: &Limits, stencil: &Stencil, moduli: usiz
         AdapterKind::Integrated | AdapterKind::Virtual | AdapterKind::Other => 400e9,
         AdapterKind::Software => 0.4e9,
     };
-    let shifts = if crate::shifts(stencil).is_empty() { 0.0 } else { SHIFT_INSTRUCTIONS };
+    let shifts = if stencil.shifts().is_empty() { 0.0 } else { SHIFT_INSTRUCTIONS };
     let instructions = MOVE_INSTRUCTIONS * stencil.moves().len() as f64 + REDUCTION_INSTRUCTIONS + shifts;
     let seconds = stencil.updates() * moduli as f64 * instructions / rate + STEP_SECONDS * stencil.steps() as f64;
 

@@ -38,7 +38,7 @@ impl JobClass {
     pub fn of(&Batch { stencil, moduli, .. }: &Batch<'_>) -> Self {
         Self {
             moves: stencil.moves().to_vec(),
-            has_shifts: !crate::shifts(stencil).is_empty(),
+            has_shifts: !stencil.shifts().is_empty(),
             arithmetic: Arithmetic::for_task(stencil, moduli[0]),
             size_log: (live_packs(stencil) as u64).max(1).ilog(4),
             fills_a_workgroup: moduli.len() >= 4,
@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn a_job_is_long_by_its_price_or_once_its_parts_add_up() {
         let stencil = Stencil::for_map(&Problem::builder(Board::square(501).unwrap()).build().unwrap(), 500).unwrap();
-        let class = JobClass::of(&Batch { stencil: &stencil, moduli: &[7], state: &[] });
+        let class = JobClass::of(&Batch::new(&stencil, &[7]));
         let mut preferences = Preferences::default();
         assert_eq!([1.0, 100.0].map(|seconds| preferences.is_long(&class, &stencil, seconds)), [false, true]);
         (0..5).for_each(|_| preferences.add_time(class.clone(), Duration::from_secs(1)));

@@ -1,4 +1,4 @@
-//! The structs of `bindings.wgsl`, which documents their fields, and the constants of `accumulators.wgsl`.
+//! The structs of `bindings.wgsl`, which documents their fields, and the constants of the shaders.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -9,6 +9,8 @@ pub const ACCUMULATOR_BYTES: u64 = 8;
 pub const DIGIT_BITS: u32 = 16;
 pub const UNMARKED: u32 = u32::MAX;
 pub const BLOCKED: u16 = u16::MAX;
+pub const EVERYWHERE: i32 = -1;
+pub const GIVEN: i32 = -2;
 
 /// A mark for each word of a pack.
 pub type Marks = [u16; PACK_WORDS as usize];

@@ -1,9 +1,12 @@
-// Step 0: one walk on each start.
+// Step 0: one walk on each start, or the values that the host has put in the plane.
+
+const EVERYWHERE = -1i;
+const GIVEN = -2i;
 
 fn initial(first: vec2i) -> Pack {
     let one = Pack(vec4(0u, 1u, 2u, 3u) % WORDS == vec4u()) * u32(any(modulus != vec2(1u, 0u)));
     let on_start = select(Pack(), one, first.y + WORD_COLUMNS == board.start.yyyy) * u32(first.x == board.start.x);
-    return select(on_start, one, board.start.x < 0);
+    return select(on_start, one, board.start.x == EVERYWHERE);
 }
 
 @compute @workgroup_size(LANES)
@@ -18,7 +21,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         let slot = plane + address_of(place) - dispatch.next_start;
         if is_stored(first) && slot < arrayLength(&next) {
             let word_marks = marks_at(0u, place);
-            let values = unblocked(initial(first), word_marks);
+            let values = unblocked(select(initial(first), next[slot], board.start.x == GIVEN), word_marks);
             partial = add_weighted(partial, values, word_marks);
             next[slot] = values;
         }

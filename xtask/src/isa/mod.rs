@@ -21,7 +21,8 @@ const CAPPED_FAMILY: &str = "gfx1100";
 
 /// What the jobs must keep to on this family.
 const TARGET_FAMILY: &str = "navi21";
-const MAX_INSTRUCTIONS: [(&str, f64); 2] = [("1001 x 1001", 25.0), ("4001 x 4001", 16.0)];
+const MAX_INSTRUCTIONS: [(&str, f64); 3] =
+    [("1001 x 1001", 25.0), ("4001 x 4001", 16.0), ("4001 x 4001, Newton", 20.0)];
 const MAX_REGISTERS: u64 = 128;
 const MAX_BYTES: f64 = 3.0;
 const MIN_LOAD_DISTANCE: u64 = 64;

@@ -25,8 +25,7 @@ impl Faults {
     /// Counts a submission, and gives the fault that strikes it.
     pub fn at_submission(&mut self) -> Option<Fault> {
         let index = count(&mut self.submissions);
-        self.fault
-            .filter(|fault| matches!(*fault, Fault::DropSubmission(first) | Fault::LoseDevice(first) if index >= first))
+        self.fault.filter(|&fault| [Fault::DropSubmission(index), Fault::LoseDevice(index)].contains(&fault))
     }
 
     pub fn panics_in_poll(&self) -> bool {

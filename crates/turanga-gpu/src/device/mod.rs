@@ -105,13 +105,13 @@ impl Gpu {
     pub fn table<T: bytemuck::Pod>(&mut self, items: &[T]) -> Result<wgpu::Buffer> {
         // A binding may not be empty.
         let buffer = self.buffer(bytes_of::<T>(items.len().max(1)), BufferUsages::STORAGE | BufferUsages::COPY_DST)?;
-        self.write(&buffer, bytemuck::cast_slice(items))?;
+        self.write(&buffer, 0, bytemuck::cast_slice(items))?;
         Ok(buffer)
     }
 
     /// Takes effect after the submissions so far, and before the next.
-    pub fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) -> Result<()> {
-        self.errors.guard(|| self.queue.write_buffer(buffer, 0, bytes))
+    pub fn write(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.errors.guard(|| self.queue.write_buffer(buffer, offset, bytes))
     }
 
     /// `storage` is in the order of `bindings.wgsl`.

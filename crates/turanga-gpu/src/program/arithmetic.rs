@@ -22,7 +22,7 @@ impl Arithmetic {
     pub const ALL: [Self; 3] = [Self::Lazy, Self::Narrow, Self::Wide];
 
     pub fn for_task(stencil: &Stencil, modulus: u64) -> Self {
-        let has_small_shifts = crate::shifts(stencil).iter().all(|&shift| shift <= MAX_LAZY_SHIFT);
+        let has_small_shifts = stencil.shifts().iter().all(|&shift| shift <= MAX_LAZY_SHIFT);
         match modulus {
             _ if LAZY_MODULI.contains(&modulus) && has_small_shifts => Self::Lazy,
             ..0x8000_0000 => Self::Narrow,

@@ -27,7 +27,8 @@ pub struct Buffers {
 
 impl Buffers {
     pub fn new(gpu: &mut Gpu, round: &Round, schedule: &Schedule) -> Result<Self> {
-        let (capacity, result) = (schedule.capacity, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let (capacity, result) =
+            (schedule.capacity, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
         let mut plane = || -> Result<_> {
             round.pages().map(|page| gpu.buffer((page.end - page.start) * PACK_BYTES, result)).collect()
         };
@@ -40,7 +41,7 @@ impl Buffers {
             dispatches: gpu
                 .buffer(capacity.dispatches as u64 * DISPATCH_STRIDE, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
             tiles: gpu.buffer(bytes_of::<Tile>(capacity.tiles), BufferUsages::STORAGE | BufferUsages::COPY_DST)?,
-            accumulators: gpu.buffer(round.accumulator_bytes(capacity.steps), result | BufferUsages::COPY_DST)?,
+            accumulators: gpu.buffer(round.accumulator_bytes(capacity.steps), result)?,
             bind_groups: HashMap::new(),
         })
     }
@@ -63,16 +64,32 @@ impl Buffers {
             });
             uniforms.extend_from_slice(bytemuck::bytes_of(&dispatch.uniform));
         }
-        gpu.write(&self.dispatches, &uniforms)?;
-        gpu.write(&self.tiles, bytemuck::cast_slice(&submission.tiles))?;
+        gpu.write(&self.dispatches, 0, &uniforms)?;
+        gpu.write(&self.tiles, 0, bytemuck::cast_slice(&submission.tiles))?;
         gpu.submit(&launches, accumulator_bytes, |encoder, results| {
             encoder.copy_buffer_to_buffer(&self.accumulators, 0, results, 0, accumulator_bytes);
             encoder.clear_buffer(&self.accumulators, ACCUMULATOR_BYTES, Some(accumulator_bytes - ACCUMULATOR_BYTES));
         })
     }
 
+    /// Writes packs of a page of the first plane. Zeros would be wrong under every modulus alike, so a new count of
+    /// work goes with them, to show that they arrived.
+    pub fn upload(
+        &self,
+        gpu: &mut Gpu,
+        (page, packs): (usize, Range<u64>),
+        words: &[u32],
+        count: u64,
+    ) -> Result<Submitted> {
+        gpu.write(&self.planes[0][page], packs.start * PACK_BYTES, bytemuck::cast_slice(words))?;
+        gpu.write(&self.accumulators, 0, bytemuck::bytes_of(&count))?;
+        gpu.submit(&[], ACCUMULATOR_BYTES, |encoder, results| {
+            encoder.copy_buffer_to_buffer(&self.accumulators, 0, results, 0, ACCUMULATOR_BYTES);
+        })
+    }
+
     /// Reads packs of a page. The count of work comes first, to show that the copy ran.
-    pub fn fetch(&self, gpu: &mut Gpu, plane: usize, page: usize, packs: Range<u64>) -> Result<Submitted> {
+    pub fn fetch(&self, gpu: &mut Gpu, plane: usize, (page, packs): (usize, Range<u64>)) -> Result<Submitted> {
         let (offset, bytes) = (packs.start * PACK_BYTES, (packs.end - packs.start) * PACK_BYTES);
         gpu.submit(&[], ACCUMULATOR_BYTES + bytes, |encoder, results| {
             encoder.copy_buffer_to_buffer(&self.planes[plane][page], offset, results, ACCUMULATOR_BYTES, bytes);

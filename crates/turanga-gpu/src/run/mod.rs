@@ -1,15 +1,17 @@
 //! Running a round. The device works on one submission while the host reads the one before and records the next.
 
 mod buffers;
+mod field;
 mod read_back;
 
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 use std::time::{Duration, Instant};
 
-use turanga_core::{Monitor, Output, Result};
+use turanga_core::{Monitor, Result};
 
 use self::buffers::Buffers;
+use self::field::Field;
 use self::read_back::ReadBack;
 use crate::device::{Cause, Gpu, POLL_INTERVAL, Submitted};
 use crate::schedule::{Load, Round, Schedule, Throttle};
@@ -35,12 +37,13 @@ struct Pending {
     submitted: Instant,
     /// What the device's count of work must be by its end.
     work_count: u64,
-    result_bytes: u64,
+    transfer_bytes: u64,
     contents: Contents,
 }
 
 enum Contents {
     Sums { first_step: u64, load: Load, updates: f64 },
+    Nothing,
     Field { packs: Range<u64> },
 }
 
@@ -65,10 +68,9 @@ impl<'a> Run<'a> {
 
     /// Gives the output of each task.
     pub fn finish(mut self, monitor: Monitor<'_>) -> Result<Vec<Vec<u64>>> {
+        self.upload_field(monitor)?;
         self.compute(monitor)?;
-        if self.round.output() == Output::Field {
-            self.fetch_field(monitor)?;
-        }
+        self.fetch_field(monitor)?;
         self.collect_all(monitor)?;
         Ok(self.read_back.outputs)
     }
@@ -101,20 +103,22 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    fn upload_field(&mut self, monitor: Monitor<'_>) -> Result<()> {
+        let given = Field::given(self.round);
+        for packs in given.chunks() {
+            self.work_count += 1;
+            let words = given.fill(packs.clone());
+            let handle = self.buffers.upload(self.gpu, self.round.locate(packs), &words, self.work_count)?;
+            self.enqueue(handle, size_of_val(&words[..]) as u64, Contents::Nothing, monitor)?;
+        }
+        Ok(())
+    }
+
     fn fetch_field(&mut self, monitor: Monitor<'_>) -> Result<()> {
-        let most = (self.round.limits.transfer_bytes - ACCUMULATOR_BYTES) / PACK_BYTES;
-        for (index, page) in self.round.pages().enumerate() {
-            for start in page.clone().step_by(most as usize) {
-                let packs = start..page.end.min(start + most);
-                let within_page = start - page.start..packs.end - page.start;
-                let handle = self.buffers.fetch(self.gpu, self.schedule.plane(), index, within_page)?;
-                self.enqueue(
-                    handle,
-                    ACCUMULATOR_BYTES + (packs.end - start) * PACK_BYTES,
-                    Contents::Field { packs },
-                    monitor,
-                )?;
-            }
+        for packs in self.read_back.field.chunks() {
+            let handle = self.buffers.fetch(self.gpu, self.schedule.plane(), self.round.locate(packs.clone()))?;
+            let bytes = ACCUMULATOR_BYTES + (packs.end - packs.start) * PACK_BYTES;
+            self.enqueue(handle, bytes, Contents::Field { packs }, monitor)?;
         }
         Ok(())
     }
@@ -123,7 +127,7 @@ impl<'a> Run<'a> {
     fn enqueue(
         &mut self,
         handle: Submitted,
-        result_bytes: u64,
+        transfer_bytes: u64,
         contents: Contents,
         monitor: Monitor<'_>,
     ) -> Result<()> {
@@ -131,10 +135,10 @@ impl<'a> Run<'a> {
             handle,
             submitted: Instant::now(),
             work_count: self.work_count,
-            result_bytes,
+            transfer_bytes,
             contents,
         });
-        let held = self.buffers.bytes() + self.queue.iter().map(|pending| pending.result_bytes).sum::<u64>();
+        let held = self.buffers.bytes() + self.queue.iter().map(|pending| pending.transfer_bytes).sum::<u64>();
         self.gpu.counters.peak_memory = self.gpu.counters.peak_memory.max(held);
         if self.queue.len() == IN_FLIGHT
             && let Some(oldest) = self.queue.pop_front()
@@ -165,6 +169,7 @@ impl<'a> Run<'a> {
                 self.read_back.add_sums(first_step, results);
                 monitor(updates)
             }
+            Contents::Nothing => monitor(0.0),
             Contents::Field { packs } => {
                 self.read_back.add_field(packs, bytemuck::cast_slice(results));
                 monitor(0.0)

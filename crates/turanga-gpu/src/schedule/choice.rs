@@ -63,7 +63,7 @@ impl<'a> Choice<'a, '_> {
             arithmetic: layout.arithmetic,
             cell_log: layout.cell_log,
             wraps: fold.rows.wraps || fold.columns.wraps,
-            has_shifts: !crate::shifts(stencil).is_empty(),
+            has_shifts: !stencil.shifts().is_empty(),
             body,
         };
         // Only the step kernel knows of pages.
@@ -144,7 +144,7 @@ impl<'a> Choice<'a, '_> {
 pub fn resident_steps(layout: &Layout, moves: &Moves, lanes: u32) -> u64 {
     let of_moves = if *moves == Moves::Table { layout.stencil.moves().len() as u64 + 2 } else { 1 };
     // A shift may take an iteration for each of its bits.
-    let of_shift = if crate::shifts(layout.stencil).is_empty() { 0 } else { u32::BITS.into() };
+    let of_shift = if layout.stencil.shifts().is_empty() { 0 } else { u32::BITS.into() };
     let packs_of_lane = ((layout.size.row * layout.size.column) as u64).div_ceil(lanes.into());
     MAX_ITERATIONS / (packs_of_lane * (of_moves + of_shift) + 2)
 }

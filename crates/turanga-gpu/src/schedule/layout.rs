@@ -139,14 +139,18 @@ impl<'a> Layout<'a> {
             length: axes.map(|axis| axis.length as i32),
             mirror: axes.map(|axis| axis.mirror.unwrap_or(-1) as i32),
             wraps: axes.map(|axis| axis.wraps.into()),
-            start: if let Initial::Square(start) = self.stencil.initial() { pair(start) } else { [-1; 2] },
+            start: match self.stencil.initial() {
+                Initial::Square(start) => pair(start),
+                Initial::Everywhere => [wire::EVERYWHERE; 2],
+                Initial::Given => [wire::GIVEN; 2],
+            },
             diagonal: fold.diagonal.into(),
             phases: phase(0, 0) | phase(0, 1) << 2 | phase(1, 0) << 4 | phase(1, 1) << 6,
             pitch: self.pitch as u32,
             indent: self.indent as u32,
             packs: self.packs as u32,
             moves: self.stencil.moves().len() as u32,
-            shifts: crate::shifts(self.stencil).len() as u32,
+            shifts: self.stencil.shifts().len() as u32,
             last_step: self.stencil.steps() as u32,
             ..wire::Board::zeroed()
         }

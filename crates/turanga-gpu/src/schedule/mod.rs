@@ -64,14 +64,15 @@ pub fn for_each_round<'a, E: From<turanga_core::Error>>(
             let Some((program, tiling)) = prepare(batch.stencil, &moduli, limits, preferences, pass_packs)? else {
                 continue;
             };
+            let output = batch.stencil.output();
             // Fields end together, so that they end in one plane. A dispatch is as wide as its board with the
             // most moduli, so a board shares only with those that have about as many.
-            let field_steps = (batch.stencil.output() == Output::Field).then(|| batch.stencil.steps());
+            let field_steps = (output != Output::Sums).then(|| (batch.stencil.steps(), output == Output::Field));
             let key = (program.clone(), field_steps, tasks.len().ilog(8));
             let round = open.entry(key).or_insert_with(|| Round::new(program.clone(), *limits));
             let mut rest = tasks.as_slice();
             loop {
-                rest = round.admit(index, &tiling, rest);
+                rest = round.admit(index, batch.state, &tiling, rest);
                 if rest.is_empty() {
                     break;
                 }
@@ -82,7 +83,8 @@ pub fn for_each_round<'a, E: From<turanga_core::Error>>(
     open.values().try_for_each(run)
 }
 
-/// The first round of those moduli that share the arithmetic of the first. `None` if there is nothing to run.
+/// The first round of those moduli that share the arithmetic of the first, with no given values.
+/// `None` if there is nothing to run.
 pub fn first_round<'a>(batch: &Batch<'a>, limits: &Limits, preferences: &Preferences) -> Result<Option<Round<'a>>> {
     let (stencil, arithmetic) = (batch.stencil, |modulus| Arithmetic::for_task(batch.stencil, modulus));
     let alike = batch.moduli.iter().copied().filter(|&modulus| arithmetic(modulus) == arithmetic(batch.moduli[0]));
@@ -93,7 +95,7 @@ pub fn first_round<'a>(batch: &Batch<'a>, limits: &Limits, preferences: &Prefere
     let pass_packs = (live_packs(stencil) * moduli.len() as f64).min(packs_of_round(limits));
     Ok(prepare(stencil, &moduli, limits, preferences, pass_packs)?.map(|(program, tiling)| {
         let mut round = Round::new(program, *limits);
-        round.admit(0, &tiling, &Vec::from_iter(moduli.into_iter().enumerate()));
+        round.admit(0, &[], &tiling, &Vec::from_iter(moduli.into_iter().enumerate()));
         round
     }))
 }
@@ -138,14 +140,14 @@ fn prepare<'a>(
     if read_out.len() as u64 * layout.packs.div_ceil(limits.page_packs()) > u32::MAX.into() {
         bail!(TooLarge, "the GPU cannot sum {} squares at each step; use the CPU", quantity(read_out.len() as f64));
     }
-    if bytes_of::<[i32; 2]>(moves + crate::shifts(stencil).len()) > limits.binding_bytes {
+    if bytes_of::<[i32; 2]>(moves + stencil.shifts().len()) > limits.binding_bytes {
         bail!(TooLarge, "{moves} moves do not fit one of the GPU's bindings; use the CPU");
     }
 
     let heaviest = read_out.iter().map(|&(_, weight)| weight).max().unwrap_or(0);
     let choice = Choice { layout: &layout, limits, heaviest, tasks: moduli.len(), pass_packs };
     let mut refusal = None;
-    for variant in preferences.variants(&Batch { stencil, moduli, state: &[] }, choice.kernels()) {
+    for variant in preferences.variants(&Batch::new(stencil, moduli), choice.kernels()) {
         let Some((program, layout, grid)) = choice.arrange(variant) else { continue };
         let tiling = Tiling::new(layout, grid, &read_out, limits.binding_bytes);
         match check_size(tiling.layout.packs as f64, Round::table_bytes(&tiling), limits) {

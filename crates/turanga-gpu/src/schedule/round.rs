@@ -19,6 +19,8 @@ pub struct Member<'a> {
     pub tiling: Rc<Tiling<'a>>,
     /// Each modulus, after its index in the batch.
     pub tasks: Vec<(usize, u64)>,
+    /// The batch's given values, by that index.
+    pub state: &'a [Vec<u64>],
     pub first_task: usize,
     pub first_pack: u64,
     pub first_mark: usize,
@@ -65,6 +67,7 @@ impl<'a> Round<'a> {
     pub fn admit<'t>(
         &mut self,
         batch: usize,
+        state: &'a [Vec<u64>],
         tiling: &Rc<Tiling<'a>>,
         tasks: &'t [(usize, u64)],
     ) -> &'t [(usize, u64)] {
@@ -89,6 +92,7 @@ impl<'a> Round<'a> {
             batch,
             tiling: tiling.clone(),
             tasks: tasks[..share].to_vec(),
+            state,
             first_task: self.tasks,
             first_pack: self.packs,
             first_mark: self.marks,
@@ -106,8 +110,12 @@ impl<'a> Round<'a> {
         self.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)))
     }
 
-    pub fn output(&self) -> Output {
-        self.members[0].stencil().output()
+    pub fn has_sums(&self) -> bool {
+        self.members[0].stencil().output() != Output::Field
+    }
+
+    pub fn has_field(&self) -> bool {
+        self.members[0].stencil().output() != Output::Sums
     }
 
     /// The steps of its longest run.
@@ -121,9 +129,15 @@ impl<'a> Round<'a> {
         (0..packs.div_ceil(page)).map(move |index| index * page..packs.min((index + 1) * page))
     }
 
+    /// The page that holds these packs, and their place in it.
+    pub fn locate(&self, packs: Range<u64>) -> (usize, Range<u64>) {
+        let (page, offset) = (packs.start / self.limits.page_packs(), packs.start % self.limits.page_packs());
+        (page as usize, offset..offset + (packs.end - packs.start))
+    }
+
     /// The bytes of the accumulators for so many steps.
     pub fn accumulator_bytes(&self, steps: u64) -> u64 {
-        let sums = if self.output() == Output::Sums { steps * self.tasks as u64 } else { 0 };
+        let sums = if self.has_sums() { steps * self.tasks as u64 } else { 0 };
         ACCUMULATOR_BYTES + sums * self.program.arithmetic.sum_bytes()
     }
 

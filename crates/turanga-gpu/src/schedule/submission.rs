@@ -4,8 +4,6 @@ use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
-use turanga_core::Output;
-
 use super::choice::resident_steps;
 use super::pass::{Block, Pages, Pass};
 use super::round::{Member, Round};
@@ -147,7 +145,7 @@ impl<'a> Schedule<'a> {
         let remaining = self.last_step + 1 - first;
         let (program, steps) = match &round.program.body {
             // Sums past the last step can be thrown away, but a field has to stop on it.
-            Body::Strip(strip) if round.output() == Output::Field && remaining < strip.depth as u64 => {
+            Body::Strip(strip) if round.has_field() && remaining < strip.depth as u64 => {
                 (round.program.with_body(Body::Step(Moves::Table)), 1)
             }
             Body::Strip(_) if self.pass.program.body != Body::Margin => {

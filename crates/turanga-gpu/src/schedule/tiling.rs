@@ -11,8 +11,8 @@ use super::margin;
 use crate::program::STEP_LANES;
 use crate::wire::{BLOCKED, Marks, Tile, UNMARKED, bytes_of};
 
-/// Few enough that a lane seldom waits for one copy after another.
-const TILE_COPIES: i64 = 8 * STEP_LANES as i64;
+/// A lane waits for each of its copies in turn, and each workgroup has some instructions of overhead.
+const TILE_COPIES: i64 = 4 * STEP_LANES as i64;
 
 /// The size of a tile, and the margins around it that its marks cover, in lines and packs.
 #[derive(Clone, Copy, Debug)]
@@ -136,11 +136,11 @@ impl<'a> Tiling<'a> {
     pub fn list(&self) -> impl Iterator<Item = [i32; 2]> {
         let stencil = self.layout.stencil;
         let moves = stencil.moves().iter().map(|step| [step.row as i32, step.column as i32]);
-        moves.chain(crate::shifts(stencil).iter().map(|&shift| [shift as i32, 0])).chain(self.copies.iter().copied())
+        moves.chain(stencil.shifts().iter().map(|&shift| [shift as i32, 0])).chain(self.copies.iter().copied())
     }
 
     pub fn list_len(&self) -> usize {
-        self.layout.stencil.moves().len() + crate::shifts(self.layout.stencil).len() + self.copies.len()
+        self.layout.stencil.moves().len() + self.layout.stencil.shifts().len() + self.copies.len()
     }
 
     /// Tiles for the margin kernel, each with a run of copies.

@@ -8,6 +8,7 @@ mod failures;
 mod limits;
 mod random;
 mod rig;
+mod segments;
 mod shapes;
 mod sharing;
 mod variants;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use turanga_gpu::{GpuEngine, Kernel, Options, Stress, Variant};
-use turanga_oracle::{Case, Ground, KNIGHT, Place, leaper};
+use turanga_oracle::{Case, KNIGHT, Place, leaper};
 
 use crate::rig::*;
 
@@ -21,11 +21,6 @@ fn in_turn(index: usize) -> Vec<u64> {
 fn assert_strips(kernel: Kernel, moves: &[Place], modulus: u64, side: i64, cases: usize) {
     let engine = stressed(kernel, |stress| stress.tile_lines = Some(5));
     let mut rng = Rng::with_seed(modulus);
-    // On a narrow board or a short walk some moves do not fit, which would call for another pipeline.
-    let is_roomy = |case: &Case| match case.ground {
-        Ground::Bounded { rows, columns, .. } => rows.min(columns) > 4,
-        _ => true,
-    };
     let drawn = std::iter::repeat_with(|| (Case::random(&mut rng, side), rng.u64(4..20)));
     for (case, steps) in drawn.filter(|(case, _)| is_roomy(case)).take(scaled(cases)) {
         assert_case(&engine, &Case { moves: moves.to_vec(), ..case }, steps, &[modulus]);

@@ -58,6 +58,11 @@ pub fn primes(count: usize) -> Vec<u64> {
     turanga_crt::primes_below(28).take(count).collect()
 }
 
+/// On a narrow board some moves do not fit, which would call for another pipeline.
+pub fn is_roomy(case: &Case) -> bool {
+    !matches!(case.ground, Ground::Bounded { rows, columns, .. } if rows.min(columns) <= 4)
+}
+
 pub fn assert_case(engine: &GpuEngine, case: &Case, steps: u64, moduli: &[u64]) {
     assert_counts(engine, case, steps, moduli);
     assert_map(engine, case, steps, moduli);
