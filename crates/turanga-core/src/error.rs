@@ -51,6 +51,10 @@ pub enum Remedy {
     Shards,
     /// Run the sweep, which makes or mends its folder.
     RunSweep,
+    /// Name the symbol that marks a hole in a mask.
+    Hole,
+    /// Read a verse in the script `loose`.
+    LooseScript,
 }
 
 impl Error {
@@ -106,6 +110,8 @@ impl fmt::Display for Remedy {
             Self::Auto => "leave the method and the backend on auto",
             Self::Memory => "raise the limit on memory",
             Self::Shards => "spread it over machines as the shards of a sweep",
+            Self::Hole => "write `.` for a square and `#` for a hole, or name the symbol for a hole",
+            Self::LooseScript => "read it in the script `loose`",
             Self::RunSweep => "run the sweep in this folder",
         })
     }

@@ -54,12 +54,22 @@ impl Board {
         Ok(Self(Shape::Rectangle { rows, columns }))
     }
 
-    /// A board drawn as text, one row a line, with `.` for a square and `#` for a hole.
-    /// The text may be UTF-8 or UTF-16, and may have spaces or commas between the cells.
+    /// A board drawn as text, one row a line, with `.` for a square and one of `#`, `*` and `X` for a hole.
+    ///
+    /// The text may be UTF-8 or UTF-16, with titles, comments, a size line and brackets around rows. An empty cell
+    /// between separators is a hole, and a column of those is left out. Spaces must be alike on every row.
     pub fn mask(drawing: impl AsRef<[u8]>) -> Result<Self> {
-        let mask = Mask::parse(drawing.as_ref())?;
+        Mask::read(drawing.as_ref(), None).map(Self::of_mask)
+    }
+
+    /// Like [`Board::mask`], with this symbol for a hole, such as `1`. Every other symbol is a square.
+    pub fn mask_with_hole(drawing: impl AsRef<[u8]>, hole: &str) -> Result<Self> {
+        Mask::read(drawing.as_ref(), Some(hole)).map(Self::of_mask)
+    }
+
+    fn of_mask(mask: Mask) -> Self {
         let (rows, columns) = mask.size();
-        Ok(Self(if mask.has_holes() { Shape::Mask(Arc::new(mask)) } else { Shape::Rectangle { rows, columns } }))
+        Self(if mask.has_holes() { Shape::Mask(Arc::new(mask)) } else { Shape::Rectangle { rows, columns } })
     }
 
     /// The rows and columns, holes included, or `None` for an unbounded board.
