@@ -18,6 +18,10 @@ pub fn say(label: &str, message: &str) {
     without_progress(|| _ = writeln!(stderr(), "{label}: {message}"));
 }
 
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 pub fn note(message: &str) {
     say("note", message);
 }

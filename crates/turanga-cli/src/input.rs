@@ -29,8 +29,32 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The boards of a list, each with its label. `@FILE` is the mask in that file.
+/// How masks are read.
+#[derive(clap::Args)]
+pub struct MaskArguments {
+    /// The mask's symbol for a hole, such as 1; every other symbol is a square [default: #, * or X, beside `.`]
+    #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true)]
+    hole: Option<String>,
+}
+
+impl MaskArguments {
+    /// The boards of a list, each with its label. `@FILE` is the mask in that file.
+    pub fn boards(&self, list: &str) -> Result<Vec<(String, Board)>> {
+        if self.hole.is_some() && !list.contains('@') {
+            return Err(Error::new(ErrorKind::InvalidInput, "--hole is for a mask; give --board @FILE, or drop it"));
+        }
+        let mask = |path: &str| {
+            let board = match &self.hole {
+                Some(hole) => Board::mask_with_hole(read(path)?, hole),
+                None => Board::mask(read(path)?),
+            };
+            board.map_err(|cause| cause.context(path))
+        };
+        Ok(BoardList::parse([list], mask)?.into_iter().collect())
+    }
+}
+
+/// The boards of a list whose masks are drawn in the usual symbols.
 pub fn boards(list: &str) -> Result<Vec<(String, Board)>> {
-    let mask = |path: &str| Board::mask(read(path)?).map_err(|cause| cause.context(path));
-    Ok(BoardList::parse([list], mask)?.into_iter().collect())
+    MaskArguments { hole: None }.boards(list)
 }

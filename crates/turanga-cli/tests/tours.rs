@@ -18,6 +18,8 @@ fn whatever_is_found_passes_the_check() {
         ("--board @ring.txt --format json", "", "closed"),
         ("--board 10 --piece zebra --closed --format json", "--piece zebra", "closed"),
         ("--board 1", "", "open"),
+        ("--board 30 --closed --format squares", "", "closed"),
+        ("--board 8 --start a1 --end b3", "", "closed"),
     ] {
         let line = format!("turanga tour find {find} | turanga tour check - {check}");
         assert_eq!(sandbox.ok(&line).trim(), verdict, "{line}");
@@ -47,6 +49,33 @@ fn a_list_holds_what_is_counted() {
         let listed = sandbox.json(&format!("turanga tour find {flags} --all --format json"));
         assert_eq!(listed["tours"].as_array().unwrap().len(), count);
     }
+}
+
+#[test]
+fn a_file_of_tours_gets_a_verdict_for_each() {
+    let sandbox = Sandbox::new();
+    for format in ["text", "json", "squares"] {
+        let line = format!("turanga tour find --board 3x4 --all --format {format} | turanga tour check -");
+        assert_eq!(sandbox.ok(&line), "open\n".repeat(8), "{format}");
+    }
+    sandbox.write("two.txt", "1 4 7\n6 0 2\n3 8 5\n\n1 4 7\n6 0 3\n2 8 5\n");
+    let ran = sandbox.run("turanga tour check two.txt");
+    assert!(
+        ran.status == 1 && ran.stdout.starts_with("closed\nno: step") && ran.stderr.contains("3x3, with 1 hole"),
+        "{ran:?}"
+    );
+    sandbox.fails("turanga tour show two.txt", 2, "2 tours");
+}
+
+#[test]
+fn a_tour_ends_where_asked() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.ok("turanga tour find --board 3x4 --start 0,0 --end 1,0 --all --format squares");
+    assert_eq!(listed, "a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2\n");
+    assert!(sandbox.ok("turanga tour find --board 100 --end c3 --format squares").ends_with(" c3\n"));
+    assert_eq!(sandbox.ok("turanga tour count --board 5 --end corner"), "304\n");
+    sandbox.fails("turanga tour find --board 1000 --start a1 --end b2", 1, "colour");
+    sandbox.fails("turanga tour find --board 8 --start a1 --end a1", 2, "closed");
 }
 
 #[test]

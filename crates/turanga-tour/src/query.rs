@@ -9,9 +9,11 @@ pub struct Query {
     pub piece: Piece,
     /// `None` is any square.
     pub start: Option<Square>,
+    /// `None` is any square.
+    pub end: Option<Square>,
     /// Cycles only. Otherwise paths, whether or not they could close.
     pub is_closed: bool,
-    /// Whether a tour and its reverse are two. With a start they always are.
+    /// Whether a tour and its reverse are two. With a start or an end they always are.
     pub is_directed: bool,
 }
 
@@ -27,8 +29,20 @@ impl Query {
         if !moves.iter().all(is_mirrored) {
             bail!(InvalidInput, "the steps {} are not symmetric; tours take a leaper or a compound", self.piece);
         }
-        let is_directed = self.is_directed || start.is_some();
-        Ok(Setting { board, piece: self.piece.clone(), moves, start, is_closed: self.is_closed, is_directed })
+        let end = self.end.map(|square| board.place("end", square)).transpose()?;
+        if start.is_some() && start == end && board.squares() > 1 {
+            bail!(
+                InvalidInput,
+                "a tour visits each square once, so it cannot end on its start; for a cycle, ask for a closed tour"
+            );
+        }
+        let is_reversed = start.is_none() && end.is_some();
+        let (start, end) = (start.or(end), start.and(end).filter(|_| board.squares() > 1));
+        // Between two neighbours every path closes.
+        let closes = start.zip(end).is_some_and(|(start, end)| board.neighbours(end, &moves).any(|next| next == start));
+        let is_closed = self.is_closed && !(closes && board.squares() > 2);
+        let (piece, is_directed) = (self.piece.clone(), self.is_directed || start.is_some());
+        Ok(Setting { board, piece, moves, start, end, is_reversed, is_closed, is_directed })
     }
 }
 
@@ -38,6 +52,10 @@ pub(crate) struct Setting {
     pub piece: Piece,
     pub moves: Vec<Point>,
     pub start: Option<Place>,
+    /// Only beside a start. With a closed tour, only where the two cannot be joined.
+    pub end: Option<Place>,
+    /// Whether the start stands for the end that was asked for, so that each path is to be turned round.
+    pub is_reversed: bool,
     pub is_closed: bool,
     pub is_directed: bool,
 }

@@ -71,6 +71,12 @@ impl Tour {
         Ok(Rules::new(self.size(), piece)?.check(self.path(), |_| true))
     }
 
+    pub(crate) fn reversed(mut self) -> Self {
+        self.path.reverse();
+        (1..).zip(&self.path).for_each(|(number, &cell)| self.numbers[cell as usize] = number);
+        self
+    }
+
     pub(crate) fn piece(&self) -> &Piece {
         &self.piece
     }
@@ -169,7 +175,7 @@ impl Rules {
         )))
     }
 
-    fn allows(&self, from: Place, to: Place) -> bool {
+    pub(crate) fn allows(&self, from: Place, to: Place) -> bool {
         self.moves.binary_search(&(point(to) - point(from))).is_ok()
     }
 }

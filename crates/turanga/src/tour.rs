@@ -67,6 +67,11 @@ impl Tours {
         Self { query: Query { start: Some(square), ..self.query }, ..self }
     }
 
+    /// Takes only the tours that end on this square. They are directed too.
+    pub fn end(self, square: Square) -> Self {
+        Self { query: Query { end: Some(square), ..self.query }, ..self }
+    }
+
     /// Takes only cycles.
     pub fn closed(self, is_closed: bool) -> Self {
         Self { query: Query { is_closed, ..self.query }, ..self }
@@ -94,8 +99,8 @@ impl Tours {
 
     /// A tour, or the reason why there is none.
     ///
-    /// The knight on a rectangle of up to 10^8 squares always gets an answer, in linear time. Masks and other pieces
-    /// are searched, which may end in [`ErrorKind::GaveUp`](crate::ErrorKind::GaveUp).
+    /// The knight on a rectangle of up to 10^8 squares always gets an answer, in linear time. Masks, other pieces
+    /// and tours with both ends given are searched, which may end in [`ErrorKind::GaveUp`](crate::ErrorKind::GaveUp).
     pub fn find(&self, board: &Board) -> Result<Answer> {
         self.find_with_progress(board, |_| ControlFlow::Continue(()))
     }

@@ -19,6 +19,7 @@ fn settings_choose_what_is_counted_and_listed() {
         ("A169696", Tours::new(), "3x4", 8u32),
         ("A165134", Tours::new().directed(true), "5", 1728),
         ("A165134", Tours::new().start(Square::TopLeft), "5", 304),
+        ("A165134", Tours::new().end(Square::BottomRight), "5", 304),
         ("A070030", Tours::new().closed(true), "3x10", 16),
         ("A003763", Tours::new().piece(Piece::WAZIR).closed(true), "4", 6),
     ] {
@@ -70,6 +71,8 @@ fn a_tour_is_read_checked_and_written() {
     assert_eq!((ring.to_string().as_str(), ring.number(1, 1), ring.number(3, 0)), (RING, None, None));
     assert_eq!((ring.board(), ring.board().squares()), (Board::mask("...\n.#.\n...").unwrap(), Some(8)));
     assert_eq!(ring.grid("devanagari".parse().unwrap()).to_string(), "१ ४ ७\n६ # २\n३ ८ ५\n");
+    assert_eq!(Tour::read_all([RING, RING].join("\n"), &Piece::KNIGHT), Ok(vec![Ok(ring.clone()); 2]));
+    assert_eq!(Board::mask_with_hole("000\n010\n000", "1"), Ok(ring.board()));
     assert_eq!(Numerals::Roman.write(14), "XIV");
 
     assert!(ring.with_piece(&"knight+king".parse().unwrap()).unwrap().is_ok());

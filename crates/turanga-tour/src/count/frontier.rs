@@ -10,7 +10,7 @@ use crate::tour::point;
 /// A square, numbered in the order in which squares are taken.
 type Vertex = i64;
 
-/// An open tour is a cycle through one more vertex, which is next to every square. It keeps slot 0.
+/// An open tour is a cycle through one more vertex, which is next to every square that may end it. It keeps slot 0.
 const OUTSIDE: Vertex = -1;
 
 /// The steps of each column of a strip.
@@ -80,26 +80,26 @@ impl<'a> Frontier<'a> {
         let mut singles = slots_of(&slots, onward);
         let mut pairs: Vec<_> = singles.iter().flat_map(|&a| singles.iter().map(move |&b| (a, b))).collect();
         pairs.retain(|(a, b)| a < b);
-        let start = self.strip.start.and_then(|start| self.vertex(start));
-        if start == Some(square) {
+        if self.is_end(square) {
             singles.retain(|&slot| slot == 0);
             pairs.retain(|&(slot, _)| slot == 0);
         }
-        // Until the start is taken, room is kept for its edge to the outside.
-        let pending = start.filter(|&start| start > square);
-        let folds = self.is_symmetric && self.is_balanced(square) && pending.is_none_or(|at| self.mirror(at) == at);
+        // Until a given end is taken, room is kept for its edge to the outside.
+        let pending =
+            Vec::from_iter(self.strip.ends.iter().filter_map(|&end| self.vertex(end)).filter(|&end| end > square));
+        let folds = self.is_symmetric && self.is_balanced(square) && pending.iter().all(|&at| self.mirror(at) == at);
         Some(Step {
             own,
             singles,
             pairs,
-            endings: if pending.is_some() { Vec::new() } else { self.endings(square, &slots) },
+            endings: if pending.is_empty() { self.endings(square, &slots) } else { Vec::new() },
             counted: std::mem::replace(&mut self.has_begun, true).then(|| self.complete()),
             degree_checks: self
                 .vertices
                 .iter()
                 .filter_map(|&vertex| self.degree_check(vertex, square, &slots))
                 .collect(),
-            reserved: slots_of(&slots, pending.into_iter().flat_map(|start| [OUTSIDE, start])),
+            reserved: slots_of(&slots, pending.iter().copied().chain(pending.first().map(|_| OUTSIDE))),
             renumbered: self.renumbering(&slots, |vertex| vertex),
             mirrored: self.renumbering(&slots, |vertex| if folds { self.mirror(vertex) } else { vertex }),
         })
@@ -152,7 +152,12 @@ impl<'a> Frontier<'a> {
         let Point { row, column } = self.point(square);
         let places = self.board.neighbours((row as usize, column as usize), &self.strip.moves);
         let squares = places.filter_map(|place| self.vertex(point(place)));
-        squares.filter(|&vertex| vertex > taken).chain((!self.strip.is_closed).then_some(OUTSIDE)).collect()
+        let may_end = !self.strip.is_closed && (self.strip.ends.len() < 2 || self.is_end(square));
+        squares.filter(|&vertex| vertex > taken).chain(may_end.then_some(OUTSIDE)).collect()
+    }
+
+    fn is_end(&self, square: Vertex) -> bool {
+        self.strip.ends.contains(&self.point(square))
     }
 
     fn squares(&self, first: Vertex, length: i64) -> impl Iterator<Item = Vertex> {

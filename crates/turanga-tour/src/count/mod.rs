@@ -12,11 +12,11 @@ mod step;
 mod strip;
 mod transfer;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use turanga_core::{Board, Result, bail, error, text};
+use turanga_core::{Board, Remedy, Result, bail, error, text};
 
 use self::frontier::StripSteps;
 use self::product::Product;
@@ -48,40 +48,40 @@ impl Query {
         memory: u64,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<BigUint>> {
-        let sources = boards.iter().map(|board| Source::new(&self.on(board)?, memory)).collect::<Result<Vec<_>>>()?;
-        let mut lengths = BTreeMap::<&Strip, BTreeSet<i64>>::new();
-        for source in &sources {
-            if let Source::Strip { strip, length, .. } = source {
-                lengths.entry(strip).or_default().insert(*length);
+        let (mut counts, mut strips) = (vec![BigUint::ZERO; boards.len()], BTreeMap::<Strip, Vec<_>>::new());
+        for (index, board) in boards.iter().enumerate() {
+            match Source::new(&self.on(board)?, memory)? {
+                Source::Known(count) => counts[index] = count.into(),
+                Source::Strip { strip, length, directions } => {
+                    strips.entry(strip).or_default().push((length, index, directions))
+                }
             }
         }
-        // Every frontier is followed first, so that a refusal comes at once.
-        let strips =
-            lengths.into_iter().map(|(strip, lengths)| Ok((strip, column_steps(strip, &Vec::from_iter(lengths))?)));
-        let strips = strips.collect::<Result<Vec<_>>>()?;
+        strips.values_mut().for_each(|boards| boards.sort_unstable());
 
         // Each row multiplies the states by some tens.
-        let weight = |strip: &Strip, strip_steps: &StripSteps| {
-            strip_steps.columns.len() as f64 * 30f64.powi(strip.height as i32)
+        let weight = |(strip, boards): (&Strip, &Vec<(i64, _, _)>)| {
+            boards[boards.len() - 1].0 as f64 * 30f64.powi(strip.height as i32)
         };
-        let total: f64 = strips.iter().map(|(strip, strip_steps)| weight(strip, strip_steps)).sum();
-        let (mut tours, mut done) = (BTreeMap::new(), 0.0);
-        for (strip, strip_steps) in &strips {
-            let mut report = |share: f64| progress((done + share * weight(strip, strip_steps)) / total);
-            tours.insert(*strip, Product::new(strip_steps, memory, &mut report).run()?);
-            done += weight(strip, strip_steps);
+        let (total, mut done, mut held) = (strips.iter().rev().map(weight).sum::<f64>(), 0.0, 0);
+        // The widest goes first, so that a refusal comes at once.
+        for entry @ (strip, boards) in strips.iter().rev() {
+            let steps = strip_steps(strip, &Vec::from_iter(boards.iter().map(|&(length, ..)| length)))?;
+            let mut report = |share: f64| progress((done + share * weight(entry)) / total);
+            let tours = Product::new(&steps, memory, held, &mut report).run()?;
+            for &(length, index, directions) in boards {
+                counts[index] = &tours[length as usize - 1] * directions;
+                held += counts[index].bits() as usize / 8;
+            }
+            done += weight(entry);
         }
-        let count = |source: &Source| match source {
-            Source::Known(count) => BigUint::from(*count),
-            Source::Strip { strip, length, directions } => &tours[strip][*length as usize - 1] * *directions,
-        };
-        Ok(sources.iter().map(count).collect())
+        Ok(counts)
     }
 }
 
 impl Source {
     fn new(setting: &Setting, memory: u64) -> Result<Self> {
-        if theory::colour_count(setting).is_some() {
+        if theory::colour_count(setting).or_else(|| theory::ends_apart(setting)).is_some() {
             return Ok(Self::Known(0));
         }
         if setting.board.cells() > MAX_CELLS {
@@ -92,11 +92,11 @@ impl Source {
         if setting.board.squares() == 1 {
             return Ok(Self::Known(u8::from(!setting.is_closed)));
         }
-        if setting.is_knight_on_rectangle() && strip.start.is_none() {
+        if setting.is_knight_on_rectangle() && strip.ends.is_empty() {
             check_memory(&strip, length, memory)?;
         }
         // A path with a given start has only one direction.
-        let directions = if setting.is_directed && strip.start.is_none() { 2 } else { 1 };
+        let directions = if setting.is_directed && strip.ends.is_empty() { 2 } else { 1 };
         Ok(Self::Strip { strip, length, directions })
     }
 }
@@ -106,16 +106,15 @@ fn check_memory(strip: &Strip, length: i64, memory: u64) -> Result<()> {
         let needed = (arrivals * BYTES_PER_ARRIVAL) as u64;
         if (height, is_closed) == (strip.height, strip.is_closed) && length >= least_length && needed > memory {
             let [needed, memory] = [needed, memory].map(|size| text::format_bytes(size as f64));
-            bail!(
-                TooLarge,
-                "counting on {height}x{length} needs over {needed}, and the memory limit is {memory}; allow more"
-            );
+            let cause =
+                error!(TooLarge, "counting on {height}x{length} needs over {needed}, and the memory limit is {memory}");
+            return Err(cause.with_remedies([Remedy::Memory]));
         }
     }
     Ok(())
 }
 
-fn column_steps(strip: &Strip, lengths: &[i64]) -> Result<StripSteps> {
+fn strip_steps(strip: &Strip, lengths: &[i64]) -> Result<StripSteps> {
     StripSteps::new(strip, lengths).ok_or_else(|| {
         error!(
             TooLarge,

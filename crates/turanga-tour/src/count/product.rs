@@ -1,7 +1,7 @@
 //! The product of the transfer matrices along a strip, within a limit of memory.
 
 use num_bigint::BigUint;
-use turanga_core::{Result, bail, text};
+use turanga_core::{Remedy, Result, bail, error, text};
 
 use super::frontier::StripSteps;
 use super::state::State;
@@ -21,7 +21,7 @@ struct Column {
 }
 
 pub struct Product<'a> {
-    strip_steps: &'a StripSteps,
+    steps: &'a StripSteps,
     memory: u64,
     /// Takes the share of the columns that is done.
     progress: Progress<'a>,
@@ -29,19 +29,22 @@ pub struct Product<'a> {
     counts: Counts,
     /// The bytes of the matrices that are being kept.
     kept: usize,
+    /// The bytes of the finished counts, of this strip and of earlier ones.
+    held: usize,
     /// For each column so far, the tours that end with it.
     tours: Vec<BigUint>,
 }
 
 impl<'a> Product<'a> {
-    pub fn new(strip_steps: &'a StripSteps, memory: u64, progress: Progress<'a>) -> Self {
+    pub fn new(steps: &'a StripSteps, memory: u64, held: usize, progress: Progress<'a>) -> Self {
         Self {
-            strip_steps,
+            steps,
             memory,
             progress,
             states: vec![State::BLANK],
             counts: Counts::one(),
             kept: 0,
+            held,
             tours: Vec::new(),
         }
     }
@@ -49,7 +52,7 @@ impl<'a> Product<'a> {
     /// The undirected tours of each length that is asked for, at the index of its last column.
     pub fn run(mut self) -> Result<Vec<BigUint>> {
         let mut sizes = Vec::new();
-        while self.tours.len() < self.strip_steps.columns.len() {
+        while self.tours.len() < self.steps.columns.len() {
             let is_steady = sizes.iter().nth_back(PERIOD - 1) == Some(&self.states.len());
             sizes.push(self.states.len());
             if is_steady && self.periods_ahead() > 1 && self.has_room_for_a_period() {
@@ -81,7 +84,7 @@ impl<'a> Product<'a> {
     }
 
     fn column(&mut self, keeps_transfers: bool) -> Result<Column> {
-        let steps = &self.strip_steps.kinds[self.strip_steps.columns[self.tours.len()]];
+        let steps = &self.steps.kinds[self.steps.columns[self.tours.len()]];
         let mut transfers = Vec::new();
         for (done, step) in steps.iter().enumerate() {
             self.report(done as f64 / steps.len() as f64)?;
@@ -91,7 +94,7 @@ impl<'a> Product<'a> {
                 transfers.push(transfer);
             }
         }
-        let complete = self.states.iter().position(|&state| state == self.strip_steps.complete);
+        let complete = self.states.iter().position(|&state| state == self.steps.complete);
         self.end_column(complete)?;
         Ok(Column { transfers, complete })
     }
@@ -123,35 +126,36 @@ impl<'a> Product<'a> {
     }
 
     fn end_column(&mut self, complete: Option<usize>) -> Result<()> {
-        self.tours.push(complete.map(|index| self.counts.get(index)).unwrap_or_default());
+        let count = complete.map(|index| self.counts.get(index)).unwrap_or_default();
+        // The caller takes a copy.
+        self.held += 2 * count.bits() as usize / 8;
+        self.tours.push(count);
         self.report(0.0)
     }
 
     fn periods_ahead(&self) -> usize {
-        let ahead = &self.strip_steps.columns[self.tours.len()..];
+        let ahead = &self.steps.columns[self.tours.len()..];
         ahead.chunks_exact(PERIOD).take_while(|&period| period == &ahead[..PERIOD]).count()
     }
 
     /// A generous guess, since going without the matrices only costs time.
     fn has_room_for_a_period(&self) -> bool {
-        let steps = PERIOD * self.strip_steps.kinds[self.strip_steps.columns[self.tours.len()]].len();
+        let steps = PERIOD * self.steps.kinds[self.steps.columns[self.tours.len()]].len();
         self.reserve(self.states.len() * (steps + 4) * 48 + 4 * self.counts.bytes()).is_ok()
     }
 
     fn reserve(&self, bytes: usize) -> Result<()> {
-        if (bytes + self.kept + size_of_val(&self.states[..]) + self.counts.bytes()) as u64 > self.memory {
-            bail!(
-                TooLarge,
-                "the count reached the memory limit of {} in column {} of {}; allow more, or choose a smaller board",
-                text::format_bytes(self.memory as f64),
-                self.tours.len() + 1,
-                self.strip_steps.columns.len()
-            );
+        if (bytes + self.kept + self.held + size_of_val(&self.states[..]) + self.counts.bytes()) as u64 > self.memory {
+            let (limit, column, columns) =
+                (text::format_bytes(self.memory as f64), self.tours.len() + 1, self.steps.columns.len());
+            let cause =
+                error!(TooLarge, "the count reached the memory limit of {limit} in column {column} of {columns}");
+            return Err(cause.with_remedies([Remedy::Memory]));
         }
         Ok(())
     }
 
     fn report(&mut self, share_of_column: f64) -> Result<()> {
-        report(self.progress, (self.tours.len() as f64 + share_of_column) / self.strip_steps.columns.len() as f64)
+        report(self.progress, (self.tours.len() as f64 + share_of_column) / self.steps.columns.len() as f64)
     }
 }

@@ -12,7 +12,8 @@ pub struct Strip {
     pub height: i64,
     pub moves: Vec<Point>,
     pub holes: BTreeSet<Point>,
-    pub start: Option<Point>,
+    /// The squares on which a path must start or end: none, one or two.
+    pub ends: Vec<Point>,
     pub is_closed: bool,
 }
 
@@ -23,20 +24,25 @@ impl Strip {
         let turn = |point: Point| if rows > columns { Point::new(point.column, point.row) } else { point };
         let point = |(row, column)| turn(Point::new(row as i64, column as i64));
         let Point { row: height, column: mut length } = point(setting.board.size());
-        let (mut holes, mut start) = (BTreeSet::new(), setting.start.map(point));
+        let mut holes = BTreeSet::new();
+        let mut ends =
+            Vec::from_iter(setting.start.into_iter().chain(setting.end).filter(|_| !setting.is_closed).map(point));
         if setting.board.has_holes() {
             let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
             holes.extend(places.filter(|&place| !setting.board.contains(place)).map(point));
             while (0..height).all(|row| holes.contains(&Point::new(row, length - 1))) {
                 length -= 1;
             }
-        } else {
+        } else if let Some(&start) = ends.first() {
             // A start near the far end is the same start on every length, once it is mirrored.
-            start = start.map(|at| Point::new(at.row.min(height - 1 - at.row), at.column.min(length - 1 - at.column)));
+            let mirror = |at, start, side| if 2 * start < side { at } else { side - 1 - at };
+            for at in &mut ends {
+                *at = Point::new(mirror(at.row, start.row, height), mirror(at.column, start.column, length));
+            }
         }
         let (mut moves, is_closed) = (Vec::from_iter(setting.moves.iter().copied().map(turn)), setting.is_closed);
         moves.sort_unstable();
-        (Self { height, moves, holes, start: start.filter(|_| !is_closed), is_closed }, length)
+        (Self { height, moves, holes, ends, is_closed }, length)
     }
 
     pub fn mirror(&self, point: Point) -> Point {

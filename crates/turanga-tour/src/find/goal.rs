@@ -50,11 +50,19 @@ impl Goal {
             starts.retain(|&start| {
                 odd == even || !is_closed && odd.abs_diff(even) == 1 && colours[start] == (odd > even)
             });
+            if let (Finish::On(end), Some(&start)) = (finish, starts.first())
+                && (colours[start] == colours[graph.square(end)]) != (odd != even)
+            {
+                let (start, end) = (name(start), name(graph.square(end)));
+                return Err(NoTour(format!(
+                    "moves alternate between two colours, so no tour from {start} ends on that of {end}"
+                )));
+            }
             if starts.is_empty() {
                 let (more, fewer) = (odd.max(even), odd.min(even));
                 let hence = match more - fewer {
                     1 if is_closed => "so no tour closes",
-                    1 => "so a tour starts on one of the first",
+                    1 => "so a tour starts and ends on one of the first",
                     _ => "so no tour takes them all",
                 };
                 return Err(NoTour(format!("moves alternate between {more} squares and the other {fewer}, {hence}")));

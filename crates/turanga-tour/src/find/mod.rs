@@ -31,7 +31,7 @@ const SQUARES_PER_REPORT: usize = 1 << 16;
 impl Query {
     /// A tour, or why there is none. Other seeds give other tours.
     ///
-    /// The knight on a rectangle always gets an answer. Anything else is searched, and gives up after `time_limit`.
+    /// The knight on a rectangle always gets an answer, unless both ends are given. Anything else is searched, and gives up after `time_limit`.
     /// `progress` takes the share of the work or of the time limit that is used, and may cancel.
     pub fn find(
         &self,
@@ -45,10 +45,11 @@ impl Query {
             return Ok(Err(obstacle));
         }
         let rules = Rules::new(setting.board.size(), &setting.piece)?;
-        if setting.is_knight_on_rectangle() && setting.board.cells() >= construct::MIN_SQUARES {
+        let is_certain = setting.is_knight_on_rectangle() && setting.end.is_none();
+        if is_certain && setting.board.cells() >= construct::MIN_SQUARES {
             return construct(&setting, &rules, rng, &mut progress).map(Ok);
         }
-        let time_limit = if setting.is_knight_on_rectangle() { Duration::MAX } else { time_limit };
+        let time_limit = if is_certain { Duration::MAX } else { time_limit };
         let mut poll = timed(time_limit, &mut progress);
         let goal = match goal(&setting)? {
             Ok(goal) => goal,
@@ -99,13 +100,15 @@ fn goal(setting: &Setting) -> Result<Result<Goal, NoTour>> {
         bail!(TooLarge, "the board is too large to search; the limit is {MAX_SEARCHED_MOVES} squares times moves");
     }
     let graph = Graph::new(&setting.board, &setting.moves);
-    Ok(Goal::new(graph, setting.start, if setting.is_closed { Finish::Closed } else { Finish::Anywhere }))
+    let finish = if setting.is_closed { Finish::Closed } else { setting.end.map_or(Finish::Anywhere, Finish::On) };
+    Ok(Goal::new(graph, setting.start, finish))
 }
 
 /// A fault here is a fault of the program, and must never read as "no tour".
 fn checked(setting: &Setting, rules: &Rules, path: impl IntoIterator<Item = Place>) -> Result<Tour> {
     let tour = rules.check(path, |place| !setting.board.contains(place));
-    tour.map_err(|fault| error!(Mismatch, "the tour that was found fails its check: {fault}; please report this"))
+    tour.map(|tour| if setting.is_reversed { tour.reversed() } else { tour })
+        .map_err(|fault| error!(Mismatch, "the tour that was found fails its check: {fault}; please report this"))
 }
 
 /// The poll of a search that begins now.

@@ -1,116 +1,159 @@
-//! Finding the rows of a tour among titles, brackets and separators.
-
-use turanga_core::{Result, Square, bail};
+//! Splitting text into the rows of grids, and the lines of words between them.
 
 use crate::numerals::{parse_decimal, parse_roman};
 
-const CLOSING: [char; 3] = [']', ')', '}'];
+pub const OPENING: [char; 3] = ['[', '(', '{'];
+pub const CLOSING: [char; 3] = [']', ')', '}'];
+const SEPARATORS: [char; 7] = [',', ';', '\t', '|', '&', '│', '║'];
+const HOLES: [&str; 9] = ["#", "##", "*", "**", "x", "xx", "null", "none", "nan"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
     Number(u32),
     Hole,
-    /// As in chess, both from 1.
-    Square {
-        file: u32,
-        rank: u32,
-    },
+    /// An empty cell, a dash or a dot: a hole, or only layout.
+    Blank,
 }
 
-pub struct Row {
+pub struct Row<'a> {
     pub line: usize,
     pub items: Vec<Item>,
+    /// How many of its words are not items, and the first of them. With any, it is a title or a faulty row.
+    pub words: usize,
+    pub word: &'a str,
+    /// Whether something other than a row came before it, as it does before a new tour.
+    pub follows_break: bool,
 }
 
-/// A line with a word in it: a title, unless it turns out to be a row with a slip of the pen.
-struct Prose<'a> {
-    line: usize,
-    word: &'a str,
-    words: usize,
-    items: usize,
+impl Row<'_> {
+    pub fn numbers(&self) -> impl Iterator<Item = u32> + Clone {
+        self.items.iter().filter_map(|&item| if let Item::Number(number) = item { Some(number) } else { None })
+    }
 }
 
-/// Every row has an item, and some row has more than holes.
-pub fn rows(text: &str) -> Result<Vec<Row>> {
-    let (mut rows, mut prose) = (Vec::<Row>::new(), Vec::new());
-    let (mut depth, mut is_unfinished) = (0, false);
-    for (line, content) in (1..).zip(text.lines().map(without_labels)) {
+/// Every row has an item.
+pub fn rows(text: &str) -> Vec<Row<'_>> {
+    let (mut rows, is_roman) = (Vec::<Row>::new(), is_roman(text));
+    let (mut depth, mut is_unfinished, mut follows_break) = (0, false, true);
+    let pieces = (1..).zip(text.lines()).flat_map(|(line, text)| {
+        text.split_inclusive("]]").chain(text.is_empty().then_some("")).map(move |text| (line, text))
+    });
+    for (line, piece) in pieces {
+        let content = without_labels(piece);
         depth += content.matches('[').count() as i64 - content.matches(']').count() as i64;
-        let has_digits = words(content).any(|word| parse_decimal(word).is_some());
-        let item = |word| parse_item(word, has_digits);
-        if let Some(word) = words(content).find(|word| item(word).is_none()) {
-            let items = words(content).filter_map(item).count();
-            prose.push(Prose { line, word, words: words(content).count() - items, items });
+        let has_digits = content.chars().any(char::is_numeric);
+        let read = |part| {
+            (Row { line, items: Vec::new(), words: 0, word: "", follows_break: false }).with_items(
+                part,
+                is_roman && !has_digits,
+                depth > 0,
+            )
+        };
+        let parts: Vec<_> =
+            content.split_inclusive(CLOSING).map(|part| (read(part), part.ends_with(CLOSING))).collect();
+        let is_frame = !has_digits
+            && content.contains(['+', '|'])
+            && !content.contains(char::is_alphabetic)
+            && !content.contains('#');
+        if is_frame || parts.iter().any(|(row, _)| row.words > 0) || parts.iter().all(|(row, _)| row.items.is_empty()) {
+            rows.extend(Some(read(content)).filter(|row| row.words > 0 && !row.items.is_empty()));
+            (follows_break, is_unfinished) = (true, false);
             continue;
         }
-        for part in split_rows(content) {
-            let items: Vec<Item> = words(part).filter_map(item).collect();
-            let has_items = !items.is_empty();
+        for (row, is_closed) in parts {
+            let has_items = !row.items.is_empty();
             match rows.last_mut() {
-                Some(row) if is_unfinished => row.items.extend(items),
-                _ if has_items => rows.push(Row { line, items }),
+                Some(last) if is_unfinished => last.items.extend(row.items),
+                _ if has_items => rows.push(Row { follows_break: std::mem::take(&mut follows_break), ..row }),
                 _ => {}
             }
             // Programs that print nested lists break their lines anywhere.
-            is_unfinished = (is_unfinished || has_items) && depth > 1 && !part.ends_with(CLOSING);
+            is_unfinished = (is_unfinished || has_items) && depth > 1 && !is_closed;
         }
+        follows_break |= content.ends_with("]]");
     }
-    let has_squares = |row: &Row| row.items.iter().any(|&item| item != Item::Hole);
-    let width = rows.iter().find(|row| has_squares(row)).map(|row| row.items.len());
-    // A line of `#` that does not fit the grid is an ornament.
-    rows.retain(|row| has_squares(row) || Some(row.items.len()) == width);
-    let grid_lines = rows.first().zip(rows.last()).map_or(0..0, |(first, last)| first.line..last.line);
-    let is_row = |prose: &&Prose| match width {
-        _ if grid_lines.contains(&prose.line) => prose.items > 1,
-        Some(width) => prose.items > prose.words && prose.items + prose.words >= width,
-        None => prose.items > prose.words,
-    };
-    if let Some(Prose { line, word, .. }) = prose.iter().find(is_row) {
-        let word: String = word.chars().take(20).collect();
-        bail!(InvalidInput, "line {line}: `{word}` is not a number or a square; correct it, or remove the line");
-    }
-    Ok(rows)
+    rows
 }
 
-/// Drops what stands around a nested list, such as the keys of a JSON object.
+/// Whether Roman numerals outnumber the others. If not, `c` and `d` are labels, and `X` is a hole.
+fn is_roman(text: &str) -> bool {
+    let words = text
+        .split(|c: char| !c.is_ascii_alphabetic())
+        .filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("x"));
+    let romans = words.filter_map(parse_roman).count();
+    romans > 0 && digit_runs(text).nth(romans - 1).is_none()
+}
+
+pub fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty())
+}
+
+/// Drops what stands around a nested list, such as the keys of a JSON object, and before a row, as `[1,]` or `Row 1:`.
 fn without_labels(line: &str) -> &str {
     let start = line.find("[[").or_else(|| line.find("{{")).unwrap_or(0);
     let end = line.rfind("]]").or_else(|| line.rfind("}}")).filter(|&end| end >= start);
-    &line[start..end.map_or(line.len(), |end| end + 2)]
+    let line = &line[start..end.map_or(line.len(), |end| end + 2)];
+    let is_label =
+        |label: &str| label.chars().filter(|&c| c == ',').count() == 0 && label.split_whitespace().count() <= 2;
+    let labelled = line.split_once(",]").or_else(|| line.split_once(": ")).filter(|(label, rest)| {
+        is_label(label)
+            && label.contains(char::is_numeric)
+            && !rest.contains(char::is_alphabetic)
+            && !rest.contains(':')
+    });
+    labelled.map_or(line, |(_, rest)| rest)
 }
 
-/// A closing bracket ends a row, and so does a space between pairs: `0,0 1,2`.
-fn split_rows(line: &str) -> Vec<&str> {
-    let is_pair = |part: &str| part.contains(',') && words(part).count() == 2;
-    if line.split_whitespace().all(is_pair) {
-        line.split_whitespace().collect()
-    } else {
-        line.split_inclusive(CLOSING).collect()
+impl<'a> Row<'a> {
+    fn with_items(mut self, text: &'a str, is_roman: bool, is_in_list: bool) -> Self {
+        let is_separated =
+            !is_in_list && text.contains(SEPARATORS) && !text.contains(OPENING) && !text.contains(CLOSING);
+        let mut letters = Vec::new();
+        for field in text.split(SEPARATORS) {
+            if is_separated && field.trim().trim_matches('"').is_empty() {
+                self.items.push(Item::Blank);
+            }
+            // A backslash begins a command of TeX.
+            for word in field.split_whitespace().filter(|word| !word.starts_with('\\')) {
+                let word = word.trim_matches(|c| OPENING.contains(&c) || CLOSING.contains(&c) || c == '"' || c == '\'');
+                if let Some(item) = item(word, is_roman) {
+                    self.items.push(item);
+                    continue;
+                }
+                for part in word.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()) {
+                    match item(part, is_roman) {
+                        Some(item) => self.items.push(item),
+                        None => letters.push((self.items.len(), part)),
+                    }
+                }
+            }
+        }
+        // One letter before or after a row of numbers is its label.
+        let is_number = |item: &Item| matches!(item, Item::Number(_));
+        let is_label = |&(at, word): &(usize, &str)| {
+            let (before, after) = self.items.split_at(at);
+            word.len() == 1 && before.iter().any(is_number) != after.iter().any(is_number)
+        };
+        if letters.len() > 2 || !letters.iter().all(is_label) {
+            (self.words, self.word) = (letters.len(), letters[0].1);
+        }
+        self
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let parts = text.split(|c: char| !c.is_alphanumeric() && c != '#' && c != '.');
-    parts.flat_map(|part| without_zero_fraction(part).split('.')).filter(|word| !word.is_empty())
-}
-
-/// Spreadsheets write 12 as `12.0`. Any other point is a separator.
-fn without_zero_fraction(part: &str) -> &str {
-    part.split_once('.')
-        .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'))
-        .map_or(part, |split| split.0)
-}
-
-/// Beside digits, a letter is not a Roman numeral: `4 x 8` is a title.
-fn parse_item(word: &str, beside_digits: bool) -> Option<Item> {
-    let number = parse_decimal(word).or_else(|| parse_roman(word).filter(|_| !beside_digits));
-    number.map(Item::Number).or_else(|| match word {
-        "#" | "null" => Some(Item::Hole),
-        _ if !word.ends_with(|c: char| c.is_ascii_digit()) => None,
-        // Chess players write the knight before its square.
-        _ => match word.strip_prefix('N').unwrap_or(word).parse().or_else(|_| word.parse()) {
-            Ok(Square::Chess(file, rank @ 1..)) => Some(Item::Square { file, rank }),
-            _ => None,
+fn item(word: &str, is_roman: bool) -> Option<Item> {
+    if word.is_empty() {
+        return None;
+    }
+    // Spreadsheets and NumPy write 12 as `12.0` or `1.2e+01`.
+    let whole = || word.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && (word.contains(['.', '+', '-'])));
+    match parse_decimal(word).or_else(|| parse_roman(word).filter(|_| is_roman)) {
+        Some(number) => Some(Item::Number(number)),
+        None if HOLES.iter().any(|hole| hole.eq_ignore_ascii_case(word)) => Some(Item::Hole),
+        None if word.chars().all(|c| "-–—._·".contains(c)) => Some(Item::Blank),
+        None => match whole()? {
+            -1.0 => Some(Item::Hole),
+            value => (value >= 0.0).then_some(Item::Number(value as u32)),
         },
-    })
+    }
 }

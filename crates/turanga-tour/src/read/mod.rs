@@ -1,93 +1,90 @@
-//! Reading a tour as people write it: a grid of visit numbers, or a list of squares.
+//! Reading tours as people and programs write them, in two shapes: a grid of visit numbers, and a list of squares.
+//!
+//! A reading that makes a tour is taken, since no wrong one would. "No" is said only of a text that is surely
+//! understood, and any other is an error that shows what was read.
 
+mod grid;
 mod lines;
+mod list;
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::hash::Hash;
 
 use turanga_core::{Piece, Result, bail, text};
 
-use self::lines::{Item, Row};
-use crate::tour::Rules;
-use crate::{Answer, NoTour, Place, Tour};
+use self::lines::Row;
+use self::list::List;
+use crate::{Answer, Tour};
 
 impl Tour {
     /// Reads a grid of visit numbers, or a list of squares such as `a1 c2` or `0,0 1,2`, and checks it.
     ///
-    /// The text may be UTF-8 or UTF-16, with any separators, brackets and a title. Numbers may count from 0 or 1, in
-    /// any of the [`Numerals`](crate::Numerals). In a grid, `#` is a hole. A list's board is the smallest that
-    /// holds it.
+    /// The text may be UTF-8 or UTF-16, with any separators, brackets, labels and titles. Numbers may count from 0 or
+    /// 1, in any of the [`Numerals`](crate::Numerals). In a grid, a hole is `#`, `-`, 0, -1 or the like. A list's board
+    /// is the smallest that holds it. Text that is far from any tour gives an error, since it may have been misread.
     pub fn read(file: impl AsRef<[u8]>, piece: &Piece) -> Result<Answer> {
-        let rows = lines::rows(&text::decode(file.as_ref())?)?;
-        if let Some(path) = chess_squares(&rows).or_else(|| pairs(&rows)) {
-            let size = path.iter().fold((1, 1), |size, place| (size.0.max(place.0 + 1), size.1.max(place.1 + 1)));
-            return Ok(Rules::new(size, piece)?.check(path, |_| false));
+        match <[_; 1]>::try_from(Self::read_all(file, piece)?) {
+            Ok([only]) => Ok(only),
+            Err(all) => bail!(InvalidInput, "the text has {} tours, and one is wanted; keep only that one", all.len()),
         }
-        let Some(first) = rows.first() else {
-            bail!(InvalidInput, "there is no tour here; write a grid of visit numbers, or squares such as a1 c2");
-        };
-        if let Some(row) = rows.iter().find(|row| row.items.len() != first.items.len()) {
-            bail!(
-                InvalidInput,
-                "the row on line {} has {} numbers but the row on line {} has {}; give every square a number, \
-                 or `#` for a hole",
-                row.line,
-                row.items.len(),
-                first.line,
-                first.items.len()
-            );
+    }
+
+    /// Like [`Tour::read`], for a text with one tour or more.
+    pub fn read_all(file: impl AsRef<[u8]>, piece: &Piece) -> Result<Vec<Answer>> {
+        let text = text::decode(file.as_ref())?;
+        let rows = lines::rows(&text);
+        let numbers = |row: &Row| Vec::from_iter(row.numbers().filter(|_| row.words == 0));
+        let tours = split_tours(
+            &rows,
+            |_, row| row.follows_break,
+            |row| Some(numbers(row)).filter(|all| !grid::is_labels(all.iter().copied())).unwrap_or_default(),
+        );
+        let grids: Result<Vec<_>> = tours.into_iter().map(|rows| grid::read(rows, piece)).collect();
+
+        // The shape that accounts for most of the numbers is the text's. A square takes up to four of them.
+        let in_grids = rows.iter().filter(|row| row.words == 0).map(|row| row.numbers().count()).sum::<usize>();
+        let in_all = lines::digit_runs(&text).count();
+        if grids.is_ok() && 2 * in_grids >= in_all {
+            return grids;
         }
-        let rules = Rules::new((rows.len(), first.items.len()), piece)?;
-        let is_hole = |(row, column): Place| rows[row].items[column] == Item::Hole;
-        Ok(follow_numbers(&rows, &rules).and_then(|path| rules.check(path, is_hole)))
+        let list = List::new(&text);
+        let is_list = list.len() > if grids.is_ok() { in_grids.max(2) } else { in_grids / 5 };
+        match is_list.then(|| list.read(piece)) {
+            Some(lists) if lists.is_ok() || 2 * list.len() >= in_grids || list.len() > (in_grids / 4).max(3) => lists,
+            _ => grids,
+        }
     }
 }
 
-/// The path of a list such as `a1 c2`, whose moves may be numbered.
-fn chess_squares(rows: &[Row]) -> Option<Vec<Place>> {
-    let square = |item: &Item| match *item {
-        Item::Square { file, rank } => Some((rank as usize, file as usize)),
-        _ => None,
-    };
-    let squares: Vec<_> = rows.iter().flat_map(|row| &row.items).filter_map(square).collect();
-    let top = squares.iter().map(|&(rank, _)| rank).max()?;
-    Some(squares.into_iter().map(|(rank, file)| (top - rank, file - 1)).collect())
+/// Splits lines into tours. A new one begins where it may, if most of what follows has been seen in the last.
+fn split_tours<L, T: Eq + Hash>(
+    lines: &[L],
+    may_begin: impl Fn(&L, &L) -> bool,
+    contents: impl Fn(&L) -> Vec<T>,
+) -> Vec<&[L]> {
+    let (mut tours, mut seen, mut first, mut next) = (Vec::new(), HashSet::new(), 0, 0);
+    for part in lines.chunk_by(|before, line| !may_begin(before, line)).filter(|part| part.len() < lines.len()) {
+        let own: HashSet<T> = part.iter().flat_map(&contents).collect();
+        let repeated = own.intersection(&seen).count();
+        if repeated > 2 && 2 * repeated > own.len().min(seen.len()) {
+            tours.push(&lines[first..next]);
+            (first, seen) = (next, HashSet::new());
+        }
+        seen.extend(own);
+        next += part.len();
+    }
+    tours.push(&lines[first..]);
+    tours
 }
 
-/// The path of a list of rows and columns. Unlike a grid of two columns, it has no holes and repeats a number.
-fn pairs(rows: &[Row]) -> Option<Vec<Place>> {
-    let pair = |row: &Row| match row.items[..] {
-        [Item::Number(row), Item::Number(column)] => Some((row as usize, column as usize)),
-        _ => None,
-    };
-    let path: Vec<Place> = rows.iter().map(pair).collect::<Option<_>>()?;
-    let mut numbers: Vec<_> = path.iter().flat_map(|&(row, column)| [row, column]).collect();
-    numbers.sort_unstable();
-    let origin = usize::from(*numbers.first()? > 0);
-    let repeats = numbers.windows(2).any(|two| two[0] == two[1]);
-    repeats.then(|| path.into_iter().map(|(row, column)| (row - origin, column - origin)).collect())
+/// Whether so few of a text's numbers or squares are wrong that they are slips.
+fn is_near(wrong: usize, all: usize) -> bool {
+    wrong <= (all / 10).max(1)
 }
 
-/// The squares of a grid in the order of their numbers, or the first gap, repeat or illegal move on the way.
-fn follow_numbers(rows: &[Row], rules: &Rules) -> std::result::Result<Vec<Place>, NoTour> {
-    let mut visits = Vec::new();
-    for (row, Row { items, .. }) in rows.iter().enumerate() {
-        for (column, &item) in items.iter().enumerate() {
-            if let Item::Number(number) = item {
-                visits.push((number as usize, (row, column)));
-            }
-        }
-    }
-    visits.sort_unstable();
-    let origin = visits.first().map_or(1, |&(number, _)| number.min(1));
-    for (index, &(number, place @ (row, column))) in visits.iter().enumerate() {
-        let expected = origin + index;
-        if number > expected {
-            return Err(NoTour(format!("there is a gap: no square has the number {expected}")));
-        }
-        if let Some((_, other)) = visits.get(index + 1).filter(|&&(next, _)| next == number) {
-            return Err(NoTour(format!("{number} is repeated, at {row},{column} and at {},{}", other.0, other.1)));
-        }
-        if index > 0 {
-            rules.check_move(number, visits[index - 1].1, place)?;
-        }
-    }
-    Ok(visits.into_iter().map(|(_, place)| place).collect())
+fn excerpt(items: impl Iterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 12;
+    let show = |(index, item)| if index < SHOWN { format!("{item}") } else { "...".into() };
+    items.take(SHOWN + 1).enumerate().map(show).collect::<Vec<_>>().join(" ")
 }

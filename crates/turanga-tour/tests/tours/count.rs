@@ -58,7 +58,7 @@ fn small_rectangles_agree_with_trying_every_path() {
 #[test]
 fn masks_and_other_pieces_agree_with_trying_every_path() {
     let (mut rng, mut with_tours) = (Rng::with_seed(3), 0);
-    for _ in 0..800 {
+    for _ in 0..1000 {
         let case = Case::random(&mut rng);
         let expected = case.count();
         assert_eq!(counts(&case.query(), &[case.board()]), [expected.into()], "{case:?}");
@@ -68,12 +68,37 @@ fn masks_and_other_pieces_agree_with_trying_every_path() {
 }
 
 #[test]
+fn every_pair_of_ends_agrees_with_trying_every_path() {
+    let wazir = |rows, columns| Case { leaps: vec![(0, 1)], ..Case::knight(rows, columns) };
+    for case in [Case::knight(3, 4), Case::knight(5, 4), Case::knight(3, 7), wazir(3, 5), wazir(4, 4), wazir(1, 2)] {
+        let (squares, board) = (case.squares(), case.board());
+        for (&start, &end) in squares.iter().flat_map(|start| squares.iter().map(move |end| (start, end))) {
+            for is_closed in [false, true] {
+                let case =
+                    Case { start: Some(start).filter(|_| start != end), end: Some(end), is_closed, ..case.clone() };
+                let expected = case.count();
+                assert_eq!(counts(&case.query(), std::slice::from_ref(&board)), [expected.into()], "{case:?}");
+                let found =
+                    case.query().find(&board, 0, turanga_tour::TIME_LIMIT, |_| ControlFlow::Continue(())).unwrap();
+                assert_eq!(found.inspect(|tour| case.assert_is_tour(tour)).is_ok(), expected > 0, "{case:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_list_of_lengths_agrees_with_each_alone() {
     let mut rng = Rng::with_seed(4);
     let starts = [None, Some(Square::BottomRight), Some(Square::At(1, 2)), Some(Square::Centre)];
     for (round, start) in starts.into_iter().cycle().take(24).enumerate() {
         let (rows, piece) = [(3, Piece::KNIGHT), (4, Piece::KNIGHT), (3, Piece::KING)][round % 3].clone();
-        let query = Query { piece, start, is_closed: round >= 12, is_directed: false };
+        let query = Query {
+            piece,
+            start,
+            end: [None, Some(Square::TopLeft)][round / 4 % 2],
+            is_closed: round >= 12,
+            is_directed: false,
+        };
         let lengths = (3..40).step_by(rng.usize(1..4)).filter(|_| round % 2 == 0 || rng.bool());
         let boards: Vec<_> = lengths.map(|length| Board::rectangle(rows, length).unwrap()).collect();
         let alone: Vec<_> = boards.chunks(1).flat_map(|board| counts(&query, board)).collect();

@@ -82,7 +82,7 @@ fn large_and_thin_boards() {
 #[test]
 fn masks_and_other_pieces_agree_with_trying_every_path() {
     let (mut rng, mut with_tours) = (Rng::with_seed(2), 0);
-    for seed in 0..400 {
+    for seed in 0..500 {
         let case = Case::random(&mut rng);
         let listed: Vec<_> = case.query().all(&case.board(), TIME_LIMIT, go_on).unwrap().map(Result::unwrap).collect();
         let answer = find(&case, seed);
@@ -98,7 +98,9 @@ fn masks_and_other_pieces_agree_with_trying_every_path() {
 fn larger_boards_are_searched() {
     let zebra = Case { leaps: vec![(2, 3)], is_closed: true, ..Case::knight(10, 10) };
     let pierced = Case { holes: vec![(20, 20), (7, 30)], is_closed: true, ..Case::knight(40, 40) };
-    for case in [zebra, pierced] {
+    let across = Case { start: Some((0, 0)), end: Some((0, 19)), ..Case::knight(20, 20) };
+    let inward = Case { end: Some((33, 21)), ..Case::knight(51, 61) };
+    for case in [zebra, pierced, across, inward] {
         case.assert_is_tour(&find(&case, 0).unwrap());
     }
 }

@@ -11,6 +11,7 @@ pub struct Case {
     /// Each with its shorter side first.
     pub leaps: Vec<(usize, usize)>,
     pub start: Option<Place>,
+    pub end: Option<Place>,
     pub is_closed: bool,
     pub is_directed: bool,
 }
@@ -18,7 +19,7 @@ pub struct Case {
 impl Case {
     pub fn knight(rows: usize, columns: usize) -> Self {
         let (holes, leaps) = (Vec::new(), vec![(1, 2)]);
-        Self { size: (rows, columns), holes, leaps, start: None, is_closed: false, is_directed: false }
+        Self { size: (rows, columns), holes, leaps, start: None, end: None, is_closed: false, is_directed: false }
     }
 
     /// Small enough for [`Case::count`].
@@ -38,6 +39,7 @@ impl Case {
             case.holes.extend([(row, column), (if rng.bool() { rows - 1 - row } else { row }, column)]);
         }
         case.start = rng.choice(case.squares()).filter(|_| rng.bool());
+        case.end = rng.choice(case.squares()).filter(|&end| rng.u8(..3) == 0 && Some(end) != case.start);
         case
     }
 
@@ -52,6 +54,7 @@ impl Case {
         Query {
             piece: leapers.reduce(|compound, leaper| compound.union(&leaper)).unwrap(),
             start: self.start.map(|(row, column)| Square::At(row as i64, column as i64)),
+            end: self.end.map(|(row, column)| Square::At(row as i64, column as i64)),
             is_closed: self.is_closed,
             is_directed: self.is_directed,
         }
@@ -67,6 +70,7 @@ impl Case {
         let mut path: Vec<Place> = tour.path().collect();
         assert!(path.windows(2).all(|pair| self.is_move(pair[0], pair[1])), "{self:?}");
         assert!(self.start.is_none_or(|start| path[0] == start), "{self:?}");
+        assert!(self.end.is_none_or(|end| path.last() == Some(&end)), "{self:?}");
         assert!(tour.is_closed() == self.closes(&path) && tour.is_closed() >= self.is_closed, "{self:?}");
         path.sort();
         assert!(path == self.squares(), "{self:?}");
@@ -78,20 +82,26 @@ impl Case {
         let onward = |&from: &Place| (0..squares.len()).filter(|&to| self.is_move(from, squares[to])).collect();
         let onward: Vec<Vec<usize>> = squares.iter().map(onward).collect();
         let starts = (0..squares.len()).filter(|&start| self.start.is_none_or(|place| place == squares[start]));
-        let directed: usize = (starts.take(if self.is_closed { 1 } else { usize::MAX }))
+        let directed: usize = (starts.take(if self.is_closed && self.end.is_none() { 1 } else { usize::MAX }))
             .map(|start| {
-                let may_end = |end| !self.is_closed || squares.len() > 2 && onward[start].contains(&end);
+                let closes = |end| squares.len() > 2 && onward[start].contains(&end);
+                let may_end =
+                    |end: usize| self.end.is_none_or(|place| place == squares[end]) && (!self.is_closed || closes(end));
                 completions(&onward, start, 1 << start, &may_end)
             })
             .sum();
-        if self.is_directed || self.start.is_some() || squares.len() == 1 { directed } else { directed / 2 }
+        if self.is_directed || self.start.or(self.end).is_some() || squares.len() == 1 {
+            directed
+        } else {
+            directed / 2
+        }
     }
 
     fn closes(&self, path: &[Place]) -> bool {
         path.len() > 2 && self.is_move(path[0], path[path.len() - 1])
     }
 
-    fn is_move(&self, from: Place, to: Place) -> bool {
+    pub fn is_move(&self, from: Place, to: Place) -> bool {
         let (down, across) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
         self.leaps.contains(&(down.min(across), down.max(across)))
     }

@@ -23,6 +23,23 @@ fn spelling_does_not_matter() {
         "Moves\n1. Na3 2. Nc2 3. Na1 4. Nb3 5. Nd2 6. Nb1\n7. Nc3 8. Nd1 9. Nb2 10. Nd3 11. Nc1 12. Na2",
         "0,0 1,2 2,0 0,1 1,3 2,1\n0,2 2,3 1,1 0,3 2,2 1,0",
         "(1, 1), (2, 3), (3, 1), (1, 2), (2, 4), (3, 2), (1, 3), (3, 4), (2, 2), (1, 4), (3, 3), (2, 1)",
+        "    a  b  c  d\n3 | 1  4  7 10 | 3\n2 |12  9  2  5 | 2\n1 | 3  6 11  8 | 1",
+        ",0,1,2,3\n0,1,4,7,10\n1,12,9,2,5\n2,3,6,11,8",
+        "A 1 4 7 10\nB 12 9 2 5\nC 3 6 11 8\n-----\n1 2 3 4",
+        "     [,1] [,2] [,3] [,4]\n[1,] 1 4 7 10\n[2,] 12 9 2 5\n[3,] 3 6 11 8",
+        "Row 1: 1 4 7 10\nRow 2: 12 9 2 5\nRow 3: 3 6 11 8",
+        "3 4\n+--+--+--+--+\n| 1| 4| 7|10|\n+--+--+--+--+\n|12| 9| 2| 5|\n+--+--+--+--+\n| 3| 6|11| 8|\n2024-01-05",
+        "Tour from a3 to a2\n1 - 4 - 7 - 10\n\n12 - 9 - 2 - 5\n\n3 - 6 - 11 - 8",
+        "\\begin{tabular}{|c|c|c|c|}\n1 & 4 & 7 & 10 \\\\ \\hline\n12 & 9 & 2 & 5 \\\\\n3 & 6 & 11 & 8\n\\end{tabular}",
+        "board = array([[ 1.,  4.,  7., 10.],\n  [12.,  9.,  2.,  5.],\n  [ 3.,  6., 11.,  8.]])",
+        "a3-c2, c2-a1, a1-b3, b3-d2, d2-b1, b1-c3\nc3-d1, d1-b2, b2-d3, d3-c1, c1-a2",
+        "a3c2 c2a1 a1b3 b3d2 d2b1 b1c3 c3d1 d1b2 b2d3 d3c1 c1a2",
+        "A tour from a3:\nThe knight goes a3, c2, a1, b3, d2, b1,\nthen c3, d1, b2, d3 and c1,\nending on a2.",
+        "1/1 2/3 3/1 1/2 2/4 3/2\n1/3 3/4 2/2 1/4 3/3 2/1",
+        "path = [(0, 0), (1, 2), (2, 0), (0, 1), (1, 3), (2, 1),\n  (0, 2), (2, 3), (1, 1), (0, 3), (2, 2), (1, 0)]",
+        "int p[12][2] = {{0,0},{1,2},{2,0},{0,1},{1,3},{2,1},{0,2},{2,3},{1,1},{0,3},{2,2},{1,0}};",
+        "step,row,column\n1,0,0\n2,1,2\n3,2,0\n4,0,1\n5,1,3\n6,2,1\n7,0,2\n8,2,3\n9,1,1\n10,0,3\n11,2,2\n12,1,0",
+        "3 4\n\n0 0\n1 2\n2 0\n0 1\n1 3\n2 1\n0 2\n2 3\n1 1\n0 3\n2 2\n1 0",
     ] {
         assert_eq!(read(text).as_deref(), Ok(GRID), "{text}");
     }
@@ -63,6 +80,12 @@ fn what_cannot_be_read_is_an_error_and_not_a_no() {
         ("1 4 7 10\n12 9 2\n3 6 11 8", ErrorKind::InvalidInput, "line 2 has 3 numbers"),
         ("1 4 7 1O\n12 9 2 5\n3 6 11 8", ErrorKind::InvalidInput, "line 1: `1O`"),
         ("1 4 7 10\n12 9 2 5 as in the old book\n3 6 11 8", ErrorKind::InvalidInput, "line 2: `as`"),
+        ("1 4 7 10\n12 9 2 5\n3 6 11 8\n13 16", ErrorKind::InvalidInput, "line 4 has 2 numbers"),
+        ("5 40 77\n12 9 200\n3 61 18", ErrorKind::InvalidInput, "far from 1 to 9"),
+        ("0 1\n1 8\n2 24\n3 128\n4 480", ErrorKind::InvalidInput, "0,1 1,8 2,24"),
+        ("1 4 7 10 12 9 2 5 3 6 11 8", ErrorKind::InvalidInput, "line 1: 1 4 7 10 12"),
+        ("The knight starts on a1 and ends on h8.", ErrorKind::InvalidInput, "a1 h8"),
+        ("Tour from b3\na3 c2 a1 b3 d2", ErrorKind::InvalidInput, "b3 a3 c2"),
         ("0,0 0,0 4000000000,4000000000", ErrorKind::TooLarge, "the limit is"),
     ] {
         let error = Tour::read(text, &Piece::KNIGHT).unwrap_err();
@@ -77,4 +100,65 @@ fn holes_and_other_pieces_are_checked() {
     assert!(is_closed("1 2\n4 3", Piece::WAZIR));
     assert!(!is_closed("1 2", Piece::WAZIR));
     assert!(!is_closed("1", Piece::KNIGHT));
+}
+
+#[test]
+fn holes_and_cycles_have_many_spellings() {
+    for mark in ["#", "-", "--", ".", "0", "-1", "X", "*", "None", ""] {
+        assert_eq!(read(&format!("1,4,7\n6,{mark},2\n3,8,5")).as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"), "{mark}");
+    }
+    assert_eq!(read("0 3 6\n5 -1 1\n2 7 4").as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"));
+    assert_eq!(read("1 0 0\n0 0 2").as_deref(), Ok("1 # #\n# # 2\n"));
+    assert_eq!(read("1 -\n- -\n- 2").as_deref(), Ok("1 #\n# #\n# 2\n"));
+    for text in ["a2 -> b2 -> b1 -> a1 -> a2", "a2-b2 b2-b1 b1-a1 a1-a2"] {
+        assert_eq!(Tour::read(text, &Piece::WAZIR).unwrap().unwrap().to_string(), "1 2\n4 3\n", "{text}");
+    }
+}
+
+#[test]
+fn a_text_may_hold_several_tours() {
+    let (broken, list) = ("1 4 7 10\n12 9 2 6\n3 5 11 8\n", "a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2");
+    let half = Tour::named("rudrata").unwrap();
+    let whole = half.doublings().unwrap()[0].tour().to_string();
+    for (text, expected) in [
+        (format!("{GRID}\n{broken}\n{half}\n{GRID}"), &[true, false, true, true][..]),
+        (format!("Tour 1 of 2\n{GRID}Tour 2 of 2\n{GRID}"), &[true, true]),
+        (format!("1\n{GRID}\n2\n{GRID}"), &[true, true]),
+        ("[[[1,4,7],[6,null,2],[3,8,5]],[[1,6,3],[4,null,8],[7,2,5]]]".into(), &[true, true]),
+        (format!("{list}\n{}\n{list}", list.replace("c2 a1", "a1 c2")), &[true, false, true]),
+        (format!("{0}\n\n{0}", list.replace(' ', "\n")), &[true, true]),
+        // Its first half is a tour too.
+        (whole.replace('\n', "\n\n"), &[true]),
+    ] {
+        let answers = Tour::read_all(&text, &Piece::KNIGHT).unwrap();
+        assert_eq!(Vec::from_iter(answers.iter().map(Result::is_ok)), expected, "{text}");
+    }
+    assert!(Tour::read(format!("{GRID}\n{GRID}"), &Piece::KNIGHT).unwrap_err().to_string().contains("2 tours"));
+}
+
+#[test]
+fn every_tour_reads_back_and_no_exchange_of_two_numbers_is_misread() {
+    let (mut rng, mut tours) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..1000 {
+        let case = crate::plain::Case::random(&mut rng);
+        let query = case.query();
+        let found = query.find(&case.board(), 0, turanga_tour::TIME_LIMIT, |_| std::ops::ControlFlow::Continue(()));
+        let Ok(tour) = found.unwrap() else { continue };
+        assert_eq!(Tour::read(tour.to_string(), &query.piece), Ok(Ok(tour.clone())), "{tour}");
+
+        let (size, mut path) = (tour.size(), Vec::from_iter(tour.path()));
+        let exchanged = [rng.usize(..path.len()), rng.usize(..path.len())];
+        path.swap(exchanged[0], exchanged[1]);
+        let cell = |place| path.iter().position(|&at| at == place).map_or("# ".into(), |step| format!("{} ", step + 1));
+        let text: String = (0..size.0)
+            .flat_map(|row| (0..size.1).map(move |column| cell((row, column))).chain(["\n".into()]))
+            .collect();
+        let is_tour = path.windows(2).all(|pair| case.is_move(pair[0], pair[1]));
+        match Tour::read(&text, &query.piece) {
+            Ok(answer) => assert_eq!(answer.is_ok(), is_tour, "{text}"),
+            Err(_) => assert!(!is_tour && size.0.min(size.1) == 1, "{text}"),
+        }
+        tours += 1;
+    }
+    assert!(tours > 200, "{tours}");
 }

@@ -46,29 +46,29 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.format()?;
     let sizes: Vec<_> = boards.iter().map(Board::size).collect();
     let (index, mut out) = (Index::choose(format, arguments.offset, &sizes, false)?, arguments.output.open()?);
-    let counts: Vec<String> = arguments.count(&boards)?.iter().map(to_decimal).collect();
+    let counts = arguments.count(&boards)?;
     console::hide_progress();
     console::note(arguments.convention());
     if format == TableFormat::Text && boards.len() == 1 && !arguments.which.is_range() {
-        writeln!(out, "{}", counts[0])?;
+        writeln!(out, "{}", to_decimal(&counts[0]))?;
         return out.finish();
     }
 
-    let moves = |board: &Board| board.squares().unwrap_or(1) - u128::from(!arguments.which.closed);
-    let steps: Vec<String> = boards.iter().map(|board| moves(board).to_string()).collect();
-    let column = |name, kind, cells: &[String]| Column {
+    let steps = |board: &Board| board.squares().unwrap_or(1) - u128::from(!arguments.which.closed);
+    let column = |name, kind, widest: Option<String>| Column {
         name,
         kind,
-        width: cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0),
+        width: widest.map_or(0, |cell| cell.chars().count()),
     };
     let columns = vec![
-        column("board", Kind::Label, &labels),
-        column("steps", Kind::Number, &steps),
-        column("count", Kind::Count, &counts),
+        column("board", Kind::Label, labels.iter().max_by_key(|label| label.chars().count()).cloned()),
+        column("steps", Kind::Number, boards.iter().map(steps).max().map(|most| most.to_string())),
+        column("count", Kind::Count, counts.iter().max().map(to_decimal)),
     ];
     let mut writer = TableWriter::new(out, format, columns);
-    for (row, size) in sizes.into_iter().enumerate() {
-        writer.row(index.of(size, 0, row as u64), &[&labels[row], &steps[row], &counts[row]])?;
+    for (row, board) in boards.iter().enumerate() {
+        let cells = [labels[row].as_str(), &steps(board).to_string(), &to_decimal(&counts[row])];
+        writer.row(index.of(sizes[row], 0, row as u64), &cells)?;
     }
     writer.finish()
 }
@@ -85,7 +85,13 @@ impl Arguments {
     }
 
     fn convention(&self) -> &'static str {
-        match (self.which.closed, self.which.start, self.directed) {
+        match (self.which.closed, self.which.start.or(self.which.end), self.directed) {
+            (false, ..) if self.which.end.is_some() => {
+                "directed tours that finish on the end, with those that could close"
+            }
+            (true, ..) if self.which.start.and(self.which.end).is_some() => {
+                "directed cycles that close by the move from the end to the start"
+            }
             (false, None, false) => "tours, with those that could close; a tour and its reverse count as one",
             (false, None, true) => "tours, with those that could close; a tour and its reverse count as two",
             (false, Some(_), _) => "directed tours that begin on the start, with those that could close",

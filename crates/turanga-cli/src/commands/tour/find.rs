@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(long)]
     all: bool,
 
-    /// Give up a search after this long; only masks, other pieces and --all are searched [default: 60]
+    /// Give up a search after this long; masks, other pieces, --all and --start with --end are searched [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
 

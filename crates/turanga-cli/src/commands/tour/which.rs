@@ -3,8 +3,9 @@
 use turanga::tour::Tours;
 use turanga::{Board, Piece, Square};
 
+use crate::console;
 use crate::failure::Outcome;
-use crate::{console, input};
+use crate::input::MaskArguments;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which tours")]
@@ -12,6 +13,9 @@ pub struct WhichArguments {
     /// 8, 4x8 (rows x columns), or @FILE: a mask of `.` and `#` (a hole); for a count also 4x3..100
     #[arg(long, short, allow_hyphen_values = true)]
     board: String,
+
+    #[command(flatten)]
+    mask: MaskArguments,
 
     /// A named piece, a leaper such as 1,4, or a compound such as knight+camel
     #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
@@ -21,6 +25,10 @@ pub struct WhichArguments {
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     pub start: Option<Square>,
 
+    /// The square of the last visit [default: any square]
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    pub end: Option<Square>,
+
     /// Only cycles, whose last square is one move from the first
     #[arg(long)]
     pub closed: bool,
@@ -28,14 +36,18 @@ pub struct WhichArguments {
 
 impl WhichArguments {
     pub fn tours(&self) -> Tours {
-        self.start.into_iter().fold(Tours::new().piece(self.piece.clone()).closed(self.closed), Tours::start)
+        let tours =
+            self.start.into_iter().fold(Tours::new().piece(self.piece.clone()).closed(self.closed), Tours::start);
+        self.end.into_iter().fold(tours, Tours::end)
     }
 
     /// Each with its label.
     pub fn boards(&self) -> Outcome<Vec<(String, Board)>> {
-        let boards = input::boards(&self.board)?;
+        let boards = self.mask.boards(&self.board)?;
         let mut sizes = boards.iter().filter_map(|(_, board)| board.size());
-        if self.start == Some(Square::Centre) && sizes.any(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0) {
+        if [self.start, self.end].contains(&Some(Square::Centre))
+            && sizes.any(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0)
+        {
             console::note("an even side has no middle, so the centre is rows/2,columns/2");
         }
         Ok(boards)

@@ -2,14 +2,18 @@
 
 use std::io::Write;
 
+use turanga::Square;
 use turanga::draw::TourPicture;
 use turanga::tour::{Numerals, Tour};
 
 use crate::commands::grid::{JsonObject, table};
+use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
 
 const MAX_ROMAN_SQUARES: usize = 3999;
+/// From a to zz.
+const MAX_FILES: usize = 702;
 
 #[derive(clap::Args)]
 pub struct StyleArguments {
@@ -27,6 +31,8 @@ enum Format {
     Text,
     /// One object; `table` is the grid, with null for a hole
     Json,
+    /// The squares in order, on one line: a3 c2 a1
+    Squares,
     /// The path drawn over the board
     Svg,
     /// An SVG in which the knight walks the path
@@ -36,10 +42,10 @@ enum Format {
 impl StyleArguments {
     pub fn open(&self) -> Outcome<Writer> {
         let (format, numerals) = (self.output.format()?, self.numerals.unwrap_or_default());
-        if format == Format::Json && numerals != Numerals::Arabic {
-            refuse!("JSON has only Arabic numerals; drop --numerals, or choose another format");
+        if matches!(format, Format::Json | Format::Squares) && numerals != Numerals::Arabic {
+            refuse!("this format has only Arabic numerals; drop --numerals, or choose another format");
         }
-        Ok(Writer { out: self.output.open()?, format, numerals })
+        Ok(Writer { out: self.output.open()?, format, numerals, has_noted_holes: false })
     }
 }
 
@@ -54,6 +60,7 @@ pub struct Writer {
     out: Output,
     format: Format,
     numerals: Numerals,
+    has_noted_holes: bool,
 }
 
 impl Writer {
@@ -66,6 +73,7 @@ impl Writer {
         self.check_numerals(tour)?;
         match self.format {
             Format::Text => write!(self.out, "{}", tour.grid(self.numerals))?,
+            Format::Squares => self.squares(tour)?,
             Format::Json => {
                 JsonObject::new(&mut self.out)
                     .member("table", table(tour))?
@@ -80,7 +88,7 @@ impl Writer {
         self.out.finish()
     }
 
-    /// Streams a list that is not empty, as text or JSON.
+    /// Streams a list that is not empty, in a format that is not a picture.
     pub fn many(mut self, entries: impl Iterator<Item = Outcome<Entry>>) -> Outcome {
         for (index, entry) in entries.enumerate() {
             let Entry { tour, copy } = entry?;
@@ -89,6 +97,8 @@ impl Writer {
                 let mut object = serde_json::json!({ "table": table(&tour), "closed": tour.is_closed() });
                 copy.into_iter().for_each(|copy| object["copy"] = copy.into());
                 write!(self.out, "{}\n  {object}", if index == 0 { "{\"tours\": [" } else { "," })?;
+            } else if self.format == Format::Squares {
+                self.squares(&tour)?;
             } else {
                 let heading = copy.map(|copy| format!("{}: {copy}\n", kind(&tour))).unwrap_or_default();
                 write!(self.out, "{}{heading}{}", if index == 0 { "" } else { "\n" }, tour.grid(self.numerals))?;
@@ -98,6 +108,25 @@ impl Writer {
             self.out.write_all(b"\n]}\n")?;
         }
         self.out.finish()
+    }
+
+    fn squares(&mut self, tour: &Tour) -> Outcome {
+        let (rows, columns) = tour.size();
+        if columns > MAX_FILES {
+            refuse!("chess names only {MAX_FILES} columns, from a to zz; write this tour as text or JSON");
+        }
+        if tour.path().len() < rows * columns && !std::mem::replace(&mut self.has_noted_holes, true) {
+            console::note("a list of squares does not show holes, so check this tour as a grid");
+        }
+        for (step, (row, column)) in tour.path().enumerate() {
+            write!(
+                self.out,
+                "{}{}",
+                if step == 0 { "" } else { " " },
+                Square::Chess(column as u32 + 1, (rows - row) as u32)
+            )?;
+        }
+        Ok(writeln!(self.out)?)
     }
 
     fn check_numerals(&self, tour: &Tour) -> Outcome {
