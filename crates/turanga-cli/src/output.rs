@@ -1,8 +1,8 @@
 //! Where results go: standard output, or a file that appears whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
@@ -33,6 +33,10 @@ const EXTENSIONS: [(&str, &str); 14] = [
     ("tex", "latex"),
 ];
 
+/// Extensions of formats that no command writes, and whose programs would not open what it does.
+const FOREIGN_EXTENSIONS: &str = "pdf ps eps jpg jpeg gif bmp tif tiff webp xls xlsx ods doc docx odt ppt pptx \
+                                  zip gz bz2 xz zst npy npz mat h5 parquet sqlite";
+
 /// The file being written, kept where the handler of Ctrl-C can discard it. There is one at a time.
 static UNFINISHED: Mutex<Option<AtomicWriteFile>> = Mutex::new(None);
 
@@ -55,15 +59,31 @@ pub struct OutputArguments<F: ValueEnum + Send + Sync + 'static> {
 
 impl<F: ValueEnum + Send + Sync + 'static> OutputArguments<F> {
     pub fn format(&self) -> Outcome<F> {
-        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
-        let named = EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
-        match (&self.format, named) {
-            (Some(format), _) => Ok(format.clone()),
-            (None, None) => Ok(F::value_variants()[0].clone()),
-            (None, Some((extension, name))) => F::from_str(name, true).or_else(|_| {
-                refuse!("this command has no format for a .{extension} file; choose another name, or give --format")
-            }),
+        let path = self.output.as_deref().unwrap_or(Path::new(""));
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if FOREIGN_EXTENSIONS.split(' ').any(|foreign| foreign == extension) {
+            refuse!("no format makes a .{extension} file; name it for one that --format lists, and convert that");
         }
+        let named = EXTENSIONS.iter().find(|(known, _)| *known == extension).map(|(_, name)| F::from_str(name, true));
+        let format = match (&self.format, named) {
+            (Some(format), _) => format.clone(),
+            (None, None) => F::value_variants()[0].clone(),
+            (None, Some(Ok(format))) => format,
+            (None, Some(Err(_))) => {
+                refuse!("this command has no format for a .{extension} file; choose another name, or give --format")
+            }
+        };
+        let is = |name| format.to_possible_value().is_some_and(|value| value.get_name() == name);
+        if extension == "png" && !is("png") {
+            refuse!("a .png file cannot hold this format; choose another name");
+        }
+        if is_named_as_bfile(path) && !is("bfile") && F::from_str("bfile", true).is_ok() {
+            console::note(&format!(
+                "`{}` is named as a b-file is, but is not written as one; add --format bfile",
+                path.display()
+            ));
+        }
+        Ok(format)
     }
 
     pub fn open(&self) -> Outcome<Output> {
@@ -71,13 +91,19 @@ impl<F: ValueEnum + Send + Sync + 'static> OutputArguments<F> {
     }
 }
 
+/// As the OEIS names them: `b123456.txt`.
+fn is_named_as_bfile(path: &Path) -> bool {
+    let number = path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix(['b', 'B']));
+    number.is_some_and(|number| number.len() == 6 && number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 /// A buffered writer. Dropping it without [`Output::finish`] leaves a file as it was.
 pub struct Output(BufWriter<Sink>);
 
 enum Sink {
     Stdout,
-    /// A device or a pipe, which cannot be replaced.
-    Stream(File),
+    /// A device, a pipe or an open descriptor, which cannot be replaced.
+    Stream(Box<dyn Write>),
     Unfinished,
 }
 
@@ -118,22 +144,44 @@ impl Output {
 
 impl Sink {
     fn open(path: &Path) -> io::Result<Self> {
+        let stream = |options: &OpenOptions| options.open(path).map(|file| Self::Stream(Box::new(file)));
+        // What a descriptor leads to may be a log that others write to as well.
+        match links(path).find_map(|link| descriptor(&link)) {
+            Some(1) => return Ok(Self::Stdout),
+            Some(2) => return Ok(Self::Stream(Box::new(io::stderr()))),
+            Some(_) => return stream(File::options().append(true)),
+            None => {}
+        }
         if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-            return File::options().write(true).open(path).map(Self::Stream);
+            return stream(File::options().write(true));
+        }
+        if matches!(path.to_string_lossy().rsplit(path::is_separator).next(), Some("" | ".")) {
+            return Err(io::Error::other("there is no such folder"));
         }
         static HANDLER: Once = Once::new();
         // Without the handler the file is still never partial, but a hidden temporary one may be left beside it.
         HANDLER.call_once(|| _ = ctrlc::set_handler(discard_and_exit));
-        *unfinished() = Some(AtomicWriteFile::open(through_links(path))?);
+        // Replacing a link would leave the file that it names as it was.
+        *unfinished() = Some(AtomicWriteFile::open(links(path).last().unwrap_or_default())?);
         Ok(Self::Unfinished)
     }
 }
 
-/// Replacing a link would leave the file that it names as it was.
-fn through_links(path: &Path) -> PathBuf {
+/// The path, and each that its links lead to.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MAX_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS)
+}
+
+/// The number of this process's descriptor that a path such as `/dev/fd/3` names.
+fn descriptor(path: &Path) -> Option<u32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    let folder = path.parent()?.canonicalize().ok()?;
+    ["/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|own| fs::canonicalize(own).is_ok_and(|own| own == folder))
+        .then_some(number)
 }
 
 fn discard_and_exit() {

@@ -1,12 +1,16 @@
 //! The four formats of a table, written a row at a time.
 
 use std::io::Write;
+use std::sync::Once;
 
+use crate::console;
 use crate::failure::Outcome;
 use crate::output::Output;
 
 /// A column that would be wider is not padded.
 const MAX_ALIGNED_WIDTH: usize = 64;
+/// About the longest line that the OEIS takes in a b-file.
+const MAX_BFILE_LINE: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum TableFormat {
@@ -44,12 +48,13 @@ pub struct TableWriter {
     format: TableFormat,
     columns: Vec<Column>,
     rows: u64,
+    last_index: Option<i128>,
 }
 
 impl TableWriter {
     /// Nothing is written before the first row, so a job that fails at once leaves no header behind.
     pub fn new(out: Output, format: TableFormat, columns: Vec<Column>) -> Self {
-        Self { out, format, columns, rows: 0 }
+        Self { out, format, columns, rows: 0, last_index: None }
     }
 
     /// One cell for each column. Only a b-file shows `index`.
@@ -62,10 +67,7 @@ impl TableWriter {
             TableFormat::Text => self.text(cells),
             TableFormat::Csv => self.csv(cells),
             TableFormat::Json => self.json(cells),
-            TableFormat::Bfile => {
-                let counts = self.columns.iter().zip(cells).filter(|(column, _)| column.kind == Kind::Count);
-                counts.into_iter().try_for_each(|(_, count)| Ok(writeln!(self.out, "{index} {count}")?))
-            }
+            TableFormat::Bfile => self.bfile(index, cells),
         }
     }
 
@@ -91,6 +93,27 @@ impl TableWriter {
             TableFormat::Json => Ok(self.out.write_all(b"[")?),
             TableFormat::Bfile => Ok(()),
         }
+    }
+
+    fn bfile(&mut self, index: i128, cells: &[&str]) -> Outcome {
+        // A sweep may write thousands of b-files, and one note of each kind is enough.
+        static GAP: Once = Once::new();
+        static LONG_LINE: Once = Once::new();
+        if let Some(last) = self.last_index.replace(index).filter(|&last| last + 1 != index) {
+            let rule = "the OEIS takes only consecutive indices; --offset K numbers the rows K, K+1, ...";
+            GAP.call_once(|| console::note(&format!("the b-file goes from {last} to {index}, and {rule}")));
+        }
+        for (_, count) in self.columns.iter().zip(cells).filter(|(column, _)| column.kind == Kind::Count) {
+            let label = format!("{index} ");
+            if label.len() + count.len() > MAX_BFILE_LINE {
+                let rule = "which is about the most that the OEIS takes; end the b-file before it";
+                LONG_LINE.call_once(|| {
+                    console::note(&format!("the line of index {index} has over {MAX_BFILE_LINE} characters, {rule}"))
+                });
+            }
+            writeln!(self.out, "{label}{count}")?;
+        }
+        Ok(())
     }
 
     fn text(&mut self, cells: &[&str]) -> Outcome {
