@@ -84,8 +84,18 @@ fn what_a_tour_reads_is_solved_again() {
 #[test]
 fn figures_and_patterns_are_listed() {
     let sandbox = Sandbox::new();
-    assert_eq!(answer(&sandbox, "figures rudrata"), (0, json!({ "figures": ["turanga"] })));
-    assert_eq!(answer(&sandbox, "figures desika"), (1, json!({ "figures": [] })));
+    assert_eq!(answer(&sandbox, "figures rudrata").1["figures"], json!(["turanga"]));
+    assert_eq!(answer(&sandbox, "figures desika"), (1, json!({ "figures": [], "near_misses": [] })));
+    sandbox.write("near.txt", "ka kha ga gha ca cha ja jha ṭa ṭha\nta kha da gha pa cha ya ra la ṭha\n\n(Kośa 1.2)");
+    sandbox.fails(
+        "turanga verse figures near.txt --board 2x10",
+        1,
+        "of gomutrika, in which these syllables differ: 8 (jha) and 18 (ra)",
+    );
+    assert_eq!(
+        answer(&sandbox, "figures near.txt --board 2x10").1["near_misses"],
+        json!([{ "figure": "gomutrika", "pairs": [[8, 18]] }])
+    );
     let (_, found) = answer(&sandbox, "pattern --figure gajapada");
     // The first two rows are shuffled perfectly, which fixes both ends and doubles every other place modulo 15.
     assert_eq!(found["patterns"][0][0], json!([1, 2, 2, 3, 2, 4, 3, 5]));
@@ -95,6 +105,7 @@ fn figures_and_patterns_are_listed() {
 fn bad_input_is_refused_with_its_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("short.txt", BOARD.replace(" mā", ""));
+    sandbox.write("foreign.txt", BOARD.replace("vi", "wi"));
     sandbox.write("small.txt", "kā".repeat(16));
     sandbox.write("broken.txt", "1 2\n3 4\n");
     for (arguments, status, reason) in [
@@ -104,6 +115,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("solve desika desika --board 100", 2, "the limit is 1024"),
         ("solve desika desika --script devnagari", 2, "did you mean `devanagari`"),
         ("solve desica desika", 2, "did you mean `desika`"),
+        ("figures foreign.txt", 2, "--script loose"),
         ("solve - -", 2, "only one verse"),
         ("solve small.txt small.txt --board 4 --format svg", 1, "no knight's tour"),
         ("read desika --tour broken.txt", 1, "not a tour"),

@@ -9,6 +9,7 @@ mod english;
 mod example;
 mod figure;
 mod matching;
+mod order;
 mod pattern;
 mod read;
 mod sanskrit;
@@ -18,7 +19,7 @@ mod squares;
 mod verse;
 
 pub use example::Example;
-pub use figure::Figure;
+pub use figure::{Figure, NearMiss};
 pub use matching::Matching;
 pub use pattern::Pattern;
 pub use script::Script;

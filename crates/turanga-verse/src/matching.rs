@@ -6,7 +6,7 @@ use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, bail};
 
 use crate::english::dictionary;
-use crate::sanskrit::sounds;
+use crate::sanskrit::{sounds, syllables};
 use crate::{Script, Verse};
 
 /// How syllables are compared. It parses from `sound` or `exact`.
@@ -16,7 +16,8 @@ use crate::{Script, Verse};
 #[non_exhaustive]
 pub enum Matching {
     /// Ignores anusvara, visarga, a nasal that opens a cluster, and a consonant that closes a half verse. Reads a
-    /// doubled consonant as single, and b as v. English words match if they can be pronounced alike.
+    /// doubled consonant as single, and b as v. A word's last consonant may go with either syllable. English words
+    /// match if they can be pronounced alike.
     #[default]
     Sound,
     /// Compares every letter.
@@ -81,15 +82,18 @@ fn forms(verse: &Verse, matching: Matching, is_loose: bool) -> Vec<Vec<String>> 
             |(word, ways): (String, Vec<&str>)| ways.into_iter().map(String::from).chain([word]).collect();
         return words.into_iter().zip(sounds).map(with_spelling).collect();
     }
+    let spellings = |syllable: &str| match verse.script {
+        Script::LOOSE => vec![sounds::coarsen(syllable)],
+        _ if is_loose => sounds::loose_forms(syllable),
+        _ => vec![syllable.to_owned()],
+    };
     let forms = |syllable: &String| {
-        let spellings = match verse.script {
-            Script::LOOSE => vec![sounds::coarsen(syllable)],
-            _ if is_loose => sounds::loose_forms(syllable),
-            _ => vec![syllable.clone()],
-        };
+        let whole = spellings(&syllables::joined(syllable));
+        // A word's last consonant may close the syllable before, where it is not compared.
+        let own = syllable.split_once(' ').map(|(_, own)| spellings(own)).unwrap_or_default();
         match matching {
-            Matching::Sound => spellings.iter().map(|spelling| sounds::sound(spelling)).collect(),
-            Matching::Exact => spellings,
+            Matching::Sound => whole.iter().chain(&own).map(|spelling| sounds::sound(spelling)).collect(),
+            Matching::Exact => whole,
         }
     };
     verse.units.iter().map(forms).collect()

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::str::FromStr;
 
-use turanga_core::{Board, Error, Result, bail, error, text};
+use turanga_core::{Board, Error, Remedy, Result, bail, error, text};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::detect::detect;
@@ -13,7 +13,8 @@ use crate::verse::spell;
 use crate::{Script, Verse, english};
 
 const MAX_BYTES: usize = 64 << 10;
-const MAX_TITLE_LINES: usize = 3;
+/// Above the verse, and below it.
+const MAX_SKIPPED_LINES: usize = 3;
 /// The most lines, and syllables of a line, that an error shows.
 const MAX_SHOWN: usize = 70;
 /// Joiners, soft hyphens, marks of direction and byte-order marks.
@@ -24,7 +25,8 @@ impl Verse {
     /// Reads a verse that fills `board`. With no `script`, it is detected.
     ///
     /// The text may be UTF-8 or UTF-16. Punctuation, numbers, word gaps and the layout of lines do not count. Up to
-    /// three lines at the top are a [title](Self::title) if the verse fills the board only without them.
+    /// three lines at the top are a [title](Self::title), and up to three at the bottom a [source](Self::source), if
+    /// the verse fills the board only without them.
     pub fn read(file: impl AsRef<[u8]>, board: &Board, script: Option<Script>) -> Result<Self> {
         read(file.as_ref(), Squares::new(board)?, script)
     }
@@ -52,20 +54,29 @@ fn read(file: &[u8], squares: Squares, script: Option<Script>) -> Result<Verse> 
         bail!(InvalidInput, "the text has no letters; give a verse of {} syllables", squares.len());
     }
     let mut attempts = Vec::new();
-    for skipped in 0..lines.len().min(MAX_TITLE_LINES + 1) {
-        let (title, body) = lines.split_at(skipped);
+    let skips = (0..=MAX_SKIPPED_LINES).flat_map(|below| (0..=MAX_SKIPPED_LINES).map(move |above| (above, below)));
+    for (above, below) in skips.filter(|(above, below)| above + below < lines.len()) {
+        let (title, rest) = lines.split_at(above);
+        let (body, source) = rest.split_at(rest.len() - below);
         let split = Split::new(body, script);
-        if split.len() == squares.len() && split.foreign_word().is_none() && !split.continues(title) {
-            let title = title.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
-            let title = Some(title).filter(|title| !title.is_empty());
-            return Ok(Verse { squares, script: split.script, units: split.units.concat(), title });
+        if split.continues(title.last(), 0) || split.continues(source.first(), body.len() - 1) {
+            continue;
+        }
+        if split.len() == squares.len() && split.foreign_word().is_none() {
+            let [title, source] = [title, source]
+                .map(|lines| lines.iter().map(|line| line.text.clone()).reduce(|all, line| all + " " + &line));
+            return Ok(Verse { squares, script: split.script, units: split.units.concat(), title, source });
         }
         attempts.push(split);
     }
     // The attempt that came nearest shows the fault best.
-    attempts.retain(|split| !split.continues(&lines[..lines.len() - split.lines.len()]));
-    let nearest = attempts.iter().min_by_key(|split| split.len().abs_diff(squares.len()));
-    Err(nearest.expect("the whole text was tried").fault(&squares))
+    let nearest =
+        attempts.iter().min_by_key(|split| split.len().abs_diff(squares.len())).expect("the whole text was tried");
+    let is_romanised =
+        ![Script::LOOSE, Script::ENGLISH].contains(&nearest.script) && spell("a", nearest.script).is_ascii();
+    let fits_no_scheme =
+        is_romanised && (nearest.foreign_word().is_some() || script.is_none() && nearest.script != Script::IAST);
+    Err(nearest.fault(&squares).with_remedies(fits_no_scheme.then_some(Remedy::LooseScript)))
 }
 
 struct Line {
@@ -108,12 +119,14 @@ impl<'a> Split<'a> {
         self.units.iter().map(Vec::len).sum()
     }
 
-    /// Whether the last line of `title` is rather one more line of this verse: next to it, and just as long.
-    fn continues(&self, title: &[Line]) -> bool {
-        title.last().is_some_and(|last| {
-            let above = Split::new(std::slice::from_ref(last), Some(self.script));
-            let is_like_a_line = above.len() == self.units[0].len() && above.foreign_word().is_none();
-            is_like_a_line && last.number + 1 == self.lines[0].number && !last.text.starts_with('#')
+    /// Whether a skipped line is rather one more line of this verse: next to the line at `index`, and just as long.
+    fn continues(&self, skipped: Option<&Line>, index: usize) -> bool {
+        skipped.is_some_and(|line| {
+            let alone = Split::new(std::slice::from_ref(line), Some(self.script));
+            let is_like_a_line = alone.len() == self.units[index].len() && alone.foreign_word().is_none();
+            is_like_a_line
+                && line.number.abs_diff(self.lines[index].number) == 1
+                && !line.text.starts_with(['#', '(', '[', '—'])
         })
     }
 
@@ -137,7 +150,8 @@ impl<'a> Split<'a> {
         }
         let mut shown = String::new();
         for (line, units) in self.lines.iter().zip(&self.units).take(MAX_SHOWN) {
-            let spelled: Vec<String> = units.iter().take(MAX_SHOWN).map(|unit| spell(unit, script)).collect();
+            let spelled: Vec<String> =
+                units.iter().take(MAX_SHOWN).map(|unit| spell(&syllables::joined(unit), script)).collect();
             let rest = if units.len() > MAX_SHOWN { " ..." } else { "" };
             _ = write!(shown, "\n  line {} has {}: {}{rest}", line.number, units.len(), spelled.join(" "));
         }

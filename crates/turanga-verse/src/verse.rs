@@ -16,9 +16,10 @@ use crate::squares::Squares;
 pub struct Verse {
     pub(crate) squares: Squares,
     pub(crate) script: Script,
-    /// Syllables in SLP1, or English words as written.
+    /// Syllables in SLP1, with a space after a consonant that ends a word, or English words as written.
     pub(crate) units: Vec<String>,
     pub(crate) title: Option<String>,
+    pub(crate) source: Option<String>,
 }
 
 impl Verse {
@@ -30,6 +31,11 @@ impl Verse {
     /// The lines above the verse that were passed over as its title.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
+    }
+
+    /// The lines below the verse that were passed over as its source.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
     }
 
     /// The syllables, or English words, in order.
@@ -57,13 +63,14 @@ impl Verse {
         if script == self.script {
             return Ok(verse);
         }
+        let read_back = |letters: &str| letters::transcribe(&letters::write(letters, script), script);
         for unit in &mut verse.units {
-            let read_back = letters::transcribe(&letters::write(unit, script), script);
+            let whole = syllables::joined(unit);
             if script == Script::LOOSE {
                 // What is compared must be what is shown.
-                *unit = read_back;
-            } else if sounds::sound(&read_back) != sounds::sound(unit) {
-                let syllable = letters::write(unit, Script::IAST);
+                *unit = unit.split(' ').map(read_back).collect::<Vec<_>>().join(" ");
+            } else if sounds::sound(&read_back(&whole)) != sounds::sound(&whole) {
+                let syllable = letters::write(&whole, Script::IAST);
                 bail!(InvalidInput, "{syllable} would become another syllable in {script}; choose another script");
             }
         }
@@ -90,7 +97,7 @@ impl Verse {
             let is_whole = self.script == Script::ENGLISH || syllables::ends_half_verse(step + 1, order.len());
             if is_whole { unit } else { syllables::opened(unit) }.to_owned()
         };
-        Ok(Self { units: order.iter().enumerate().map(read).collect(), title: None, ..self.clone() })
+        Ok(Self { units: order.iter().enumerate().map(read).collect(), title: None, source: None, ..self.clone() })
     }
 
     /// Word gaps are not known, so Sanskrit gets only those without which it would split differently.
@@ -101,7 +108,7 @@ impl Verse {
     }
 
     pub(crate) fn syllable(&self, index: usize) -> String {
-        spell(&self.units[index], self.script)
+        spell(&syllables::joined(&self.units[index]), self.script)
     }
 }
 
@@ -118,7 +125,7 @@ impl fmt::Display for Verse {
             } else if index > 0 && self.needs_gap_before(index) {
                 text.push(' ');
             }
-            text.push_str(unit);
+            text.push_str(&syllables::joined(unit));
         }
         f.write_str(&spell(&text, self.script))
     }

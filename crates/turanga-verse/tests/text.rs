@@ -1,9 +1,11 @@
 //! Reading verses as people have them.
 
-use turanga_core::ErrorKind;
+use turanga_core::{ErrorKind, Remedy};
 use turanga_verse::{Example, Figure, Matching, Script, Verse};
 
 const DESIKA: &str = "sthirāgasāṃ sadārādhyā vihatākatatāmatā |\nsatpāduke sarāsā mā raṅgarājapadaṃ naya ||";
+/// Kavyadarsa 3.79.
+const DANDIN: &str = "madano madirākṣīṇām apāṅgāstro jayed ayam |\nmadeno yadi tat kṣīṇam anaṅgāyāñjaliṃ dade ||";
 const SYLLABLES: &str = "sthi rā ga sāṃ sa dā rā dhyā vi ha tā ka ta tā ma tā \
                          sa tpā du ke sa rā sā mā ra ṅga rā ja pa daṃ na ya";
 
@@ -47,6 +49,8 @@ fn the_layout_of_a_text_changes_nothing() {
         DESIKA.replace(' ', " ।\r\n\r\n").replace("sat", "sat-\n"),
         DESIKA.replace("dhy", "d\u{200d}hy").replace(" mā", "’mā"),
         format!("\u{feff}19. “{DESIKA}” (30.19) // PadS_30.19"),
+        format!("{DESIKA}\n\n(Pādukāsahasra 30.19)"),
+        format!("Chapter 30\n{DESIKA}\n- Vedanta Desika, about 1300\nFrom the Kumbakonam edition"),
         format!("The Knight's Tour of Vedanta Desika\n{DESIKA}"),
         format!("॥ श्रीपादुकासहस्रम् ॥\nChapter 30\n\n{DESIKA}"),
     ] {
@@ -118,6 +122,7 @@ fn the_classical_figures_are_recognised() {
         // Rudrata, Kavyalankara 5.19 and 5.14.
         ("सरलाबहलारम्भतरलालिबलारवा । वारलाबहलामन्दकरला बहलामला ॥", "muraja"),
         ("इतीक्षिता सुरैश्चक्रे या यमामममायया । महिषं पातु वो गौरी सायतासिसितायसा ॥", "rathapada"),
+        (DANDIN, "gomutrika"),
         (DESIKA, ""),
     ] {
         let figures = text.parse::<Verse>().unwrap().figures(Matching::Sound).unwrap();
@@ -141,4 +146,36 @@ fn a_script_that_lacks_a_letter_is_refused() {
     let gurmukhi: Script = "gurmukhi".parse().unwrap();
     assert_eq!(row("rā ma", Script::IAST, 2).in_script(gurmukhi).unwrap().to_string(), "ਰਾਮ");
     assert!(row("ṣa", Script::IAST, 1).in_script(gurmukhi).unwrap_err().to_string().contains("ṣa"));
+}
+
+#[test]
+fn only_a_word_gap_lets_a_consonant_go_with_the_syllable_before() {
+    let joined: Verse = DANDIN.replace("tat k", "tatk").parse().unwrap();
+    assert_eq!(joined.figures(Matching::Sound).unwrap(), []);
+    let near = &joined.near_misses(Matching::Sound).unwrap()[0];
+    assert_eq!((near.figure().to_string().as_str(), near.pairs()), ("gomutrika", &[(7, 23)][..]));
+
+    let verse: Verse = DANDIN.parse().unwrap();
+    assert_eq!((split(&verse), verse.figures(Matching::Exact).unwrap()), (split(&joined), vec![]));
+    assert_eq!(verse.in_script(Script::LOOSE).unwrap().figures(Matching::Sound).unwrap(), [near.figure()]);
+}
+
+#[test]
+fn figures_are_found_on_other_boards() {
+    let figures = |text: &str, size: &str| {
+        let figures = Verse::read(text, &size.parse().unwrap(), Some(Script::IAST)).unwrap().figures(Matching::Sound);
+        Vec::from_iter(figures.unwrap().iter().map(Figure::to_string))
+    };
+    assert_eq!(figures("ka ga ca ja ta | ka da ca pa ta", "2x5"), ["gomutrika"]);
+    assert_eq!(figures("ka ga ca | ta da ta | pa ma ya | ra la ra", "4x3"), ["rathapada"]);
+    let defined = Figure::all().filter(|figure| figure.is_defined_on(&"5".parse().unwrap()));
+    assert_eq!(Vec::from_iter(defined.map(|figure| figure.to_string())), ["rathapada", "turanga"]);
+}
+
+#[test]
+fn a_romanisation_that_fits_no_scheme_reads_as_loose() {
+    let text = DESIKA.replace("vihatā", "wihatâ");
+    assert_eq!(text.parse::<Verse>().unwrap_err().remedies(), [Remedy::LooseScript]);
+    let verse = Verse::read(text, &"4x8".parse().unwrap(), Some(Script::LOOSE)).unwrap();
+    assert!(verse.solve(&Example::named("desika").unwrap().reading(), Matching::Sound).unwrap().is_exact());
 }

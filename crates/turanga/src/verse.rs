@@ -34,4 +34,4 @@
 //! # Ok::<(), turanga::Error>(())
 //! ```
 
-pub use turanga_verse::{Example, Figure, Fit, Matching, Mismatch, Pattern, Script, Solutions, Verse};
+pub use turanga_verse::{Example, Figure, Fit, Matching, Mismatch, NearMiss, Pattern, Script, Solutions, Verse};

@@ -13,9 +13,10 @@ fn example(name: &str) -> Example {
 
 #[test]
 fn a_verse_is_read_and_written_in_any_script() {
-    let text = format!("Paduka Sahasram\n\n{}", example("desika").texts()[0]);
+    let text = format!("Paduka Sahasram\n\n{}\n(Chapter 30)", example("desika").texts()[0]);
     let verse = Verse::read(text, &"4x8".parse().unwrap(), None).unwrap();
     assert_eq!((verse.script(), verse.title()), (Script::DEVANAGARI, Some("Paduka Sahasram")));
+    assert_eq!(verse.source(), Some("(Chapter 30)"));
     let first_in = |script| verse.in_script(script).unwrap().syllables().next().unwrap();
     assert_eq!([Script::IAST, Script::LOOSE, "kannada".parse().unwrap()].map(first_in), ["sthi", "sthi", "ಸ್ಥಿ"]);
     assert_eq!((verse.at(2, 1).as_deref(), verse.at(4, 0)), (Some("त्पा"), None));
@@ -69,6 +70,11 @@ fn figures_have_patterns() {
     assert_eq!(example("rudrata").board().figures(Matching::Sound), Ok(Vec::from_iter(Figure::all().last())));
     let zigzag: Figure = "gomutrika".parse().unwrap();
     assert!(zigzag.description().contains("zigzag"));
+    assert!(zigzag.is_defined_on(&"4x11".parse().unwrap()) && !zigzag.is_defined_on(&"5".parse().unwrap()));
+    // Bharavi, Kiratarjuniya 15.12, with its last syllable changed.
+    let verse: Verse = "नासुरोऽयं न वा नागो धरसंस्थो न राक्षसः । ना सुखोऽयं नवाभोगो धरणिस्थो हि राजपः ॥".parse().unwrap();
+    let near = &verse.near_misses(Matching::Sound).unwrap()[0];
+    assert_eq!((near.figure(), near.pairs()), (zigzag, &[(16, 32)][..]));
     // Eight syllables of the second half repeat those of the first.
     assert_eq!(Vec::from_iter(zigzag.patterns().iter().map(Pattern::groups)), [24, 24]);
     let pattern = Pattern::of(&Tour::named("rudrata").unwrap());

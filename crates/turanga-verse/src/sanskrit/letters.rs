@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use unicode_normalization::UnicodeNormalization;
 use vidyut_lipi::{Lipika, Scheme};
 
 use crate::Script;
@@ -63,7 +64,8 @@ pub fn transcribe(text: &str, script: Script) -> String {
 
 /// Lower-case ITRANS reads loose ASCII, but for the h of a visarga and the m of an anusvara.
 fn loose_to_itrans(text: &str) -> String {
-    let plain: Vec<char> = text.to_lowercase().chars().map(|c| if c.is_alphabetic() { c } else { ' ' }).collect();
+    let plain: Vec<char> =
+        without_diacritics(&text.to_lowercase()).chars().map(|c| if c.is_alphabetic() { c } else { ' ' }).collect();
     let is_vowel = |letter: &char| "aeiou".contains(*letter);
     let letter = |at: usize| {
         let (before, after) = (&plain[..at], &plain[at + 1..]);
@@ -76,6 +78,21 @@ fn loose_to_itrans(text: &str) -> String {
         }
     };
     (0..plain.len()).map(letter).collect()
+}
+
+/// Everyday spellings often mark some letters and not others, so the marks are put into loose ASCII's terms.
+fn without_diacritics(text: &str) -> String {
+    let mut plain = String::new();
+    for sign in text.nfd() {
+        match (plain.chars().next_back(), sign) {
+            (Some(vowel @ ('a' | 'i' | 'u')), '\u{304}' | '\u{302}' | '\u{301}') => plain.push(vowel),
+            (Some('s'), '\u{301}' | '\u{323}') => plain.push('h'),
+            (Some('r'), '\u{323}' | '\u{325}') => plain.push('i'),
+            (_, '\u{300}'..='\u{36f}') => {}
+            _ => plain.push(sign),
+        }
+    }
+    plain
 }
 
 /// SLP1 letters in a script.

@@ -8,7 +8,8 @@ const HALF_ANUSHTUBH: usize = 16;
 /// The syllables of each line: the consonants before a vowel, the vowel, and any anusvara or visarga.
 ///
 /// Consonants cross gaps and line ends to reach their vowel, but for those that close a half verse. Half verses are
-/// found by counting, so that neither dandas nor the layout of lines can change the result.
+/// found by counting, so that neither dandas nor the layout of lines can change the result. A syllable
+/// keeps the last gap that its consonants cross.
 pub fn split(lines: &[String]) -> Vec<Vec<String>> {
     let total = lines.iter().flat_map(|line| line.chars()).filter(|&letter| is_vowel(letter)).count();
     let (mut syllables, mut onset) = (Vec::<(usize, String)>::new(), String::new());
@@ -20,6 +21,7 @@ pub fn split(lines: &[String]) -> Vec<Vec<String>> {
                 _ if is_vowel(letter) => syllables.push((line, onset.drain(..).chain([letter]).collect())),
                 Some((_, last)) if is_after_sound(letter) => last.push(letter),
                 Some((_, last)) if is_closing => last.extend(onset.drain(..)),
+                _ if letter == ' ' && !onset.is_empty() => onset = joined(&onset) + " ",
                 _ => {}
             }
         }
@@ -40,4 +42,9 @@ pub fn ends_half_verse(count: usize, total: usize) -> bool {
 /// The syllable without any consonant that closes it.
 pub fn opened(syllable: &str) -> &str {
     syllable.trim_end_matches(is_consonant)
+}
+
+/// The syllable as it is written, without its gap.
+pub fn joined(syllable: &str) -> String {
+    syllable.replace(' ', "")
 }

@@ -59,8 +59,10 @@ impl Verse {
         Ok(Solutions { board: self.clone(), reading: reading.clone(), agreement, found })
     }
 
-    pub(crate) fn has_exact_tour(&self, agreement: &Agreement) -> Result<bool> {
-        Ok(!self.search(agreement, 0, |_| ControlFlow::Continue(()))?.tables.is_empty())
+    /// The squares in the order of one of the nearest tours, if it has at most so many mismatches.
+    pub(crate) fn nearest_order(&self, agreement: &Agreement, mismatches: usize) -> Result<Option<Vec<usize>>> {
+        let found = self.search(agreement, mismatches, |_| ControlFlow::Continue(()))?;
+        Ok(found.tables.first().and_then(|steps| self.squares.order(&self.squares.tour(steps))))
     }
 
     fn search(

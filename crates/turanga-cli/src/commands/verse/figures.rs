@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::Board;
+use serde_json::json;
 use turanga::draw::class_colour;
-use turanga::verse::{Figure, Matching, Pattern, Script};
+use turanga::verse::{Figure, Matching, NearMiss, Pattern, Script};
 
 use super::given;
-use super::sheet::counted;
 use crate::commands::grid::{Grid, JsonObject};
+use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome, refuse};
 use crate::output::OutputArguments;
 
@@ -25,6 +25,9 @@ enum Format {
 pub struct Arguments {
     /// The verse; - for standard input; or the name desika, rudrata or ratnakara
     file: PathBuf,
+
+    #[command(flatten)]
+    board: given::BoardArguments,
 
     #[arg(long, value_name = "NAME", help = given::SCRIPT_HELP)]
     script: Option<Script>,
@@ -52,9 +55,10 @@ pub struct PatternArguments {
     output: OutputArguments<Format>,
 }
 
-pub fn run(Arguments { file, script, matching, output }: &Arguments) -> Outcome {
-    let format = output.format()?;
-    let figures = given::verse(file, &Board::rectangle(4, 8)?, *script, given::first_text)?.figures(*matching)?;
+pub fn run(Arguments { file, board, script, matching, output }: &Arguments) -> Outcome {
+    let (format, board) = (output.format()?, board.board()?);
+    let verse = given::verse(file, &board, *script, given::first_text)?;
+    let (figures, near_misses) = (verse.figures(*matching)?, verse.near_misses(*matching)?);
     let mut out = output.open()?;
     match format {
         Format::Text => {
@@ -64,12 +68,21 @@ pub fn run(Arguments { file, script, matching, output }: &Arguments) -> Outcome 
         }
         Format::Json => {
             let names: Vec<String> = figures.iter().map(Figure::to_string).collect();
-            JsonObject::new(&mut out).member("figures", names)?.end()?;
+            let entry = |near: &NearMiss| json!({ "figure": near.figure().to_string(), "pairs": near.pairs() });
+            let near_misses = Vec::from_iter(near_misses.iter().map(entry));
+            JsonObject::new(&mut out).member("figures", names)?.member("near_misses", near_misses)?.end()?;
         }
     }
     out.finish()?;
+    let syllables: Vec<String> = verse.syllables().collect();
+    for near in &near_misses {
+        let pair = |&(a, b): &(usize, usize)| format!("{a} ({}) and {b} ({})", syllables[a - 1], syllables[b - 1]);
+        let pairs = Vec::from_iter(near.pairs().iter().map(pair)).join("; ");
+        console::note(&format!("a near miss of {}, in which these syllables differ: {pairs}", near.figure()));
+    }
     if figures.is_empty() {
-        let names: Vec<String> = Figure::all().map(|figure| figure.to_string()).collect();
+        let names: Vec<String> =
+            Figure::all().filter(|figure| figure.is_defined_on(&board)).map(|figure| figure.to_string()).collect();
         return Err(Failure::No(format!("the verse forms none of these figures: {}", names.join(", "))));
     }
     Ok(())

@@ -7,17 +7,31 @@ use turanga::verse::{Example, Script, Verse};
 use turanga::{Board, Piece};
 
 use crate::commands::named::Named;
+use crate::console;
 use crate::failure::{Failure, Outcome, refuse};
-use crate::{console, input};
+use crate::input::MaskArguments;
 
 pub const SCRIPT_HELP: &str = "devanagari, kannada or another Indic script; iast, iso15919, harvard-kyoto, itrans, \
                                slp1, velthuis, wx; loose (everyday ASCII); english [default: detected]";
 
-pub fn board(text: &str) -> Outcome<Board> {
-    let boards = input::boards(text)?;
-    match &boards[..] {
-        [(_, board)] => Ok(board.clone()),
-        _ => refuse!("a verse lies on one board, and `{text}` names {}; write one such as 4x8", boards.len()),
+#[derive(clap::Args)]
+pub struct BoardArguments {
+    /// 4x8 (rows x columns), 8, or @FILE: a mask of `.` and `#` (a hole)
+    #[arg(long, short, default_value = "4x8", allow_hyphen_values = true)]
+    board: String,
+
+    #[command(flatten)]
+    mask: MaskArguments,
+}
+
+impl BoardArguments {
+    pub fn board(&self) -> Outcome<Board> {
+        match &self.mask.boards(&self.board)?[..] {
+            [(_, board)] => Ok(board.clone()),
+            boards => {
+                refuse!("a verse lies on one board, and `{}` names {}; write one such as 4x8", self.board, boards.len())
+            }
+        }
     }
 }
 
@@ -36,6 +50,9 @@ pub fn verse(
     };
     if let Some(title) = verse.title() {
         console::note(&format!("{name}: `{title}` is taken for a title"));
+    }
+    if let Some(source) = verse.source() {
+        console::note(&format!("{name}: `{source}` is taken for a source"));
     }
     // The ASCII schemes share their letters, so there a guess can be wrong.
     if script.is_none() && verse.script() != Script::ENGLISH && verse.to_string().is_ascii() {

@@ -28,7 +28,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Print the verse that a tour reads off a board
     Read(read::Arguments),
-    /// Name the classical figures that a verse of 32 syllables forms
+    /// Name the classical figures that a verse forms, or nearly forms
     Figures(figures::Arguments),
     /// Show which squares must hold the same syllable for a verse to read as itself
     Pattern(figures::PatternArguments),

@@ -8,6 +8,7 @@ use turanga::verse::{Mismatch, Verse};
 use unicode_width::UnicodeWidthChar;
 
 use crate::commands::grid::table;
+use crate::console::counted;
 use crate::failure::Outcome;
 use crate::output::Output;
 
@@ -78,10 +79,6 @@ impl Sheet<'_> {
 
 pub fn traditional_name(tour: &Tour) -> Option<&'static str> {
     Historical::all().find(|known| known.tour() == *tour).map(Historical::title)
-}
-
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// Terminals disagree about the width of a conjunct, so there each cell is sent to its column.

@@ -9,9 +9,9 @@ use turanga::tour::{Doubling, Tour};
 use turanga::verse::{Example, Fit, Matching, Mismatch, Script, Solutions, Verse};
 
 use super::given;
-use super::sheet::{Format, Sheet, counted, traditional_name};
+use super::sheet::{Format, Sheet, traditional_name};
 use crate::commands::grid::{JsonObject, table};
-use crate::console;
+use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome, refuse};
 use crate::output::{Output, OutputArguments};
 
@@ -26,9 +26,8 @@ pub struct Arguments {
     /// The verse that the knight is to read
     reading_file: PathBuf,
 
-    /// 4x8 (rows x columns), 8, or @FILE: a mask of `.` and `#` (a hole)
-    #[arg(long, short, default_value = "4x8", allow_hyphen_values = true)]
-    board: String,
+    #[command(flatten)]
+    board: given::BoardArguments,
 
     #[arg(long, value_name = "NAME[,NAME]", value_delimiter = ',')]
     #[arg(help = format!("One for both verses, or one each: {}", given::SCRIPT_HELP))]
@@ -61,7 +60,7 @@ pub struct ExampleArguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (format, board) = (arguments.output.format()?, given::board(&arguments.board)?);
+    let (format, board) = (arguments.output.format()?, arguments.board.board()?);
     let Arguments { board_file, reading_file, script: scripts, show, .. } = arguments;
     if scripts.len() > 2 {
         refuse!("--script takes one name for both verses, or one for each, not {}", scripts.len());
