@@ -46,21 +46,39 @@ pub fn run() -> Result<()> {
         command
     };
     read(sweep("run").arg(&spec).arg("--dir").arg(&plain))?;
-    let options = ["--shards=3", "--partition=test", "--time=10", "--", &format!("--comment={AWKWARD_NAME}")];
-    read(sweep("submit").arg(&spec).arg("--dir").arg(&sharded).args(options))?;
+    let options =
+        ["--shards=3", "--partition=test", "--time=10", "--memory=200MiB", "--", &format!("--comment={AWKWARD_NAME}")];
+    // A site's defaults must not override what the user asks for.
+    let defaults = [("SBATCH_PARTITION", "absent"), ("SBATCH_TIMELIMIT", "1"), ("SBATCH_MEM_PER_NODE", "1")];
+    read(sweep("submit").envs(defaults).arg(&spec).arg("--dir").arg(&sharded).args(options))?;
     // The jobs must not depend on files that the user may go on editing.
     fs::remove_file(&spec)?;
     wait_for("the jobs to end", || Ok(read(cluster.command("squeue").arg("--noheader"))?.is_empty()))?;
 
-    let jobs = read(cluster.command("squeue").args(["--noheader", "--states=all", "--array", "--format=%T %k"]))?;
+    let jobs = read(cluster.command("squeue").args(["--noheader", "--states=all", "--array", "--format=%T %l %m %k"]))?;
     ensure!(
-        jobs == format!("COMPLETED {AWKWARD_NAME}\n").repeat(4),
+        jobs == format!("COMPLETED 10:00 272M {AWKWARD_NAME}\n").repeat(4),
         "the jobs ended as\n{jobs}{}",
         logs(&sharded.join("logs"))
     );
     ensure!(logs(&sharded.join("logs")).contains("other shards"), "no job was split, or its log is lost");
     ensure!(read(sweep("export").arg(&sharded))? == read(sweep("export").arg(&plain))?, "the exports differ");
+    check_memory_limit(&cluster, &turanga, scratch.path())?;
     println!("Three shards and the job that gathers them ran on Slurm, and their export equals an unbroken run's.");
+    Ok(())
+}
+
+/// A job must keep to the memory that Slurm gave it.
+fn check_memory_limit(cluster: &Cluster, turanga: &Path, scratch: &Path) -> Result<()> {
+    let (spec, folder) = (scratch.join("large.toml"), scratch.join("large"));
+    fs::write(&spec, "boards = 8001\nstarts = '1,2'\nends = '2,4'\nsteps = 9001\nmod = 7\n")?;
+    let mut submit = cluster.command(turanga);
+    read(
+        submit.args(["sweep", "submit", "--shards=1"]).arg(&spec).arg("--dir").arg(&folder).args(["--", "--mem=50M"]),
+    )?;
+    wait_for("the jobs to end", || Ok(read(cluster.command("squeue").arg("--noheader"))?.is_empty()))?;
+    let logs = logs(&folder.join("logs"));
+    ensure!(logs.contains("(the limit is 42 MB)"), "a job did not keep to four fifths of its 50 MiB:\n{logs}");
     Ok(())
 }
 
@@ -160,7 +178,7 @@ TaskPlugin=task/none
 MpiDefault=none
 SelectType=select/cons_tres
 SlurmdParameters=config_overrides
-NodeName={host} NodeAddr=127.0.0.1 CPUs=2
+NodeName={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=1000
 PartitionName=test Nodes=ALL Default=YES State=UP
 "
     ))

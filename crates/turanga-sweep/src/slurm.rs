@@ -26,7 +26,7 @@ pub struct Slurm {
     pub partition: Option<String>,
     /// The time limit of each job, such as `12:00:00`.
     pub time: Option<String>,
-    /// The GPUs of each job, such as `1` or `a100:2`.
+    /// The GPUs of each job, such as `1` or `a100:2`. A job then fails unless it can use one.
     pub gpus: Option<String>,
     /// Further arguments of `sbatch`, such as `--account=maths`.
     pub options: Vec<String>,
@@ -51,43 +51,60 @@ pub struct Submission<'a> {
     pub settings: &'a Settings,
 }
 
+struct BatchJob {
+    /// They are in the script too, for a reader, but there `SBATCH_PARTITION` and its kin would override them.
+    options: Vec<String>,
+    script: String,
+}
+
 impl Submission<'_> {
     /// The scripts of the job array and of the job that follows it.
     pub fn scripts(&self) -> Result<[String; 2]> {
         Store::open(self.folder, None)?;
-        Ok([self.shards_script()?, self.gather_script("ID_OF_THE_ARRAY")?])
+        Ok([self.shards_job()?.script, self.gather_job("ID_OF_THE_ARRAY")?.script])
     }
 
     /// Submits both jobs, and gives their ids.
     pub fn submit(&self) -> Result<[String; 2]> {
-        let script = self.shards_script()?;
+        let shards = self.shards_job()?;
         let folder = Folder(Store::create(self.folder, self.settings.notes.clone())?);
         folder.set_spec(self.spec)?;
         let logs = folder.logs()?;
-        let array = sbatch(&script, &logs)?;
-        let gather = sbatch(&self.gather_script(&array)?, &logs).map_err(|cause| {
+        let array = sbatch(&shards, &logs)?;
+        let gather = sbatch(&self.gather_job(&array)?, &logs).map_err(|cause| {
             error!(Io, "the shards are job {array}, but run the sweep to gather them when they end: {cause}")
         })?;
         Ok([array, gather])
     }
 
-    fn shards_script(&self) -> Result<String> {
+    fn shards_job(&self) -> Result<BatchJob> {
+        if self.requires_gpu() && self.settings.backend == Backend::Cpu && !self.settings.verify {
+            bail!(InvalidInput, "the cpu backend would leave the GPUs idle; ask for none, or choose another backend");
+        }
         let shards = self.slurm.shards;
         if !(1..=Shard::MAX_COUNT).contains(&shards) {
             bail!(InvalidInput, "{shards} shards will not do; give from 1 to {}", Shard::MAX_COUNT);
         }
         let array = format!("--array=1-{shards}");
-        self.script(&["--job-name=turanga", &array], &format!(" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\""))
+        self.job(&["--job-name=turanga", &array], &format!(" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\""))
     }
 
     /// This job recombines split jobs, and computes anything that is missing.
-    fn gather_script(&self, array_id: &str) -> Result<String> {
+    fn gather_job(&self, array_id: &str) -> Result<BatchJob> {
         let dependency = format!("--dependency=afterok:{array_id}");
-        self.script(&["--job-name=turanga-gather", &dependency, "--kill-on-invalid-dep=yes"], "")
+        self.job(&["--job-name=turanga-gather", &dependency, "--kill-on-invalid-dep=yes"], "")
+    }
+
+    /// A job that was given GPUs must not spend its hours on one core instead.
+    fn requires_gpu(&self) -> bool {
+        self.settings.require_gpu || self.slurm.gpus.as_ref().is_some_and(|gpus| gpus.rsplit(':').next() != Some("0"))
     }
 
     fn sbatch_options(&self) -> Vec<String> {
         let Slurm { partition, time, gpus, options, .. } = self.slurm;
+        // The process may pass its limit by a quarter and 20 MB. Slurm takes only one of its options for memory.
+        let memory = self.settings.memory.filter(|_| !options.iter().any(|option| option.starts_with("--mem")));
+        let memory = memory.map(|bytes| format!("{}M", (bytes >> 20) + (bytes >> 22) + 22));
         let named = [
             option("partition", partition.as_ref()),
             option("time", time.as_ref()),
@@ -95,6 +112,7 @@ impl Submission<'_> {
             option("nodes", gpus.as_ref().map(|_| 1)),
             option("gpus", gpus.as_ref()),
             option("cpus-per-task", self.settings.threads),
+            option("mem", memory),
         ];
         named.into_iter().flatten().chain(options.iter().cloned()).collect()
     }
@@ -105,6 +123,7 @@ impl Submission<'_> {
         let options = [
             option("backend", Some(settings.backend).filter(|&backend| backend != Backend::Auto)),
             settings.verify.then(|| "--verify".into()),
+            self.requires_gpu().then(|| "--require-gpu".into()),
             option("threads", settings.threads),
             option("device", settings.device.as_ref()),
             option("memory", settings.memory),
@@ -112,15 +131,16 @@ impl Submission<'_> {
         options.into_iter().flatten()
     }
 
-    fn script(&self, own_options: &[&str], shard: &str) -> Result<String> {
+    fn job(&self, own_options: &[&str], shard: &str) -> Result<BatchJob> {
+        let options = Vec::from_iter(own_options.iter().map(|&option| option.into()).chain(self.sbatch_options()));
         let mut script = String::from("#!/bin/sh\n");
-        for option in own_options.iter().copied().chain(self.sbatch_options().iter().map(String::as_str)) {
+        for option in &options {
             script += &format!("#SBATCH {}\n", directive_word(option)?);
         }
         let (program, folder) = (shell_word(unicode(&self.slurm.program)?), shell_word(unicode(self.folder)?));
-        let options: String = self.run_options().map(|option| format!(" {}", shell_word(&option))).collect();
-        script += &format!("exec {program} sweep run /dev/stdin --dir {folder}{shard}{options} <<'{END_OF_SPEC}'\n");
-        Ok(format!("{script}{}{END_OF_SPEC}\n", self.spec.toml()))
+        let flags: String = self.run_options().map(|option| format!(" {}", shell_word(&option))).collect();
+        script += &format!("exec {program} sweep run /dev/stdin --dir {folder}{shard}{flags} <<'{END_OF_SPEC}'\n");
+        Ok(BatchJob { options, script: format!("{script}{}{END_OF_SPEC}\n", self.spec.toml()) })
     }
 }
 
@@ -129,10 +149,11 @@ fn option(name: &str, value: Option<impl std::fmt::Display>) -> Option<String> {
 }
 
 /// Slurm puts a job's log in the folder from which it was submitted.
-fn sbatch(script: &str, logs: &Path) -> Result<String> {
+fn sbatch(BatchJob { options, script }: &BatchJob, logs: &Path) -> Result<String> {
     let run = || {
         let mut command = Command::new("sbatch");
-        command.arg("--parsable").current_dir(logs).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args(options).arg("--parsable").current_dir(logs);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut sbatch = command.spawn()?;
         // An sbatch that stops reading says why in its output.
         let _ = sbatch.stdin.take().map(|mut input| input.write_all(script.as_bytes()));

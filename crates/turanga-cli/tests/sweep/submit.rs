@@ -21,9 +21,9 @@ fn submit(lab: &Lab, sbatch: &str, options: &[&str]) -> std::process::Child {
 #[test]
 fn the_scripts_run_the_sweep_and_keep_names_as_text() {
     let lab = Lab::new(SPEC);
-    let sbatch = "id=$(ls | grep -c sh)1; cat > $id.sh; echo 'Welcome to the cluster'; echo \"$id;cluster\"";
+    let sbatch = "id=$(ls | grep -c sh)1; cat > $id.sh; echo \"$@\" > $id.txt; echo 'Welcome to the cluster'; echo \"$id;cluster\"";
     let options =
-        ["--shards=2", "--partition=big mem", "--time=2-0", "--gpus=a100:2", "--threads=2", "--", "--qos=low"];
+        ["--shards=2", "--partition=big mem", "--time=2-0", "--memory=4GiB", "--threads=2", "--", "--qos=low"];
     assert_eq!(ends_with(0, submit(&lab, sbatch, &options)).out, "1\n11\n");
     let expected = lab.unbroken_csv();
     fs::remove_file(lab.path("spec.toml")).unwrap();
@@ -31,10 +31,10 @@ fn the_scripts_run_the_sweep_and_keep_names_as_text() {
 
     let [array, gather] = ["01.sh", "11.sh"].map(|name| lab.path(DIR).join("logs").join(name));
     for (script, own) in [(&array, "--array=1-2"), (&gather, "--dependency=afterok:1")] {
-        for directive in
-            [own, "\"--partition=big mem\"", "--time=2-0", "--gpus=a100:2", "--cpus-per-task=2", "--qos=low"]
+        for directive in [own, "\"--partition=big mem\"", "--time=2-0", "--mem=5142M", "--cpus-per-task=2", "--qos=low"]
         {
             assert_has(&fs::read_to_string(script).unwrap(), &format!("\n#SBATCH {directive}\n"));
+            assert_has(&fs::read_to_string(script.with_extension("txt")).unwrap(), directive.trim_matches('"'));
         }
     }
     // The second shard is lost, so the gathering job has to make up for it.
@@ -48,7 +48,9 @@ fn the_scripts_run_the_sweep_and_keep_names_as_text() {
 #[test]
 fn a_dry_run_only_prints() {
     let lab = Lab::new(SPEC);
-    let scripts = ends_with(0, submit(&lab, "exit 1", &["--dry-run"])).out;
+    let scripts = ends_with(0, submit(&lab, "exit 1", &["--dry-run", "--gpus=a100:2"])).out;
+    assert_has(&scripts, "#SBATCH --gpus=a100:2\n");
+    assert_eq!(scripts.matches(" --require-gpu ").count(), 2);
     assert_has(&scripts, "#SBATCH --array=1-8\n");
     assert_has(&scripts, "#SBATCH --dependency=afterok:");
     assert!(!lab.path(DIR).exists());
@@ -59,4 +61,5 @@ fn refusals_are_passed_on() {
     let lab = Lab::new(SPEC);
     assert_has(&ends_with(3, submit(&lab, "echo 'invalid partition' >&2; exit 1", &[])).err, "invalid partition");
     assert_has(&ends_with(2, submit(&lab, "echo 1", &["--partition=a\ntouch hacked"])).err, "line break");
+    assert_has(&ends_with(2, submit(&lab, "echo 1", &["--gpus=1", "--backend=cpu"])).err, "idle");
 }
