@@ -2,10 +2,16 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use turanga::text::{parse_bytes, parse_number};
-use turanga::{Backend, BigUint, Board, Counter, End, Method, Piece, Problem, ProblemBuilder, Square, Start, Wrap};
+use turanga::{
+    Backend, BigUint, Board, BoardList, Counter, End, Method, Piece, Problem, ProblemBuilder, Square, Start, Wrap,
+};
 
+use crate::console;
+use crate::environment::quieten_mesa;
 use crate::failure::{Outcome, refuse};
-use crate::{console, input};
+use crate::input::{MaskArguments, only_board};
+
+pub const ONE_BOARD: &str = "this command takes one board; `turanga table` takes lists and ranges";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
@@ -14,17 +20,20 @@ pub struct WalkArguments {
     #[arg(long, short, allow_hyphen_values = true)]
     board: String,
 
+    #[command(flatten)]
+    mask: MaskArguments,
+
     /// Join the edges: torus, or cylinder (left to right)
     #[arg(long, value_name = "HOW")]
     wrap: Option<Wrap>,
 
     /// knight, king, wazir, ferz, camel, zebra, giraffe, antelope, rook, bishop, queen; a leaper 1,4; knight+camel
-    #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
-    piece: Piece,
+    #[arg(long, short, default_value = "knight", value_parser = noting(str::parse), allow_hyphen_values = true)]
+    piece: NotedPiece,
 
     /// A step set in place of a piece, taken as given: "1,0 -1,0 1,1 -1,-1"
-    #[arg(long, value_name = "STEPS", value_parser = Piece::parse_moves, conflicts_with = "piece", allow_hyphen_values = true)]
-    moves: Option<Piece>,
+    #[arg(long, value_name = "STEPS", value_parser = noting(Piece::parse_moves), conflicts_with = "piece", allow_hyphen_values = true)]
+    moves: Option<NotedPiece>,
 
     /// centre, corner, top-right, bottom-left, bottom-right, 2,3 (row,column from 0), c3, or all
     #[arg(long, value_name = "SQUARE", default_value = "centre", allow_hyphen_values = true)]
@@ -35,18 +44,20 @@ pub struct WalkArguments {
     end: End,
 }
 
+/// A piece, and what is to be said of how it was written.
+type NotedPiece = (Piece, Option<String>);
+
+fn noting(parse: fn(&str) -> turanga::Result<Piece>) -> impl Fn(&str) -> turanga::Result<NotedPiece> + Clone {
+    move |text| parse(text).map(|piece| (piece.clone(), piece.note_on(text)))
+}
+
 impl WalkArguments {
-    /// Each board of the list with its label, as a problem that `finish` completes.
-    pub fn problems(&self, finish: impl Fn(ProblemBuilder) -> ProblemBuilder) -> Outcome<Vec<(String, Problem)>> {
-        let boards = input::boards(&self.board)?;
-        let piece = self.moves.as_ref().unwrap_or(&self.piece);
-        let problem = |(label, board): (String, Board)| {
-            let builder = Problem::builder(board).wrap(self.wrap.unwrap_or_default()).piece(piece.clone());
-            Ok((label, finish(builder.start(self.start).end(self.end)).build()?))
-        };
-        let problems: Vec<_> = boards.into_iter().map(problem).collect::<Outcome<_>>()?;
+    /// The boards, with notes on how the flags are read.
+    pub fn boards(&self) -> Outcome<BoardList> {
+        let boards = self.mask.boards(&self.board)?;
+        self.piece().1.iter().for_each(|note| console::note(note));
         if self.start == Square::Centre.into() || self.end == Square::Centre.into() {
-            let mut sizes = problems.iter().filter_map(|(_, problem)| problem.board().size());
+            let mut sizes = boards.iter().filter_map(|(_, board)| board.size());
             if let Some((rows, columns)) = sizes.find(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0) {
                 let (row, column) = (rows / 2, columns / 2);
                 console::note(&format!(
@@ -54,14 +65,22 @@ impl WalkArguments {
                 ));
             }
         }
-        Ok(problems)
+        Ok(boards)
     }
 
+    pub fn on(&self, board: Board) -> ProblemBuilder {
+        let builder = Problem::builder(board).wrap(self.wrap.unwrap_or_default());
+        builder.piece(self.piece().0.clone()).start(self.start).end(self.end)
+    }
+
+    /// The one board's label, and its problem as `finish` completes it.
     pub fn problem(&self, finish: impl Fn(ProblemBuilder) -> ProblemBuilder) -> Outcome<(String, Problem)> {
-        match <[_; 1]>::try_from(self.problems(finish)?) {
-            Ok([only]) => Ok(only),
-            Err(_) => refuse!("this command takes one board; `turanga table` takes lists and ranges"),
-        }
+        let Some((label, board)) = only_board(self.boards()?) else { refuse!("{ONE_BOARD}") };
+        Ok((label, finish(self.on(board)).build()?))
+    }
+
+    fn piece(&self) -> &NotedPiece {
+        self.moves.as_ref().unwrap_or(&self.piece)
     }
 }
 
@@ -148,17 +167,4 @@ where
     T: std::str::FromStr<Err = turanga::Error> + Clone + Send + Sync + 'static,
 {
     names.into().try_map(|name| name.parse())
-}
-
-/// With no desktop session, Mesa's device chooser prints false errors unless a variable turns it off. Changing a
-/// running process's environment is unsafe, so the process starts afresh with it, which takes a millisecond.
-pub fn quieten_mesa() {
-    #[cfg(target_os = "linux")]
-    if ["XDG_RUNTIME_DIR", "NODEVICE_SELECT"].iter().all(|name| std::env::var_os(name).is_none())
-        && let Ok(program) = std::env::current_exe()
-    {
-        use std::os::unix::process::CommandExt;
-        // It returns only if it fails, and then the noise is all that is lost.
-        _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).env("NODEVICE_SELECT", "1").exec();
-    }
 }

@@ -3,6 +3,8 @@
 use crate::failure::{Outcome, refuse};
 use crate::table_writer::TableFormat;
 
+pub const OFFSET_WITHOUT_BFILE: &str = "--offset numbers the rows of a b-file; add --format bfile";
+
 /// What the first column of a b-file holds.
 #[derive(Clone, Copy)]
 pub enum Index {
@@ -19,22 +21,23 @@ impl Index {
     pub fn choose(
         format: TableFormat,
         offset: Option<i64>,
-        sizes: &[Option<(u64, u64)>],
+        sizes: impl Iterator<Item = Option<(u64, u64)>> + Clone,
         by_steps: bool,
     ) -> Outcome<Self> {
-        let rising: Option<Vec<_>> = sizes.iter().copied().collect();
-        let rising = rising.filter(|sizes| sizes.is_sorted_by(|a, b| a < b)).unwrap_or_default();
-        let all = |holds: &dyn Fn(&(u64, u64)) -> bool| !rising.is_empty() && rising.iter().all(holds);
+        let first = sizes.clone().next().flatten().unwrap_or_default();
+        let all = |holds: &dyn Fn(&(u64, u64)) -> bool| {
+            sizes.clone().is_sorted_by(|a, b| a < b) && sizes.clone().all(|size| size.as_ref().is_some_and(holds))
+        };
         Ok(match (format == TableFormat::Bfile, offset) {
-            (false, Some(_)) => refuse!("--offset numbers the rows of a b-file; add --format bfile"),
+            (false, Some(_)) => refuse!("{OFFSET_WITHOUT_BFILE}"),
             (false, None) => Self::Steps,
-            (true, Some(first)) => Self::From(first),
-            _ if by_steps && sizes.len() == 1 => Self::Steps,
+            (true, Some(offset)) => Self::From(offset),
+            _ if by_steps && sizes.clone().nth(1).is_none() => Self::Steps,
             _ if by_steps => {
                 refuse!("a b-file has one index, but both the board and the steps vary; fix one, or use --format csv")
             }
-            _ if all(&|size| size.0 == rising[0].0) || all(&|(rows, columns)| rows == columns) => Self::Columns,
-            _ if all(&|size| size.1 == rising[0].1) => Self::Rows,
+            _ if all(&|size| size.0 == first.0) || all(&|(rows, columns)| rows == columns) => Self::Columns,
+            _ if all(&|size| size.1 == first.1) => Self::Rows,
             _ => {
                 refuse!("these boards do not differ in one number that a b-file could use as its index; give --offset")
             }

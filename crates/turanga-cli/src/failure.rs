@@ -40,7 +40,9 @@ fn with_flags(error: &Error) -> String {
         Remedy::Memory => "raise --memory".into(),
         Remedy::Shards => "spread it over machines with `sweep run --shard`".into(),
         Remedy::RunSweep => "run the sweep with `sweep run SPEC --dir DIR`".into(),
-        Remedy::Hole => "write `.` for a square and `#` for a hole, or name the hole's symbol with --hole".into(),
+        Remedy::Hole => {
+            "write `.` for a square and `#` for a hole, or name the hole's symbol with --hole (`hole` in a spec)".into()
+        }
         Remedy::LooseScript => "give --script loose if it follows no scheme".into(),
         plain => plain.to_string(),
     };

@@ -38,8 +38,8 @@ pub struct MaskArguments {
 }
 
 impl MaskArguments {
-    /// The boards of a list, each with its label. `@FILE` is the mask in that file.
-    pub fn boards(&self, list: &str) -> Result<Vec<(String, Board)>> {
+    /// `@FILE` is the mask in that file.
+    pub fn boards(&self, list: &str) -> Result<BoardList> {
         if self.hole.is_some() && !list.contains('@') {
             return Err(Error::new(ErrorKind::InvalidInput, "--hole is for a mask; give --board @FILE, or drop it"));
         }
@@ -50,11 +50,12 @@ impl MaskArguments {
             };
             board.map_err(|cause| cause.context(path))
         };
-        Ok(BoardList::parse([list], mask)?.into_iter().collect())
+        BoardList::parse([list], mask)
     }
 }
 
-/// The boards of a list whose masks are drawn in the usual symbols.
-pub fn boards(list: &str) -> Result<Vec<(String, Board)>> {
-    MaskArguments { hole: None }.boards(list)
+/// The board of a list of one.
+pub fn only_board(list: BoardList) -> Option<(String, Board)> {
+    let mut boards = list.into_iter();
+    boards.next().filter(|_| boards.next().is_none())
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod bfile;
 mod commands;
 mod console;
+mod environment;
 mod failure;
 mod input;
 mod output;
@@ -31,6 +32,7 @@ const EXAMPLES: &str = "Examples:
 Exit status: 0 done; 1 the answer is no; 2 bad input, or a job past a limit; 3 the run failed.";
 
 fn main() -> ExitCode {
+    environment::spare_address_space();
     let outcome = Cli::parse().command.run();
     console::hide_progress();
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

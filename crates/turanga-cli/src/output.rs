@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
 use clap::ValueEnum;
+use turanga::text::format_bytes;
 use turanga::{Error, ErrorKind};
 
 use crate::console;
@@ -104,7 +105,8 @@ enum Sink {
     Stdout,
     /// A device, a pipe or an open descriptor, which cannot be replaced.
     Stream(Box<dyn Write>),
-    Unfinished,
+    /// The file that is to have this path.
+    Unfinished(PathBuf),
 }
 
 impl Output {
@@ -131,9 +133,23 @@ impl Output {
         self.is_terminal() && console::has_colour()
     }
 
+    /// Refuses to fill a disk with a file of about so many bytes.
+    pub fn check_room(&self, bytes: f64) -> Outcome {
+        if let Sink::Unfinished(path) = self.0.get_ref()
+            && let Some(Ok(free)) = path.parent().map(fs4::available_space)
+            && bytes > free as f64
+        {
+            let (bytes, free) = (format_bytes(bytes), format_bytes(free as f64));
+            refuse!(
+                "the output would take about {bytes}, and its disk has {free} free; ask for fewer rows, or use --mod"
+            );
+        }
+        Ok(())
+    }
+
     pub fn finish(mut self) -> Outcome {
         self.flush()?;
-        if matches!(self.0.get_ref(), Sink::Unfinished) {
+        if matches!(self.0.get_ref(), Sink::Unfinished(_)) {
             // The lock is held throughout, so that Ctrl-C waits for the rename.
             let mut file = unfinished();
             file.take().map_or(Ok(()), AtomicWriteFile::commit)?;
@@ -162,8 +178,9 @@ impl Sink {
         // Without the handler the file is still never partial, but a hidden temporary one may be left beside it.
         HANDLER.call_once(|| _ = ctrlc::set_handler(discard_and_exit));
         // Replacing a link would leave the file that it names as it was.
-        *unfinished() = Some(AtomicWriteFile::open(links(path).last().unwrap_or_default())?);
-        Ok(Self::Unfinished)
+        let path = path::absolute(links(path).last().unwrap_or_default())?;
+        *unfinished() = Some(AtomicWriteFile::open(&path)?);
+        Ok(Self::Unfinished(path))
     }
 }
 
@@ -193,7 +210,7 @@ fn discard_and_exit() {
 
 impl Drop for Sink {
     fn drop(&mut self) {
-        if matches!(self, Self::Unfinished) {
+        if matches!(self, Self::Unfinished(_)) {
             drop(unfinished().take());
         }
     }
@@ -204,7 +221,7 @@ impl Write for Sink {
         match self {
             Self::Stdout => console::without_progress(|| io::stdout().write_all(bytes).map(|()| bytes.len())),
             Self::Stream(file) => file.write(bytes),
-            Self::Unfinished => unfinished().as_mut().ok_or(io::ErrorKind::NotFound)?.write(bytes),
+            Self::Unfinished(_) => unfinished().as_mut().ok_or(io::ErrorKind::NotFound)?.write(bytes),
         }
     }
 

@@ -58,7 +58,8 @@ fn output_goes_through_links_and_into_devices() {
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let ran = Sandbox::new().run("turanga table --board 5 --steps 0..10^6 --format bfile | head -2");
-    assert_eq!((ran.status, &*ran.stdout, &*ran.stderr), (0, "0 1\n1 8\n", ""));
+    assert_eq!((ran.status, &*ran.stdout), (0, "0 1\n1 8\n"));
+    assert!(ran.stderr.lines().all(|line| line.starts_with("note: ")), "{ran:?}");
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn what_a_tour_reads_is_solved_again() {
 fn figures_and_patterns_are_listed() {
     let sandbox = Sandbox::new();
     assert_eq!(answer(&sandbox, "figures rudrata").1["figures"], json!(["turanga"]));
-    assert_eq!(answer(&sandbox, "figures desika"), (1, json!({ "figures": [], "near_misses": [] })));
+    assert_eq!(answer(&sandbox, "figures desika"), (1, json!({ "figures": [] })));
     sandbox.write("near.txt", "ka kha ga gha ca cha ja jha ṭa ṭha\nta kha da gha pa cha ya ra la ṭha\n\n(Kośa 1.2)");
     sandbox.fails(
         "turanga verse figures near.txt --board 2x10",

@@ -26,6 +26,6 @@ pub use geometry::colouring::Colouring;
 pub use geometry::fold::{Axis, Fold};
 pub use geometry::point::Point;
 pub use geometry::zone::Zone;
-pub use shortest::shortest_length;
+pub use shortest::{check_shortest, shortest_length};
 pub use stencil::parts::{Part, Stencils, free_growth};
 pub use stencil::{Initial, Output, Stencil};

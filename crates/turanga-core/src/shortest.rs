@@ -3,38 +3,37 @@
 use crate::describe::problem::Ends;
 use crate::geometry::point::{reach, reversed};
 use crate::geometry::terrain::{Extent, Terrain};
-use crate::text::quantity;
-use crate::{Board, Point, Problem, Result, Wrap, bail};
+use crate::text::{format_bytes, quantity};
+use crate::{Board, Point, Problem, Remedy, Result, Wrap, bail, error};
 
 const MAX_SQUARES: f64 = (1 << 26) as f64;
 /// Squares times moves.
 const MAX_WORK: f64 = (1u64 << 33) as f64;
 
-/// The fewest moves from the problem's start to its end, or `None` if no walk gets there.
-pub fn shortest_length(problem: &Problem) -> Result<Option<u64>> {
-    let Ends::Between(Some(start), Some(end)) = problem.ends else {
-        bail!(InvalidInput, "a shortest route needs one start square and one end square; name both");
-    };
-    let (moves, reach) = (&problem.moves, reach(&problem.moves));
-    let longest = reach.row.max(reach.column).max(1);
-    let mut margin = 4 * longest;
+/// Refuses a problem whose first search is past the limit, without making it.
+pub fn check_shortest(problem: &Problem) -> Result<()> {
+    let (search, start, end) = Search::new(problem, f64::INFINITY)?;
+    search.sides(search.open_plane().as_ref().unwrap_or(&problem.terrain), start, end).map(drop)
+}
 
-    // On the open plane the moves of any route can be reordered to stay within four moves' length of the straight
-    // line (Steinitz's lemma, with Grinberg and Sevastyanov's constant). Walls and holes can only lengthen a route.
+/// The fewest moves from the problem's start to its end, or `None` if no walk gets there, found in `memory` bytes.
+pub fn shortest_length(problem: &Problem, memory: f64) -> Result<Option<u64>> {
+    let ((mut search, start, end), Problem { terrain, moves, .. }) = (Search::new(problem, memory)?, problem);
     let mut at_least = 0;
-    if problem.wrap() == Wrap::None && problem.terrain.squares() as f64 > (2 * margin).pow(2) as f64 {
-        let plane = Terrain::new(&Board::INFINITE, Wrap::None);
-        let Some(length) = search(&plane, moves, start, end, margin)?.length else { return Ok(None) };
+    if let Some(plane) = search.open_plane() {
+        let Some(length) = search.run(&plane, moves, start, end)?.length else { return Ok(None) };
         at_least = length;
     }
     loop {
-        let forward = search(&problem.terrain, moves, start, end, margin)?;
+        let forward = search.run(terrain, moves, start, end)?;
         match forward.length {
             _ if !forward.cut_short => return Ok(forward.length),
             // A shorter route outside the box would have to cross the margin twice.
-            Some(length) if length == at_least || length as i64 * longest <= 2 * margin => return Ok(Some(length)),
-            None if !search(&problem.terrain, &reversed(moves), end, start, margin)?.cut_short => return Ok(None),
-            _ => margin *= 2,
+            Some(length) if length == at_least || length as i64 * search.longest <= 2 * search.margin => {
+                return Ok(Some(length));
+            }
+            None if !search.run(terrain, &reversed(moves), end, start)?.cut_short => return Ok(None),
+            _ => search.margin *= 2,
         }
     }
 }
@@ -69,32 +68,84 @@ impl<'a> Side<'a> {
     }
 }
 
-fn search(terrain: &Terrain, moves: &[Point], start: Point, end: Point, margin: i64) -> Result<Outcome> {
-    let rows = Side::new(&terrain.rows, start.row, end.row, margin);
-    let columns = Side::new(&terrain.columns, start.column, end.column, margin);
-    let squares = rows.length as f64 * columns.length as f64;
-    if squares > MAX_SQUARES || squares * moves.len() as f64 > MAX_WORK {
-        bail!(
-            TooLarge,
-            "settling the shortest route needs a search of {} squares, which is past the limit; give the steps as \
-             a number, or choose nearer squares or a smaller board",
-            quantity(squares)
-        );
+struct Search<'a> {
+    problem: &'a Problem,
+    memory: f64,
+    /// The longest move along either axis.
+    longest: i64,
+    /// How far the box reaches past the start and the end.
+    margin: i64,
+}
+
+impl<'a> Search<'a> {
+    /// With the start and the end.
+    fn new(problem: &'a Problem, memory: f64) -> Result<(Self, Point, Point)> {
+        let Ends::Between(Some(start), Some(end)) = problem.ends else {
+            bail!(InvalidInput, "a shortest route needs one start square and one end square; name both");
+        };
+        let reach = reach(&problem.moves);
+        let longest = reach.row.max(reach.column).max(1);
+        Ok((Self { problem, memory, longest, margin: 4 * longest }, start, end))
     }
-    let mut seen = vec![false; squares as usize];
-    let mut cut_short = false;
-    let mut is_new = |square: &Point| {
-        let index = rows.index(square.row).zip(columns.index(square.column));
-        cut_short |= index.is_none();
-        index.is_some_and(|(row, column)| !std::mem::replace(&mut seen[(row * columns.length + column) as usize], true))
-    };
-    let mut frontier: Vec<Point> = [start].into_iter().filter(&mut is_new).collect();
-    let mut length = 0;
-    while !frontier.is_empty() && !frontier.contains(&end) {
-        let landings =
-            frontier.iter().flat_map(|&square| moves.iter().filter_map(move |&step| terrain.land(square + step)));
-        frontier = landings.filter(&mut is_new).collect();
-        length += 1;
+
+    /// On the open plane the moves of any route can be reordered to stay within four moves' length of the straight
+    /// line (Steinitz's lemma, with Grinberg and Sevastyanov's constant). Walls and holes can only lengthen a route.
+    fn open_plane(&self) -> Option<Terrain> {
+        let is_large = self.problem.terrain.squares() as f64 > (2 * self.margin).pow(2) as f64;
+        (self.problem.wrap() == Wrap::None && is_large).then(|| Terrain::new(&Board::INFINITE, Wrap::None))
     }
-    Ok(Outcome { length: (!frontier.is_empty()).then_some(length), cut_short })
+
+    fn sides<'t>(&self, terrain: &'t Terrain, start: Point, end: Point) -> Result<[Side<'t>; 2]> {
+        let rows = Side::new(&terrain.rows, start.row, end.row, self.margin);
+        let columns = Side::new(&terrain.columns, start.column, end.column, self.margin);
+        let squares = rows.length as f64 * columns.length as f64;
+        if squares > MAX_SQUARES || squares * self.problem.moves.len() as f64 > MAX_WORK {
+            bail!(
+                TooLarge,
+                "settling the shortest route on {} needs a search of {} squares, which is past the limit; give the \
+                 steps as a number, or choose nearer squares or a smaller board",
+                self.board(),
+                quantity(squares)
+            );
+        }
+        Ok([rows, columns])
+    }
+
+    fn run(&self, terrain: &Terrain, moves: &[Point], start: Point, end: Point) -> Result<Outcome> {
+        let [rows, columns] = self.sides(terrain, start, end)?;
+        let mut seen = vec![0u64; (rows.length * columns.length) as usize / 64 + 1];
+        let mut cut_short = false;
+        let mut is_new = |square: &Point| {
+            let index = rows.index(square.row).zip(columns.index(square.column));
+            cut_short |= index.is_none();
+            index.map(|(row, column)| (row * columns.length + column) as usize).is_some_and(|index| {
+                let (word, bit) = (&mut seen[index / 64], 1 << (index % 64));
+                std::mem::replace(word, *word | bit) & bit == 0
+            })
+        };
+        // Two frontiers are held, and a list that grows may take twice its length.
+        let max_frontier = (self.memory / (4 * size_of::<Point>()) as f64) as usize;
+        let mut frontier: Vec<Point> = [start].into_iter().filter(&mut is_new).collect();
+        let mut length = 0;
+        while !frontier.is_empty() && !frontier.contains(&end) {
+            let landings =
+                frontier.iter().flat_map(|&square| moves.iter().filter_map(move |&step| terrain.land(square + step)));
+            frontier = landings.filter(&mut is_new).take(max_frontier).collect();
+            if frontier.len() == max_frontier {
+                let (board, limit) = (self.board(), format_bytes(self.memory));
+                return Err(error!(
+                    TooLarge,
+                    "the search for a shortest route on {board} needs over {limit} of memory"
+                )
+                .with_remedies([Remedy::Memory]));
+            }
+            length += 1;
+        }
+        Ok(Outcome { length: (!frontier.is_empty()).then_some(length), cut_short })
+    }
+
+    fn board(&self) -> String {
+        let board = self.problem.board();
+        board.size().map_or_else(|| format!("the {board} board"), |(rows, columns)| format!("{rows}x{columns}"))
+    }
 }

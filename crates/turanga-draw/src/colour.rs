@@ -36,10 +36,14 @@ impl Rgb {
         if luminance > 0.21 { INK } else { PAPER }
     }
 
-    /// This colour with a `share` of `other`, from 0 to 1.
-    pub(crate) fn blended(self, other: Self, share: f32) -> Self {
-        let mix = |own: u8, other: u8| (f32::from(own) * (1.0 - share) + f32::from(other) * share).round() as u8;
-        Self(mix(self.0, other.0), mix(self.1, other.1), mix(self.2, other.2))
+    pub(crate) fn channels(self) -> [u8; 3] {
+        [self.0, self.1, self.2]
+    }
+
+    /// A pixel of which this colour covers a `share`, from 0 to 1.
+    pub(crate) fn over(self, pixel: [u8; 3], share: f32) -> [u8; 3] {
+        let own = self.channels();
+        std::array::from_fn(|at| (f32::from(pixel[at]) * (1.0 - share) + f32::from(own[at]) * share).round() as u8)
     }
 }
 

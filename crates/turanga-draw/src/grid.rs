@@ -13,11 +13,6 @@ impl<T> Grid<T> {
         Self { rows, columns, cells }
     }
 
-    /// The cells are in reading order.
-    pub(crate) fn from_cells(columns: usize, cells: Vec<T>) -> Self {
-        Self { rows: cells.len() / columns, columns, cells }
-    }
-
     /// Rows, then columns.
     pub(crate) fn shape(&self) -> (usize, usize) {
         (self.rows, self.columns)

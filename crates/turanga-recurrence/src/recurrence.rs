@@ -10,6 +10,8 @@ pub struct Recurrence {
     numerator: Vec<BigInt>,
     denominator: Vec<BigInt>,
     signature: Vec<BigInt>,
+    /// The index of the first term.
+    offset: usize,
 }
 
 impl Recurrence {
@@ -17,7 +19,14 @@ impl Recurrence {
     pub(crate) fn new(numerator: Vec<BigInt>, denominator: Vec<BigInt>) -> Self {
         let denominator = trimmed(denominator);
         let signature = denominator[1..].iter().map(|coefficient| -coefficient).collect();
-        Self { numerator: trimmed(numerator), denominator, signature }
+        Self { numerator: trimmed(numerator), denominator, signature, offset: 0 }
+    }
+
+    /// The same terms with indices greater by `offset`, which multiplies the generating function by `x^offset`.
+    #[must_use]
+    pub fn shifted(self, offset: u16) -> Self {
+        let numerator = trimmed([vec![BigInt::ZERO; offset.into()], self.numerator].concat());
+        Self { numerator, offset: self.offset + usize::from(offset), ..self }
     }
 
     /// The `s` with `a(t) = s[0] a(t-1) + s[1] a(t-2) + ...`. It does not end in zero, and is empty if the sequence
@@ -26,9 +35,10 @@ impl Recurrence {
         &self.signature
     }
 
-    /// The first `t` from which the signature holds: the larger of the order and the numerator's degree plus one.
+    /// The first `t` from which the signature holds: the larger of the numerator's degree plus one, and the order
+    /// plus the index of the first term.
     pub fn valid_from(&self) -> usize {
-        self.order().max(self.numerator.len())
+        (self.offset + self.order()).max(self.numerator.len())
     }
 
     /// The generating function's numerator, lowest power first. It is empty if every term is zero.
@@ -67,14 +77,12 @@ impl Recurrence {
         };
         let quotient: Vec<BigInt> = self.numerator.iter().scan(BigInt::ZERO, running_sum).collect();
         if quotient.last().is_none_or(Zero::is_zero) {
-            return Self::new(quotient, self.denominator.clone());
+            return Self { offset: self.offset, ..Self::new(quotient, self.denominator.clone()) };
         }
         let zero = [BigInt::ZERO];
         let shifted = zero.iter().chain(&self.denominator);
-        Self::new(
-            self.numerator.clone(),
-            self.denominator.iter().chain(&zero).zip(shifted).map(|(a, b)| a - b).collect(),
-        )
+        let denominator = self.denominator.iter().chain(&zero).zip(shifted).map(|(a, b)| a - b).collect();
+        Self { offset: self.offset, ..Self::new(self.numerator.clone(), denominator) }
     }
 }
 

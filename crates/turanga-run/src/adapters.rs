@@ -3,6 +3,7 @@
 use turanga_core::{Result, bail};
 use turanga_gpu::{Adapter, Allocation};
 
+use crate::system::has_room_for_a_driver;
 use crate::{Backend, Level, Settings};
 
 /// The hardware among the adapters that the job was given and that match the settings' device, or else one software
@@ -10,6 +11,12 @@ use crate::{Backend, Level, Settings};
 pub fn chosen_adapters(settings: &Settings) -> Result<Vec<Adapter>> {
     if settings.backend == Backend::Cpu && !settings.verify && settings.require_gpu {
         bail!(InvalidInput, "the cpu backend uses no GPU, so none can be required");
+    }
+    if !has_room_for_a_driver() {
+        if settings.backend == Backend::Gpu || settings.require_gpu || settings.device.is_some() {
+            bail!(TooLarge, "the limit on address space leaves too little memory for a GPU's driver; raise it to 3 GB");
+        }
+        return Ok(Vec::new());
     }
     let (all, allocation) = (turanga_gpu::adapters(), Allocation::of_this_process());
     let is_named = |&index: &usize| {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use turanga_core::text::quantity;
-use turanga_core::{Facts, Point, Problem, Provenance, Result, Stencil, Wrap, bail};
+use turanga_core::{Facts, Point, Problem, Provenance, Result, Stencil, bail};
 
 use crate::plan::{OutputSize, Route};
 use crate::run::{Outcome, Values};
@@ -29,6 +29,7 @@ pub struct Map {
 
 impl Map {
     /// The rows of the board. On an unbounded board, or one of more than 2^26 squares, those within reach.
+    /// Those may run past a joined edge, so that on a torus row -1 is the last.
     pub fn rows(&self) -> Range<i64> {
         self.rows.clone()
     }
@@ -58,13 +59,8 @@ impl Map {
     /// The rows and columns that a map shows, unless they are too many.
     pub(crate) fn extent(problem: &Problem, stencil: &Stencil) -> Result<(Range<i64>, Range<i64>)> {
         let (rows, columns) = match problem.board().size() {
-            Some((rows, columns)) if rows as f64 * columns as f64 <= MAX_SQUARES || problem.wrap() != Wrap::None => {
-                (0..rows as i64, 0..columns as i64)
-            }
-            _ => {
-                let (first, last) = stencil.corners();
-                (first.row..last.row + 1, first.column..last.column + 1)
-            }
+            Some((rows, columns)) if rows as f64 * columns as f64 <= MAX_SQUARES => (0..rows as i64, 0..columns as i64),
+            _ => stencil.extent(),
         };
         let shown = (rows.end - rows.start) as f64 * (columns.end - columns.start) as f64;
         if shown > MAX_SQUARES {

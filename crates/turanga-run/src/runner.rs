@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use turanga_core::{Engine, Problem, Result, bail};
+use turanga_core::{ClassBudget, Classes, Engine, Problem, Result, bail, shortest_length};
 use turanga_recurrence::Recurrence;
 
 use crate::engines::{Engines, Worker};
@@ -52,7 +52,7 @@ impl Runner {
         &self,
         jobs: impl Iterator<Item = J> + Clone,
         plan: impl Fn(J) -> Result<T> + Send + Sync,
-        mut visit: impl FnMut(T),
+        mut visit: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         const AT_ONCE: usize = 1024;
         // The last board is the likeliest to be refused.
@@ -61,7 +61,7 @@ impl Runner {
         while jobs.peek().is_some() {
             let some = Vec::from_iter(jobs.by_ref().take(AT_ONCE));
             let planned: Vec<_> = self.install(|| some.into_par_iter().with_min_len(8).map(&plan).collect());
-            planned.into_iter().try_for_each(|planned| planned.map(&mut visit))?;
+            planned.into_iter().try_for_each(|planned| planned.and_then(&mut visit))?;
         }
         Ok(())
     }
@@ -73,6 +73,7 @@ impl Runner {
         total: Estimate,
     ) -> Tables<impl Iterator<Item = Result<Plan>> + use<I>> {
         let runner = self.clone();
+        plan::note_long_run(&self.0.settings, total.seconds());
         Tables::new(self.0.clone(), plans.inspect(move |plan| plan.iter().for_each(|plan| runner.note(plan))), total)
     }
 
@@ -81,6 +82,17 @@ impl Runner {
         let mut table = self.answer(plan, |outcome, tracker| Table::new(self.0.clone(), tracker.clone(), outcome))?;
         table.is_last = true;
         Ok(table)
+    }
+
+    /// The length of the problem's shortest routes, or `None` if it has none.
+    pub fn distance(&self, problem: &Problem) -> Result<Option<u64>> {
+        shortest_length(problem, self.0.settings.memory_limit())
+    }
+
+    /// The problem's classes, unless finding them is past the limit of memory.
+    pub fn classes(&self, problem: &Problem) -> Result<Classes> {
+        plan::check_memory(&self.0.settings, "finding the classes", ClassBudget::new(problem)?.bytes)?;
+        Classes::new(problem)
     }
 
     /// The shortest recurrence of the problem's counts, proven.
@@ -122,6 +134,7 @@ impl Runner {
         self.install(|| {
             let plan = settle(&self.0, plan)?;
             self.note(&plan);
+            plan::note_long_run(&self.0.settings, plan.estimate().seconds());
             let work = plan.cost.work();
             let tracker = Arc::new(Tracker::new(self.0.settings.progress.clone(), work));
             make(run(&self.0, vec![plan], &tracker, work)?.remove(0), &tracker)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, error};
 
-use crate::{Checkpoint, Progress, default_memory};
+use crate::{Checkpoint, Progress, memory_limit};
 
 /// Boards get this much of the memory, and the residues that are read out get the rest.
 pub(crate) const BOARD_SHARE: f64 = 0.75;
@@ -113,7 +113,7 @@ pub struct Settings {
 
 impl Settings {
     pub(crate) fn memory_limit(&self) -> f64 {
-        self.memory.unwrap_or_else(default_memory) as f64
+        memory_limit(self.memory) as f64
     }
 
     pub(crate) fn board_memory(&self) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turanga_core::{Result, Steps, shortest_length};
+use turanga_core::{Result, Steps};
 use turanga_run::{Estimate, Method, Plan, Question, Runner, Settings};
 use turanga_store::Store;
 
@@ -57,7 +57,7 @@ impl<'a> Queue<'a> {
     fn plan(&self, job: &Job) -> Result<Option<Plan>> {
         let steps = match &job.steps {
             Some(steps) => Some(steps.clone()),
-            None => shortest_length(&job.problem)?.map(Steps::from),
+            None => self.runner.distance(&job.problem)?.map(Steps::from),
         };
         steps.map(|steps| self.runner.checked_plan(&job.problem, &Question::Table(steps))).transpose()
     }

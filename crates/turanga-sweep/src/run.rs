@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use turanga_core::{Result, error};
-use turanga_run::{Plan, PlannedAhead, Settings};
+use turanga_core::text::format_bytes;
+use turanga_core::{Result, bail, error};
+use turanga_run::{Plan, PlannedAhead, Settings, check_total_time, note_long_run};
 use turanga_store::Store;
 
 use crate::folder::{Folder, Saver};
@@ -26,9 +27,12 @@ pub struct Summary {
 pub fn run(spec: &Spec, shard: Shard, path: &Path, settings: Settings) -> Result<Summary> {
     let folder = Folder(Store::create(path, settings.notes.clone())?);
     let _lock = folder.announce(shard);
-    let queue = Queue::new(spec, shard, Some(folder.0.clone()), settings)?;
+    let queue = Queue::new(spec, shard, Some(folder.0.clone()), settings.clone())?;
     queue.runner.install(|| {
-        let undone = Undone::find(&queue)?;
+        let undone = Undone::find(&queue, path)?;
+        if !undone.split.is_empty() {
+            note_long_run(&settings, undone.seconds);
+        }
         folder.set_spec(spec)?;
         let mut run = Run { queue: &queue, folder: &folder, saver: folder.saver(spec, queue.verify) };
         let summary = run.work_through(undone);
@@ -44,22 +48,43 @@ struct Undone {
     /// Of the whole jobs.
     plans: PlannedAhead,
     split: Vec<WorkItem>,
+    seconds: f64,
+    disk_bytes: f64,
 }
 
 impl Undone {
-    fn find(queue: &Queue<'_>) -> Result<Self> {
-        let mut undone = Self::default();
-        let sort = |(item, pending): (WorkItem, Option<Pending>)| match pending {
-            None => {}
-            Some(Pending { plan: None, .. }) => undone.without_route.push(item),
-            Some(Pending { plan: Some(plan), share: Shard::WHOLE, .. }) => {
-                undone.plans.add(item.job, plan);
-                undone.whole.push(WorkItem { share: Shard::WHOLE, ..item });
-            }
-            Some(_) => undone.split.push(item),
+    /// Refuses as soon as the total is past the limit of time, or the free space at `folder`.
+    fn find(queue: &Queue<'_>, folder: &Path) -> Result<Self> {
+        // A file system that does not say is given the benefit of the doubt.
+        let (mut undone, free) =
+            (Self::default(), fs4::available_space(folder).map_or(f64::INFINITY, |free| free as f64));
+        let add = |(item, pending): (WorkItem, Option<Pending>)| {
+            pending.map_or(Ok(()), |pending| undone.add(item, pending, free))
         };
-        queue.runner.plan_ahead(queue.items.iter().copied(), |item| Ok((item, queue.pending(item)?)), sort)?;
+        queue.runner.plan_ahead(queue.items.iter().copied(), |item| Ok((item, queue.pending(item)?)), add)?;
         Ok(undone)
+    }
+
+    fn add(&mut self, item: WorkItem, pending: Pending, free_bytes: f64) -> Result<()> {
+        self.seconds += pending.seconds();
+        self.disk_bytes += pending.disk_bytes();
+        match pending {
+            Pending { plan: None, .. } => self.without_route.push(item),
+            Pending { plan: Some(plan), share: Shard::WHOLE, .. } => {
+                self.plans.add(item.job, plan);
+                self.whole.push(WorkItem { share: Shard::WHOLE, ..item });
+            }
+            _ => self.split.push(item),
+        }
+        let jobs = self.without_route.len() + self.whole.len() + self.split.len();
+        if self.disk_bytes > free_bytes {
+            let (bytes, free) = (format_bytes(self.disk_bytes), format_bytes(free_bytes));
+            bail!(
+                TooLarge,
+                "the first {jobs} of the jobs would take {bytes} of disk, and {free} is free; ask for fewer rows, or use another disk"
+            );
+        }
+        check_total_time(jobs, self.seconds)
     }
 }
 
@@ -70,7 +95,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn work_through(&mut self, Undone { without_route, whole, plans, split }: Undone) -> Result<Summary> {
+    fn work_through(&mut self, Undone { without_route, whole, plans, split, .. }: Undone) -> Result<Summary> {
         for item in &without_route {
             self.saver.save_no_route(&self.queue.spec.job(item.job)?.problem)?;
         }

@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use turanga_core::shortest_length;
-use turanga_run::{Level, PlannedAhead, Runner, Settings};
+use turanga_core::check_shortest;
+use turanga_run::{Level, PlannedAhead, Runner, Settings, check_total_time};
 use turanga_store::Store;
 
 use crate::{
-    Backend, BigUint, Estimate, Map, Method, Problem, Progress, Question, Recurrence, Result, Row, Rows, Steps, Tables,
+    Backend, BigUint, Classes, Estimate, Map, Method, Problem, Progress, Question, Recurrence, Result, Row, Rows,
+    Steps, Tables,
 };
 
 type NoteHook = Arc<Mutex<dyn FnMut(&str) + Send>>;
@@ -145,7 +146,9 @@ impl Counter {
     }
 
     /// Many tables in one batch, in which small ones share the engines. Every job is planned first, so that one past
-    /// a limit is refused before any is run. The jobs are gone through more than once, and never held all together.
+    /// a limit, or a total of over thirty days, is refused before any is run.
+    ///
+    /// The jobs are gone through more than once, and never held all together.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem};
@@ -166,7 +169,10 @@ impl Counter {
         runner.plan_ahead(
             jobs.clone(),
             |(number, job)| Ok((number, plan(job)?)),
-            |(number, plan)| planned.add(number, plan),
+            |(number, plan)| {
+                planned.add(number, plan);
+                check_total_time(number + 1, planned.total().seconds())
+            },
         )?;
         let estimate = planned.total();
         let plans = jobs.map(move |(number, job)| planned.take(number).map_or_else(|| plan(job), Ok));
@@ -190,7 +196,19 @@ impl Counter {
 
     /// That length alone.
     pub fn distance(&self, problem: &Problem) -> Result<Option<u64>> {
-        shortest_length(problem)
+        self.runner()?.distance(problem)
+    }
+
+    /// That length for each problem. One that is plainly past the limit is refused before any is searched.
+    pub fn distances(&self, problems: impl IntoIterator<Item = Problem, IntoIter: Clone>) -> Result<Vec<Option<u64>>> {
+        let problems = problems.into_iter();
+        problems.clone().try_for_each(|problem| check_shortest(&problem))?;
+        problems.map(|problem| self.distance(&problem)).collect()
+    }
+
+    /// Like [`Classes::new`], within this counter's limit on memory.
+    pub fn classes(&self, problem: &Problem) -> Result<Classes> {
+        self.runner()?.classes(problem)
     }
 
     /// The shortest linear recurrence of the counts, proven. The board must be bounded.

@@ -36,6 +36,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use turanga_run::memory_limit;
 pub use turanga_tour::{Answer, Doubling, Historical, NoTour, Numerals, Place, Tour};
 use turanga_tour::{Query, TIME_LIMIT};
 
@@ -92,7 +93,7 @@ impl Tours {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Keeps a count within this many bytes, in place of four fifths of the machine's memory.
+    /// Keeps a count or a search within this many bytes, in place of four fifths of the machine's memory.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -108,7 +109,7 @@ impl Tours {
     /// Like [`Tours::find`]. `on_progress` takes the share of the work that is done or, in a search, of the time
     /// limit. If it returns `Break`, the run ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn find_with_progress(&self, board: &Board, on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Answer> {
-        self.query.find(board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT), on_progress)
+        self.query.find(board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT), memory_limit(self.memory), on_progress)
     }
 
     /// Every tour that [`Tours::count`] counts, on a board of at most 40 squares.
@@ -155,6 +156,6 @@ impl Tours {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn counts(&self, boards: &[Board], on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Vec<BigUint>> {
-        self.query.count(boards, self.memory.unwrap_or_else(turanga_run::default_memory), on_progress)
+        self.query.count(boards, memory_limit(self.memory), on_progress)
     }
 }

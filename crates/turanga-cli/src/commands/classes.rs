@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use turanga::draw::{ClassesPicture, class_colour};
-use turanga::{Classes, Tally};
+use turanga::text::parse_bytes;
+use turanga::{Classes, Counter, Tally};
 
-use super::grid::{Grid, JsonObject};
+use super::grid::{Grid, JsonArray, JsonObject};
 use crate::arguments::{WalkArguments, title};
 use crate::failure::Outcome;
 use crate::output::{Output, OutputArguments};
@@ -21,6 +22,10 @@ const MAX_DENSE_IN_JSON: usize = 256;
 pub struct Arguments {
     #[command(flatten)]
     walks: WalkArguments,
+
+    /// The most memory to use, such as 4GB [default: four fifths of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes, help_heading = "How to run")]
+    memory: Option<u64>,
 
     #[command(flatten)]
     output: OutputArguments<Format>,
@@ -41,7 +46,7 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Outcome {
     let (label, problem) = arguments.walks.problem(|builder| builder)?;
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let classes = &Classes::new(&problem)?;
+    let classes = &arguments.memory.into_iter().fold(Counter::new(), Counter::memory).classes(&problem)?;
     let report = Report { classes, title: title(&label, &problem) };
     let picture = ClassesPicture::new(classes).title(&report.title);
     match format {
@@ -130,7 +135,7 @@ impl Report<'_> {
         let object = if classes.sizes().len() <= MAX_DENSE_IN_JSON {
             object.member("matrix_form", "dense")?.member("matrix", self.matrix())?
         } else {
-            let entries: Vec<_> = classes.transitions().iter().map(|edge| (edge.to, edge.from, edge.moves)).collect();
+            let entries = JsonArray(|| classes.transitions().iter().map(|edge| (edge.to, edge.from, edge.moves)));
             object.member("matrix_form", "sparse")?.member("matrix", entries)?
         };
         let count = format!("{}, where A is the matrix, T the power and x the column of starts", self.formula());

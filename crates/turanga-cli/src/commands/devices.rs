@@ -6,7 +6,7 @@ use std::io::Write;
 use serde_json::{Value, json};
 use turanga::{Adapter, Devices, Error, ErrorKind, KernelCheck, Verdict};
 
-use crate::arguments::quieten_mesa;
+use crate::environment::quieten_mesa;
 use crate::failure::Outcome;
 use crate::output::OutputArguments;
 

@@ -49,7 +49,16 @@ impl<T: ToString, F: Fn(usize, usize) -> Option<T>> Grid<F> {
 
 impl<T: serde::Serialize, F: Fn(usize, usize) -> Option<T>> serde::Serialize for Grid<F> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.rows).map(|row| self.row(row).collect::<Vec<_>>()))
+        serializer.collect_seq((0..self.rows).map(|row| JsonArray(move || self.row(row))))
+    }
+}
+
+/// The items of an iterator, written as they are made.
+pub struct JsonArray<F>(pub F);
+
+impl<I: Iterator<Item: serde::Serialize>, F: Fn() -> I> serde::Serialize for JsonArray<F> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
     }
 }
 

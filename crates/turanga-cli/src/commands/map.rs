@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use turanga::StepsRule;
 use turanga::draw::MapPicture;
-use turanga::{BigUint, Map, to_decimal};
+use turanga::{BigUint, Map, StepsRule, to_decimal};
 
-use super::grid::{Grid, JsonObject};
+use super::grid::{Grid, JsonArray, JsonObject};
 use crate::arguments::{ModulusArgument, RunArguments, WalkArguments, title};
 use crate::console;
 use crate::failure::{Outcome, refuse};
@@ -97,14 +96,17 @@ fn grid<'a, T>(
 fn write_csv(out: &mut Output, map: &Map) -> Outcome {
     let counts = grid(map, |count| count.map(to_decimal));
     for row in 0..counts.rows {
-        writeln!(out, "{}", counts.row(row).map(Option::unwrap_or_default).collect::<Vec<_>>().join(","))?;
+        for (column, count) in counts.row(row).enumerate() {
+            write!(out, "{}{}", if column == 0 { "" } else { "," }, count.unwrap_or_default())?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }
 
 fn write_json(out: &mut Output, map: &Map, steps: u64) -> Outcome {
-    let squares = map.rows().flat_map(|row| map.columns().map(move |column| (row, column)));
-    let holes: Vec<_> = squares.filter(|&(row, column)| map.get(row, column).is_none()).collect();
+    let squares = || map.rows().flat_map(|row| map.columns().map(move |column| (row, column)));
+    let holes = JsonArray(|| squares().filter(|&(row, column)| map.get(row, column).is_none()));
     (JsonObject::new(out).member("steps", steps)?)
         .member("origin", [map.rows().start, map.columns().start])?
         .member("holes", holes)?

@@ -27,6 +27,10 @@ pub struct Arguments {
 
     #[command(flatten)]
     output: OutputArguments<Format>,
+
+    /// Give the first term the index K, as an entry of the OEIS may
+    #[arg(long, value_name = "K", default_value_t = 0, allow_hyphen_values = true, help_heading = "Output")]
+    offset: u16,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -51,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
     let (label, problem) = arguments.walks.problem(|builder| builder.cumulative(arguments.cumulative))?;
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let recurrence = counter.recurrence(&problem)?;
+    let recurrence = counter.recurrence(&problem)?.shifted(arguments.offset);
     console::hide_progress();
     let write = |out: &mut Output, form| writeln!(out, "{}", recurrence.format(form).trim_end());
     match format {

@@ -8,10 +8,11 @@ mod submit;
 
 use std::path::Path;
 
-use turanga::sweep::Results;
+use turanga::sweep::{Results, Spec};
 use turanga::{Error, ErrorKind};
 
 use crate::arguments::counter;
+use crate::console;
 use crate::failure::Outcome;
 
 const EXAMPLE: &str = r#"A spec is a TOML file, and every combination of its values is a job:
@@ -20,7 +21,7 @@ const EXAMPLE: &str = r#"A spec is a TOML file, and every combination of its val
   starts = ["centre", "corner"]
   steps = "0..500"
 
-Its other keys are wraps, moves, ends, mod, cumulative, probability and verify."#;
+Its other keys are hole, wraps, moves, ends, mod, cumulative, probability and verify."#;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
@@ -52,6 +53,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Action::Plot(arguments) => plot::run(arguments),
         Action::Submit(arguments) => submit::run(arguments),
     }
+}
+
+fn read_spec(path: &Path) -> Outcome<Spec> {
+    let spec = Spec::read(path)?;
+    spec.notes().for_each(console::note);
+    Ok(spec)
 }
 
 fn open(folder: &Path) -> Outcome<Results> {

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::{Counter, DecimalRow, Estimate, Method, Problem, Steps, StepsRule};
+use turanga::{Board, BoardList, Counter, DecimalRow, Estimate, Method, Problem, Steps, StepsRule};
 
-use crate::arguments::{ModulusArgument, RunArguments, WalkArguments, method_parser};
+use crate::arguments::{ModulusArgument, ONE_BOARD, RunArguments, WalkArguments, method_parser};
 use crate::bfile::Index;
 use crate::console;
 use crate::failure::{Outcome, refuse};
@@ -66,7 +66,7 @@ pub struct Arguments {
 /// One board's rows.
 struct Job {
     label: String,
-    problem: Problem,
+    board: Board,
     /// `None` where a shortest route was asked for and there is none.
     steps: Option<Steps>,
 }
@@ -76,104 +76,138 @@ impl Job {
     fn steps_to_run(&self) -> Steps {
         self.steps.clone().unwrap_or(0.into())
     }
+}
 
-    fn has_many_rows(&self) -> bool {
-        self.steps.as_ref().is_some_and(|steps| steps.iter().nth(1).is_some())
+/// Jobs that have been checked. There may be a million, so each is made again whenever it is needed.
+struct Jobs<'a> {
+    arguments: &'a Arguments,
+    boards: BoardList,
+    /// For each board, if shortest routes are asked for.
+    distances: Vec<Option<u64>>,
+    count: usize,
+    has_many_rows: bool,
+    label_width: usize,
+    last_step: u64,
+}
+
+impl<'a> Jobs<'a> {
+    fn new(arguments: &'a Arguments, counter: &Counter, boards: BoardList) -> Outcome<Self> {
+        let (mut count, mut has_many_rows, mut label_width, mut last_step) = (0, false, 0, 0);
+        for (label, board) in boards.iter() {
+            if let Some(steps) = arguments.steps.for_board(arguments.problem(board)?.board())? {
+                has_many_rows |= steps.iter().nth(1).is_some();
+                last_step = last_step.max(steps.last().unwrap_or(0));
+            }
+            (count, label_width) = (count + 1, label_width.max(label.chars().count()));
+        }
+        let mut distances = Vec::new();
+        if arguments.steps == StepsRule::Shortest {
+            distances = counter.distances(boards.iter().flat_map(|(_, board)| arguments.problem(board)))?;
+        }
+        for ((label, _), length) in boards.iter().zip(&distances) {
+            last_step = last_step.max(length.unwrap_or(0));
+            console::note(&match length {
+                Some(length) => format!("on {label} the shortest routes have {length} steps"),
+                None => format!("on {label} no route reaches the end"),
+            });
+        }
+        Ok(Self { arguments, boards, distances, count, has_many_rows, label_width, last_step })
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Job> + Clone + Send {
+        self.boards.iter().enumerate().map(|(index, (label, board))| {
+            let steps = match self.distances.get(index) {
+                Some(distance) => distance.map(Steps::from),
+                None => self.arguments.steps.for_board(&board).expect("the steps were checked"),
+            };
+            Job { label, board, steps }
+        })
+    }
+
+    fn problems(&self) -> impl Iterator<Item = (Problem, Steps)> + Clone + Send {
+        self.iter().map(|job| {
+            (self.arguments.problem(job.board.clone()).expect("the problem was checked"), job.steps_to_run())
+        })
+    }
+
+    fn columns(&self, estimate: Estimate) -> Vec<Column> {
+        let digits = estimate.digits() as usize;
+        let mut columns = vec![
+            Column { name: "board", kind: Kind::Label, width: self.label_width },
+            Column { name: "steps", kind: Kind::Number, width: self.last_step.to_string().len() },
+            Column { name: "count", kind: Kind::Count, width: digits },
+        ];
+        if self.arguments.probability {
+            columns.push(Column {
+                name: "probability",
+                kind: Kind::Figure,
+                width: digits.saturating_mul(2).saturating_add(1),
+            });
+            columns.push(Column { name: "decimal", kind: Kind::Figure, width: usize::MAX });
+        }
+        columns
     }
 }
 
 pub fn count(arguments: &Arguments) -> Outcome {
-    let counter = arguments.counter();
-    let job = arguments.job(&counter, arguments.walks.problem(|builder| arguments.finish(builder))?)?;
-    if job.has_many_rows() {
+    let (counter, boards) = (arguments.counter(), arguments.walks.boards()?);
+    if boards.iter().nth(1).is_some() {
+        refuse!("{ONE_BOARD}");
+    }
+    let jobs = Jobs::new(arguments, &counter, boards)?;
+    if jobs.has_many_rows {
         refuse!("`count` takes one number of steps; `turanga table` takes lists and ranges");
     }
-    if arguments.output.format()? != TableFormat::Text || arguments.offset.is_some() {
-        return write_table(arguments, &counter, &[job]);
+    let format = arguments.output.format()?;
+    if format != TableFormat::Text || arguments.offset.is_some() {
+        return write_table(&jobs, &counter, format);
     }
     let mut out = arguments.output.open()?;
-    for rows in counter.table(&job.problem, job.steps_to_run())?.into_decimal() {
-        for DecimalRow { count, probability, .. } in rows? {
-            console::hide_progress();
-            writeln!(out, "{}", probability.map_or(count, |forms| forms.join(" ")))?;
+    for (problem, steps) in jobs.problems() {
+        for rows in counter.table(&problem, steps)?.into_decimal() {
+            for DecimalRow { count, probability, .. } in rows? {
+                console::hide_progress();
+                writeln!(out, "{}", probability.map_or(count, |forms| forms.join(" ")))?;
+            }
         }
     }
     out.finish()
 }
 
 pub fn table(arguments: &Arguments) -> Outcome {
-    let counter = arguments.counter();
-    let problems = arguments.walks.problems(|builder| arguments.finish(builder))?;
-    let jobs: Vec<Job> =
-        problems.into_iter().map(|problem| arguments.job(&counter, problem)).collect::<Outcome<_>>()?;
-    write_table(arguments, &counter, &jobs)
+    let (counter, format) = (arguments.counter(), arguments.output.format()?);
+    write_table(&Jobs::new(arguments, &counter, arguments.walks.boards()?)?, &counter, format)
 }
 
 impl Arguments {
-    fn finish(&self, builder: turanga::ProblemBuilder) -> turanga::ProblemBuilder {
-        self.modulus.apply(builder).cumulative(self.cumulative).probability(self.probability)
+    fn problem(&self, board: Board) -> turanga::Result<Problem> {
+        self.modulus.apply(self.walks.on(board)).cumulative(self.cumulative).probability(self.probability).build()
     }
 
     fn counter(&self) -> Counter {
         self.checkpoint.iter().fold(self.run.counter().method(self.method), Counter::checkpoint)
     }
-
-    fn job(&self, counter: &Counter, (label, problem): (String, Problem)) -> Outcome<Job> {
-        let mut steps = self.steps.for_board(problem.board())?;
-        if steps.is_none() {
-            let length = counter.distance(&problem)?;
-            console::note(&match length {
-                Some(length) => format!("on {label} the shortest routes have {length} steps"),
-                None => format!("on {label} no route reaches the end"),
-            });
-            steps = length.map(Steps::from);
-        }
-        Ok(Job { label, problem, steps })
-    }
 }
 
-fn columns(jobs: &[Job], estimate: Estimate, probability: bool) -> Vec<Column> {
-    let widest = |width: &dyn Fn(&Job) -> usize| jobs.iter().map(width).max().unwrap_or(0);
-    let (steps, digits) =
-        (widest(&|job| job.steps_to_run().last().unwrap_or(0).to_string().len()), estimate.digits() as usize);
-    let mut columns = vec![
-        Column { name: "board", kind: Kind::Label, width: widest(&|job| job.label.chars().count()) },
-        Column { name: "steps", kind: Kind::Number, width: steps },
-        Column { name: "count", kind: Kind::Count, width: digits },
-    ];
-    if probability {
-        columns.push(Column {
-            name: "probability",
-            kind: Kind::Figure,
-            width: digits.saturating_mul(2).saturating_add(1),
-        });
-        columns.push(Column { name: "decimal", kind: Kind::Figure, width: usize::MAX });
-    }
-    columns
-}
-
-fn write_table(arguments: &Arguments, counter: &Counter, jobs: &[Job]) -> Outcome {
-    let format = arguments.output.format()?;
+fn write_table(jobs: &Jobs, counter: &Counter, format: TableFormat) -> Outcome {
+    let arguments = jobs.arguments;
     if format == TableFormat::Bfile && arguments.probability {
         refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
     }
-    let sizes = Vec::from_iter(jobs.iter().map(|job| job.problem.board().size()));
-    let by_steps =
-        jobs.iter().any(Job::has_many_rows) || jobs.len() == 1 && !matches!(arguments.steps, StepsRule::OfSide(_));
-    let index = Index::choose(format, arguments.offset, &sizes, by_steps)?;
+    let by_steps = jobs.has_many_rows || jobs.count == 1 && !matches!(arguments.steps, StepsRule::OfSide(_));
+    let index = Index::choose(format, arguments.offset, jobs.boards.iter().map(|(_, board)| board.size()), by_steps)?;
 
-    let tables = counter.tables(jobs.iter().map(|job| (job.problem.clone(), job.steps_to_run())))?;
-    let columns = columns(jobs, tables.estimate(), arguments.probability);
-    let (mut writer, mut written) = (TableWriter::new(arguments.output.open()?, format, columns), 0);
+    let tables = counter.tables(jobs.problems())?;
+    let (estimate, out) = (tables.estimate(), arguments.output.open()?);
+    out.check_room(estimate.total_digits())?;
+    let (mut writer, mut written) = (TableWriter::new(out, format, jobs.columns(estimate)), 0);
     for (job, table) in jobs.iter().zip(tables) {
         for rows in table?.into_decimal() {
             for row in rows? {
                 let steps = if job.steps.is_some() { row.steps.to_string() } else { String::new() };
                 let cells = [&job.label, &steps, &row.count].into_iter().chain(row.probability.iter().flatten());
-                writer.row(
-                    index.of(job.problem.board().size(), row.steps, written),
-                    &Vec::from_iter(cells.map(String::as_str)),
-                )?;
+                writer
+                    .row(index.of(job.board.size(), row.steps, written), &Vec::from_iter(cells.map(String::as_str)))?;
                 written += 1;
             }
             writer.flush()?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use super::board::split_sides;
+use super::board::{Shape, split_sides};
 use crate::{Board, Error, Result, Steps, bail};
 
 const MAX_BOARDS: u64 = 1_000_000;
@@ -12,7 +12,11 @@ const MAX_BOARDS: u64 = 1_000_000;
 ///
 /// It parses from a list such as `5..101:2,4x5..40,infinite`. Rectangles come first, sorted and merged.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BoardList(Vec<(String, Board)>);
+pub struct BoardList {
+    /// There may be a million, so their labels and boards are made on demand.
+    sizes: Vec<(u64, u64)>,
+    others: Vec<(String, Board)>,
+}
 
 impl BoardList {
     /// Reads several lists as one. An item may also be `@NAME`, for the board that `mask` makes of that name.
@@ -20,26 +24,31 @@ impl BoardList {
         lists: impl IntoIterator<Item = &'a str>,
         mut mask: impl FnMut(&str) -> Result<Board>,
     ) -> Result<Self> {
-        let (mut sizes, mut others) = (BTreeSet::new(), Vec::new());
+        let (mut sizes, mut others) = (Vec::new(), Vec::new());
         for word in lists.into_iter().flat_map(split_list) {
             if let Some(path) = word.strip_prefix('@') {
                 others.push((word.to_owned(), mask(path)?));
             } else if word.contains("..") {
-                sizes.extend(sizes_in(word, MAX_BOARDS.saturating_sub(sizes.len() as u64))?);
+                merge(&mut sizes);
+                add_sizes(word, &mut sizes)?;
             } else {
                 let board: Board = word.parse()?;
                 match board.size() {
-                    Some(size) => sizes.extend([size]),
+                    Some(size) => sizes.push(size),
                     None => others.push((board.to_string(), board)),
                 }
             }
         }
-        let rectangles = sizes.into_iter().map(|(rows, columns)| Board::rectangle(rows, columns));
-        let mut boards =
-            rectangles.map(|board| board.map(|board| (board.to_string(), board))).collect::<Result<Vec<_>>>()?;
+        merge(&mut sizes);
+        sizes.iter().try_for_each(|&(rows, columns)| Board::rectangle(rows, columns).map(drop))?;
         let mut seen = BTreeSet::new();
-        boards.extend(others.into_iter().filter(|(label, _)| seen.insert(label.clone())));
-        Ok(Self(boards))
+        others.retain(|(label, _)| seen.insert(label.clone()));
+        Ok(Self { sizes, others })
+    }
+
+    /// Each board with its label.
+    pub fn iter(&self) -> impl Iterator<Item = (String, Board)> + Clone + Send {
+        self.sizes.iter().copied().map(rectangle).chain(self.others.iter().cloned())
     }
 }
 
@@ -55,10 +64,10 @@ impl FromStr for BoardList {
 
 impl IntoIterator for BoardList {
     type Item = (String, Board);
-    type IntoIter = std::vec::IntoIter<Self::Item>;
+    type IntoIter = Box<dyn Iterator<Item = Self::Item> + Send + Sync>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        Box::new(self.sizes.into_iter().map(rectangle).chain(self.others))
     }
 }
 
@@ -74,18 +83,31 @@ fn split_list(list: &str) -> Vec<&str> {
     words
 }
 
-fn sizes_in(range: &str, room: u64) -> Result<Vec<(u64, u64)>> {
+fn rectangle((rows, columns): (u64, u64)) -> (String, Board) {
+    let board = Board(Shape::Rectangle { rows, columns });
+    (board.to_string(), board)
+}
+
+fn merge(sizes: &mut Vec<(u64, u64)>) {
+    sizes.sort_unstable();
+    sizes.dedup();
+}
+
+fn add_sizes(range: &str, sizes: &mut Vec<(u64, u64)>) -> Result<()> {
     let (rows, columns): (Steps, Option<Steps>) = match split_sides(range) {
         Some((rows, columns)) => (rows.parse()?, Some(columns.parse()?)),
         None => (range.parse()?, None),
     };
-    if rows.max_len().saturating_mul(columns.as_ref().map_or(1, Steps::max_len)) > room {
+    if rows.max_len().saturating_mul(columns.as_ref().map_or(1, Steps::max_len))
+        > MAX_BOARDS.saturating_sub(sizes.len() as u64)
+    {
         bail!(TooLarge, "`{range}` makes too many boards; the limit is {MAX_BOARDS} in one list");
     }
-    Ok(match columns {
-        Some(columns) => rows.iter().flat_map(|rows| columns.iter().map(move |columns| (rows, columns))).collect(),
-        None => rows.iter().map(|side| (side, side)).collect(),
-    })
+    match columns {
+        Some(columns) => sizes.extend(rows.iter().flat_map(|rows| columns.iter().map(move |columns| (rows, columns)))),
+        None => sizes.extend(rows.iter().map(|side| (side, side))),
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -96,9 +118,9 @@ mod tests {
     fn boards_are_sorted_and_merged() {
         let read = |path: &str| Board::mask(if path == "a,b" { ".#" } else { "#." });
         let boards = BoardList::parse(["infinite,7,3..7:2", "4x5..6,@a,b,@c"], read).unwrap();
-        let labels: Vec<_> = boards.0.iter().map(|(label, _)| label).collect();
+        let labels: Vec<_> = boards.iter().map(|(label, _)| label).collect();
         assert_eq!(labels, ["3x3", "4x5", "4x6", "5x5", "7x7", "infinite", "@a,b", "@c"]);
-        assert_eq!(boards.0[6].1.to_string(), ".#");
+        assert_eq!(boards.into_iter().nth(6).unwrap().1.to_string(), ".#");
         assert!(BoardList::parse(["1..1e9"], read).is_err());
     }
 }

@@ -102,6 +102,14 @@ impl Piece {
         Self::from_moves(steps.collect::<Result<Vec<_>>>()?)
     }
 
+    /// What to tell a user whose `text` gave this piece by arithmetic, as `1,0*2` does, which may be meant as a weight.
+    pub fn note_on(&self, text: &str) -> Option<String> {
+        let has_exponent =
+            text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].eq_ignore_ascii_case(&b'e'));
+        (has_exponent || text.contains(['*', '^']))
+            .then(|| format!("`{text}` is read as arithmetic, not as weights, so the piece is {self}"))
+    }
+
     /// The compound that has the moves of both pieces.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {

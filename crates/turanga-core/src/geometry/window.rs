@@ -2,6 +2,8 @@
 //!
 //! No walk of the given length leaves the window, so it has the same counts as the board. It often has more symmetry.
 
+use std::ops::Range;
+
 use super::point::{advance, reversed};
 use super::terrain::{Extent, Terrain};
 use crate::{Axis, Colouring, Fold, Point};
@@ -100,6 +102,13 @@ impl Window {
             flipped: true,
             ..self.clone()
         })
+    }
+
+    /// Its rows and columns on the board. Those that cross a joined edge run on past it.
+    pub fn extent(&self) -> (Range<i64>, Range<i64>) {
+        let range = |cut: Cut| if cut.wraps { 0..cut.length } else { cut.origin..cut.origin + cut.length };
+        let (rows, columns) = (range(self.rows), range(self.columns));
+        if self.transposed { (columns, rows) } else { (rows, columns) }
     }
 
     pub fn to_board(&self, point: Point) -> Point {

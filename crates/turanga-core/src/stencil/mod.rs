@@ -262,12 +262,9 @@ impl Stencil {
         self.source(self.window.locate(square)?)
     }
 
-    /// The top left and bottom right corners of a box, on the board, around the squares within reach.
-    /// Only for a board that does not wrap.
-    pub fn corners(&self) -> (Point, Point) {
-        let far = Point::new(self.fold.rows.length - 1, self.fold.columns.length - 1);
-        let (a, b) = (self.window.to_board(Point::default()), self.window.to_board(far));
-        (Point::new(a.row.min(b.row), a.column.min(b.column)), Point::new(a.row.max(b.row), a.column.max(b.column)))
+    /// The rows and columns of a box around the squares within reach, which may run past a joined edge of the board.
+    pub fn extent(&self) -> (Range<i64>, Range<i64>) {
+        self.window.extent()
     }
 
     /// The squares that have moves off the board, each weighted by those moves over its whole orbit.

@@ -70,6 +70,8 @@ impl HeatMap<'_> {
         let (shown, block, ramp) = self.blocks()?;
         let mosaic = self.mosaic(&shown, block, &ramp);
         let legend = Legend::new(&ramp, shown.cells(), mosaic.height());
+        // It is as large as the surface, and need not be held beside it.
+        drop(shown);
 
         let (rows, columns) = self.size;
         let (rows, columns) = (end_coordinates(self.origin.0, rows), end_coordinates(self.origin.1, columns));

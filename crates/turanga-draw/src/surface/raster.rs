@@ -13,26 +13,27 @@ pub struct Raster {
     title: String,
     width: usize,
     height: usize,
-    pixels: Vec<Rgb>,
+    /// Red, green and blue, as a PNG takes them.
+    pixels: Vec<[u8; 3]>,
 }
 
 impl Raster {
     pub fn finish(self) -> Result<Vec<u8>, Error> {
-        encode_png(&Grid::from_cells(self.width, self.pixels), Some(self.title))
+        encode_png((self.height, self.width), &self.pixels, Some(self.title))
     }
 }
 
 impl Surface for Raster {
     fn new(title: &str, width: f64, height: f64) -> Self {
         let (width, height) = (device(width), device(height));
-        Self { title: printable(title), width, height, pixels: vec![PAPER; width * height] }
+        Self { title: printable(title), width, height, pixels: vec![PAPER.channels(); width * height] }
     }
 
     fn rect(&mut self, area: Rect, colour: Rgb) {
         let [left, right] = [area.left, area.right()].map(|x| device(x).min(self.width));
         let [top, bottom] = [area.top, area.bottom()].map(|y| device(y).min(self.height));
         for row in top..bottom {
-            self.pixels[row * self.width..][left..right].fill(colour);
+            self.pixels[row * self.width..][left..right].fill(colour.channels());
         }
     }
 
@@ -44,7 +45,7 @@ impl Surface for Raster {
                 let row = device(anchor.y).checked_add_signed(corner.y as isize + down as isize);
                 let at = row.zip(column).filter(|&(row, column)| row < self.height && column < self.width);
                 if let Some(pixel) = at.map(|(row, column)| &mut self.pixels[row * self.width + column]) {
-                    *pixel = pixel.blended(style.colour, coverage.min(1.0));
+                    *pixel = style.colour.over(*pixel, coverage.min(1.0));
                 }
             });
         }
@@ -65,9 +66,11 @@ fn device(length: f64) -> usize {
     (length * DENSITY).round() as usize
 }
 
-pub fn encode_png(pixels: &Grid<Rgb>, title: Option<String>) -> Result<Vec<u8>, Error> {
-    let (rows, columns) = pixels.shape();
-    let channels: Vec<u8> = pixels.cells().iter().flat_map(|&Rgb(red, green, blue)| [red, green, blue]).collect();
+pub fn encode_png(
+    (rows, columns): (usize, usize),
+    pixels: &[[u8; 3]],
+    title: Option<String>,
+) -> Result<Vec<u8>, Error> {
     let encode = || -> Result<_, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, columns as u32, rows as u32);
@@ -76,7 +79,7 @@ pub fn encode_png(pixels: &Grid<Rgb>, title: Option<String>) -> Result<Vec<u8>, 
             encoder.add_itxt_chunk("Title".to_owned(), title)?;
         }
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&channels)?;
+        writer.write_image_data(pixels.as_flattened())?;
         writer.finish()?;
         Ok(bytes)
     };

@@ -113,7 +113,8 @@ impl Surface for Svg {
     fn image(&mut self, area: Rect, pixels: &Grid<Rgb>) -> Result<(), Error> {
         // Browsers obey the style, and older renderers the attribute.
         const UNSMOOTHED: &str = r#"image-rendering="optimizeSpeed" style="image-rendering:pixelated""#;
-        let source = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(encode_png(pixels, None)?));
+        let png = encode_png(pixels.shape(), pixels.map(|colour| colour.channels()).cells(), None)?;
+        let source = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png));
         let placement = placement(area);
         self.push(format!(r#"<image {placement} preserveAspectRatio="none" {UNSMOOTHED} xlink:href="{source}"/>"#));
         Ok(())

@@ -3,13 +3,42 @@
 use std::f64::consts::LOG10_2;
 
 use turanga_core::text::{format_bytes, format_seconds, quantity};
-use turanga_core::{Error, Problem, Remedy, error};
+use turanga_core::{Error, Problem, Remedy, Result, error};
 
 use super::{Cost, OutputSize, Plan, Question};
-use crate::{Backend, Method, Settings};
+use crate::{Backend, Level, Method, Settings};
 
 /// The longest job that is started on one machine: thirty days.
 const MAX_SECONDS: f64 = 30.0 * 86_400.0;
+/// A longer run is announced.
+const LONG_SECONDS: f64 = 60.0;
+
+/// Refuses jobs that one machine is to run, once the first so many of them are past its limit of time.
+pub fn check_total_time(jobs: usize, seconds: f64) -> Result<()> {
+    if seconds > MAX_SECONDS {
+        let (seconds, limit) = (format_seconds(seconds), format_seconds(MAX_SECONDS));
+        let cause = error!(TooLarge, "the first {jobs} jobs alone would take {seconds} (the limit is {limit} in all)");
+        return Err(cause.with_remedies([Remedy::Smaller, Remedy::Shards]));
+    }
+    Ok(())
+}
+
+/// Says how long a run will take, if that is long.
+pub fn note_long_run(settings: &Settings, seconds: f64) {
+    if seconds > LONG_SECONDS {
+        settings.note(Level::Notice, || format!("the run is estimated to take {}", format_seconds(seconds)));
+    }
+}
+
+pub(crate) fn check_memory(settings: &Settings, work: &str, bytes: f64) -> Result<()> {
+    if bytes > settings.memory_limit() {
+        let (bytes, limit) = (format_bytes(bytes), format_bytes(settings.memory_limit()));
+        return Err(
+            error!(TooLarge, "{work} needs {bytes} of memory (the limit is {limit})").with_remedies([Remedy::Memory])
+        );
+    }
+    Ok(())
+}
 
 fn time_limit(settings: &Settings) -> f64 {
     MAX_SECONDS * settings.machines.max(1) as f64

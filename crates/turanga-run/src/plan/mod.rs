@@ -11,6 +11,8 @@ use std::sync::Arc;
 pub use ahead::PlannedAhead;
 pub(crate) use cost::{Cost, OutputSize};
 pub use estimate::Estimate;
+pub(crate) use limits::check_memory;
+pub use limits::{check_total_time, note_long_run};
 pub(crate) use planner::plan;
 use turanga_core::{Classes, Problem, Steps};
 

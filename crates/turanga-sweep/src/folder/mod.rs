@@ -89,7 +89,8 @@ impl Folder {
     }
 }
 
-fn checked_spec(file: &[u8]) -> Option<&str> {
+/// The spec in a folder's file, if that is as it was stored.
+pub fn checked_spec(file: &[u8]) -> Option<&str> {
     let (checksum, toml) = str::from_utf8(file).ok()?.strip_prefix(SPEC_HEADER)?.split_once('\n')?;
     (Checksum::of(toml).to_string() == checksum).then_some(toml)
 }

@@ -9,8 +9,9 @@ use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, bail, error};
 
 /// Each key, and another spelling of it. One of the two is the name of a flag.
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 12] = [
     ("boards", "board"),
+    ("hole", "holes"),
     ("wraps", "wrap"),
     ("pieces", "piece"),
     ("moves", "moves"),
@@ -70,6 +71,11 @@ impl Document {
     /// The values of a key: none if it is left out.
     pub fn words(&self, key: &str) -> &[Word] {
         self.entries.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    /// Takes a key out, once it has had its effect.
+    pub fn take(&mut self, key: &str) -> Vec<Word> {
+        self.entries.remove(key).unwrap_or_default()
     }
 
     /// Says where those of `keys` that are given stand.

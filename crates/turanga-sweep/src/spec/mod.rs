@@ -26,6 +26,7 @@ pub struct Spec {
     probability: bool,
     verify: bool,
     toml: String,
+    notes: Vec<String>,
 }
 
 impl Spec {
@@ -51,6 +52,11 @@ impl Spec {
     /// The boards, with their labels.
     pub fn boards(&self) -> impl Iterator<Item = (String, Board)> {
         self.boards.iter().cloned()
+    }
+
+    /// What its writer should be told of how it was read.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(String::as_str)
     }
 
     pub(crate) fn steps(&self) -> &StepsRule {

@@ -10,10 +10,13 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 use turanga_core::text::{decode, format_bytes, parse_number, quantity};
-use turanga_core::{Board, BoardList, End, Error, Piece, Result, Start, StepsRule, bail, error};
+use turanga_core::{
+    Board, BoardList, End, Error, FiniteBoard, Piece, Result, Start, StepsRule, bail, check_shortest, error,
+};
 
 use super::Spec;
 use super::document::{Document, Word};
+use crate::folder::checked_spec;
 
 const MAX_FILE_BYTES: u64 = 100_000_000;
 const MAX_JOBS: f64 = 1e7;
@@ -24,7 +27,10 @@ impl Spec {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = read_input(path)?;
-        let spec = decode(&file).and_then(|text| Self::parse(&text, path.parent().unwrap_or(Path::new(""))));
+        let spec = match checked_spec(&file) {
+            Some(stored) => Self::restore(stored),
+            None => decode(&file).and_then(|text| Self::parse(&text, path.parent().unwrap_or(Path::new("")))),
+        };
         spec.map_err(|cause| cause.context(path.display()))
     }
 
@@ -37,14 +43,25 @@ impl Spec {
 
     /// Reads back [`Spec::toml`], which was checked when it was made.
     pub(crate) fn restore(toml: &str) -> Result<Self> {
-        Self::from_document(&mut Document::parse(toml)?, Path::new(""))
+        let mut document = Document::parse(toml)?;
+        // A stored mask is its `.` and `#` alone. The first release stored what stood between them too, and ignored it.
+        for rows in document.masks.values_mut() {
+            let lines = rows.iter().flat_map(|row| row.lines());
+            *rows =
+                lines.map(|line| line.replace(|c| !matches!(c, '.' | '#'), "")).filter(|row| !row.is_empty()).collect();
+        }
+        Self::from_document(&mut document, Path::new(""))
     }
 
     fn from_document(document: &mut Document, mask_folder: &Path) -> Result<Self> {
         let boards = boards(document, mask_folder)?;
         let named_pieces = parse_each(document.words("pieces"), str::parse)?;
         let step_sets = parse_each(document.words("moves"), Piece::parse_moves)?;
+        let words = document.words("pieces").iter().chain(document.words("moves"));
+        let notes =
+            named_pieces.iter().chain(&step_sets).zip(words).filter_map(|(piece, word)| piece.note_on(&word.text));
         let spec = Self {
+            notes: notes.collect(),
             boards,
             wraps: choices(parse_each(document.words("wraps"), str::parse)?),
             pieces: choices([named_pieces, step_sets].concat()),
@@ -83,7 +100,14 @@ impl Spec {
             return Err(document.words("steps")[0].locate_error(cause));
         }
         for number in 0..self.job_count() {
-            let Err(cause) = self.job(number) else { continue };
+            let cause = match self.job(number) {
+                Ok(job) if job.steps.is_none() => {
+                    check_shortest(&job.problem).map_err(|cause| job.locate_error(cause))?;
+                    continue;
+                }
+                Ok(_) => continue,
+                Err(cause) => cause,
+            };
             let keys = ["boards", "wraps", "pieces", "starts", "ends", "mod", "cumulative", "probability"];
             return Err(locate_error(&keys, &self.boards[number / self.variant_count()].0, cause));
         }
@@ -116,16 +140,22 @@ fn read_input(path: &Path) -> Result<Vec<u8>> {
     Ok(content)
 }
 
-/// Leaves the document with the drawings of exactly the masks that it uses.
+/// Leaves the document with exactly the masks that it uses, drawn in `.` and `#`.
 fn boards(document: &mut Document, mask_folder: &Path) -> Result<Vec<(String, Board)>> {
+    let holes = document.take("hole");
     let used = RefCell::new(BTreeMap::new());
     let fetch = |name: &str| {
         let drawing = match document.masks.get(name) {
             Some(rows) => rows.join("\n"),
             None => decode(&read_input(&mask_folder.join(name))?)?,
         };
-        used.borrow_mut().insert(name.to_owned(), drawing.lines().map(String::from).collect());
-        Board::mask(drawing).map_err(|cause| cause.context(name))
+        let board = match holes.first() {
+            Some(hole) => Board::mask_with_hole(drawing, &hole.text),
+            None => Board::mask(drawing),
+        };
+        let board = board.map_err(|cause| cause.context(name))?;
+        used.borrow_mut().insert(name.to_owned(), FiniteBoard::new(&board).as_ref().map(rows).unwrap_or_default());
+        Ok(board)
     };
     let words = required(document, "boards", "[\"5..9\", \"4x8\"]")?;
     let boards = BoardList::parse(words.iter().map(|word| word.text.as_str()), fetch).map_err(|cause| {
@@ -133,7 +163,16 @@ fn boards(document: &mut Document, mask_folder: &Path) -> Result<Vec<(String, Bo
         culprit.unwrap_or(&words[0]).locate_error(cause)
     })?;
     document.masks = used.into_inner();
+    if let Some(hole) = holes.get(usize::from(!document.masks.is_empty())) {
+        return Err(hole.locate_error(error!(InvalidInput, "it is one symbol, for the masks among the boards")));
+    }
     Ok(boards.into_iter().collect())
+}
+
+fn rows(board: &FiniteBoard) -> Vec<String> {
+    let (rows, columns) = board.size();
+    let cell = |place| if board.contains(place) { '.' } else { '#' };
+    (0..rows).map(|row| (0..columns).map(|column| cell((row, column))).collect()).collect()
 }
 
 fn steps(document: &Document) -> Result<StepsRule> {

@@ -25,6 +25,10 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MAX_SEARCHED_MOVES: usize = 50_000_000;
 /// The most squares in a board whose tours are listed.
 const MAX_LISTED_SQUARES: usize = 40;
+/// The memory for each cell of a board.
+const CONSTRUCTION_BYTES: usize = 12;
+const SEARCH_BYTES: usize = 100;
+const SEARCH_BYTES_PER_MOVE: usize = 16;
 /// A construction reports its progress after this many squares.
 const SQUARES_PER_REPORT: usize = 1 << 16;
 
@@ -38,6 +42,7 @@ impl Query {
         board: &Board,
         seed: u64,
         time_limit: Duration,
+        memory: u64,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Answer> {
         let (setting, mut rng) = (self.on(board)?, Rng::with_seed(seed));
@@ -46,6 +51,16 @@ impl Query {
         }
         let rules = Rules::new(setting.board.size(), &setting.piece)?;
         let is_certain = setting.is_knight_on_rectangle() && setting.end.is_none();
+        let bytes_per_cell =
+            if is_certain { CONSTRUCTION_BYTES } else { SEARCH_BYTES + SEARCH_BYTES_PER_MOVE * setting.moves.len() };
+        let needed = setting.board.cells() as u64 * bytes_per_cell as u64;
+        if needed > memory {
+            let [needed, memory] = [needed, memory].map(|bytes| text::format_bytes(bytes as f64));
+            bail!(
+                TooLarge,
+                "finding the tour needs {needed} of memory (the limit is {memory}); choose a smaller board"
+            );
+        }
         if is_certain && setting.board.cells() >= construct::MIN_SQUARES {
             return construct(&setting, &rules, rng, &mut progress).map(Ok);
         }

@@ -6,6 +6,9 @@ use super::lines::{Item, Row};
 use super::{excerpt, is_near};
 use crate::{Answer, NoTour, Place, Rules};
 
+/// A line of this many cells may be several rows run together.
+const MIN_JOINED_CELLS: usize = 6;
+
 /// Labels and blanks may or may not be cells. Each way is tried, and the one with the fewest faults gives the answer.
 pub fn read(rows: &[Row], piece: &Piece) -> Result<Answer> {
     let has_blanks = rows.iter().any(|row| row.items.contains(&Item::Blank));
@@ -15,7 +18,7 @@ pub fn read(rows: &[Row], piece: &Piece) -> Result<Answer> {
         match Grid::new(rows, keeps_blanks, has_labels).and_then(|grid| grid.visits(piece)) {
             Ok(visits) if visits.is_tour() => return Ok(visits.answer()),
             Ok(visits) => best = best.into_iter().chain([visits]).min_by_key(Visits::faults),
-            Err(cause) => first_error = first_error.or(Some(cause)),
+            Err(cause) => first_error = first_error.or(Some(cause).filter(|_| !has_labels)),
         }
     }
     let width = best.as_ref().map_or_else(|| usual_width(rows.iter().map(|row| row.items.len())), |best| best.size.1);
@@ -201,7 +204,9 @@ impl Visits {
     }
 
     fn is_understood(&self) -> bool {
-        self.size.0.min(self.size.1) > 1 && self.order.len() > 2 && is_near(self.missing, self.order.len())
+        let has_shape =
+            self.size.0.min(self.size.1) > 1 || self.missing == 0 && self.size.0 * self.size.1 < MIN_JOINED_CELLS;
+        has_shape && self.order.len() > 2 && is_near(self.missing, self.order.len())
     }
 
     /// The tour, or the first gap, repeat or illegal move on the way.

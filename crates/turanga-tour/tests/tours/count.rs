@@ -78,8 +78,10 @@ fn every_pair_of_ends_agrees_with_trying_every_path() {
                     Case { start: Some(start).filter(|_| start != end), end: Some(end), is_closed, ..case.clone() };
                 let expected = case.count();
                 assert_eq!(counts(&case.query(), std::slice::from_ref(&board)), [expected.into()], "{case:?}");
-                let found =
-                    case.query().find(&board, 0, turanga_tour::TIME_LIMIT, |_| ControlFlow::Continue(())).unwrap();
+                let found = case
+                    .query()
+                    .find(&board, 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| ControlFlow::Continue(()))
+                    .unwrap();
                 assert_eq!(found.inspect(|tour| case.assert_is_tour(tour)).is_ok(), expected > 0, "{case:?}");
             }
         }

@@ -13,7 +13,7 @@ fn go_on(_: f64) -> ControlFlow<()> {
 }
 
 fn find(case: &Case, seed: u64) -> Answer {
-    case.query().find(&case.board(), seed, TIME_LIMIT, go_on).unwrap()
+    case.query().find(&case.board(), seed, TIME_LIMIT, u64::MAX, go_on).unwrap()
 }
 
 /// Schwenk's theorem, the colour count and the rule of four rows; on small boards, trying every path.
@@ -137,8 +137,9 @@ fn none_comes_with_its_reason() {
 
 #[test]
 fn giving_up_is_an_error_and_the_knight_never_does() {
-    let kind =
-        |query: Query, side| query.find(&Board::square(side).unwrap(), 0, Duration::ZERO, go_on).map_err(|e| e.kind());
+    let kind = |query: Query, side| {
+        query.find(&Board::square(side).unwrap(), 0, Duration::ZERO, u64::MAX, go_on).map_err(|e| e.kind())
+    };
     assert_eq!(kind(Query { piece: Piece::ZEBRA, ..Query::default() }, 100).err(), Some(ErrorKind::GaveUp));
     assert!(kind(Query::default(), 100).unwrap().is_ok());
     assert!(kind(Query::default(), 4).unwrap().is_err());
@@ -153,7 +154,7 @@ fn what_cannot_be_asked_is_refused() {
         (Query { piece: Piece::KING, ..Query::default() }, "5000", "too large to search"),
         (one_way, "3", "not symmetric"),
     ] {
-        let error = query.find(&board.parse().unwrap(), 0, TIME_LIMIT, go_on).unwrap_err();
+        let error = query.find(&board.parse().unwrap(), 0, TIME_LIMIT, u64::MAX, go_on).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }

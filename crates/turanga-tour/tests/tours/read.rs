@@ -142,7 +142,8 @@ fn every_tour_reads_back_and_no_exchange_of_two_numbers_is_misread() {
     for _ in 0..1000 {
         let case = crate::plain::Case::random(&mut rng);
         let query = case.query();
-        let found = query.find(&case.board(), 0, turanga_tour::TIME_LIMIT, |_| std::ops::ControlFlow::Continue(()));
+        let found =
+            query.find(&case.board(), 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| std::ops::ControlFlow::Continue(()));
         let Ok(tour) = found.unwrap() else { continue };
         assert_eq!(Tour::read(tour.to_string(), &query.piece), Ok(Ok(tour.clone())), "{tour}");
 

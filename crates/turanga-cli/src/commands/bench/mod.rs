@@ -6,10 +6,12 @@ use std::io::Write;
 
 use turanga::{Problem, StepsRule};
 
-use crate::arguments::{counter, quieten_mesa};
+use crate::arguments::counter;
+use crate::console;
+use crate::environment::quieten_mesa;
 use crate::failure::{Outcome, refuse};
+use crate::input::MaskArguments;
 use crate::output::OutputArguments;
-use crate::{console, input};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -19,6 +21,9 @@ pub struct Arguments {
     /// The boards, each with a knight in the centre
     #[arg(long, short, value_name = "LIST", default_value = "17,33,65,129,257,501,1001,2001,4001")]
     board: String,
+
+    #[command(flatten)]
+    mask: MaskArguments,
 
     /// The steps on each board
     #[arg(long, short, default_value = "n-1")]
@@ -58,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     quieten_mesa();
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
     let mut cases = Vec::new();
-    for (label, board) in input::boards(&arguments.board)? {
+    for (label, board) in arguments.mask.boards(&arguments.board)? {
         let Some(steps) = arguments.steps.for_board(&board)?.and_then(|steps| steps.last()) else {
             refuse!("a benchmark needs a number of steps");
         };

@@ -7,7 +7,7 @@ use turanga::Wrap;
 use turanga::sweep::{Job, Results, Sequence};
 
 use super::{Missing, create_folder, open};
-use crate::bfile::Index;
+use crate::bfile::{Index, OFFSET_WITHOUT_BFILE};
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
@@ -25,6 +25,10 @@ pub struct Arguments {
 
     #[command(flatten)]
     output: OutputArguments<TableFormat>,
+
+    /// Number the rows of each b-file K, K+1, ...
+    #[arg(long, value_name = "K", allow_hyphen_values = true, help_heading = "Output")]
+    offset: Option<i64>,
 }
 
 /// A column that says which job a row belongs to.
@@ -67,7 +71,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         console::note(&format!("{count} of {jobs} jobs are not done, so rows are missing"));
     }
     match format {
-        TableFormat::Bfile => write_bfiles(&results, arguments.output.output.as_deref()),
+        TableFormat::Bfile => write_bfiles(&results, arguments.output.output.as_deref(), arguments.offset),
+        _ if arguments.offset.is_some() => refuse!("{OFFSET_WITHOUT_BFILE}"),
         _ => write_table(&results, format, arguments.output.open()?),
     }
 }
@@ -106,7 +111,7 @@ fn write_table(results: &Results, format: TableFormat, out: Output) -> Outcome {
     writer.finish()
 }
 
-fn write_bfiles(results: &Results, output: Option<&Path>) -> Outcome {
+fn write_bfiles(results: &Results, output: Option<&Path>, offset: Option<i64>) -> Outcome {
     let spec = results.spec();
     if spec.has_probability() {
         refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
@@ -118,22 +123,27 @@ fn write_bfiles(results: &Results, output: Option<&Path>) -> Outcome {
         if count > 1 {
             refuse!("the sweep has {count} sequences, and a b-file holds one; name a folder for them with --output");
         }
-        return sequences.try_for_each(|sequence| write_bfile(&sequence?, results, Output::open(output)?));
+        return sequences.try_for_each(|sequence| write_bfile(&sequence?, results, offset, Output::open(output)?));
     };
     create_folder(folder)?;
     let mut taken = HashSet::new();
     for sequence in sequences {
         let sequence = sequence?;
-        write_bfile(&sequence, results, Output::open(Some(&folder.join(file_name(&sequence.name, &mut taken))))?)?;
+        write_bfile(
+            &sequence,
+            results,
+            offset,
+            Output::open(Some(&folder.join(file_name(&sequence.name, &mut taken))))?,
+        )?;
     }
     Ok(())
 }
 
-fn write_bfile(sequence: &Sequence, results: &Results, out: Output) -> Outcome {
+fn write_bfile(sequence: &Sequence, results: &Results, offset: Option<i64>, out: Output) -> Outcome {
     let mut writer =
         TableWriter::new(out, TableFormat::Bfile, vec![Column { name: "count", kind: Kind::Count, width: 0 }]);
-    let sizes = Vec::from_iter(sequence.jobs.iter().map(|job| job.problem.board().size()));
-    let (index, mut written) = (Index::choose(TableFormat::Bfile, None, &sizes, sequence.by_steps)?, 0);
+    let sizes = sequence.jobs.iter().map(|job| job.problem.board().size());
+    let (index, mut written) = (Index::choose(TableFormat::Bfile, offset, sizes.clone(), sequence.by_steps)?, 0);
     for (job, size) in sequence.jobs.iter().zip(sizes) {
         visit_rows(job, results, |steps, count, _| {
             written += 1;

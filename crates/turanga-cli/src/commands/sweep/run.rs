@@ -35,7 +35,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
-    let spec = Spec::read(&arguments.spec)?;
+    let spec = super::read_spec(&arguments.spec)?;
     note_centre(&spec);
     let Some(dir) = arguments.dir.as_ref().filter(|_| !arguments.dry_run) else {
         return list(counter.sweep_pending(&spec, arguments.dir.as_deref(), arguments.shard)?);

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::sweep::{Shard, Slurm, Spec};
+use turanga::sweep::{Shard, Slurm};
 use turanga::{Error, ErrorKind};
 
 use crate::arguments::RunArguments;
@@ -51,7 +51,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
-    let spec = Spec::read(&arguments.spec)?;
+    let spec = super::read_spec(&arguments.spec)?;
     let program = std::env::current_exe().map_err(|cause| {
         Error::new(ErrorKind::Io, format!("cannot find this program's path for the job script: {cause}"))
     })?;

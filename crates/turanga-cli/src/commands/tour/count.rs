@@ -42,10 +42,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (labels, boards): (Vec<String>, Vec<Board>) = arguments.which.boards()?.into_iter().unzip();
+    let list = arguments.which.boards()?;
+    let boards = Vec::from_iter(list.iter().map(|(_, board)| board));
     let format = arguments.output.format()?;
-    let sizes: Vec<_> = boards.iter().map(Board::size).collect();
-    let (index, mut out) = (Index::choose(format, arguments.offset, &sizes, false)?, arguments.output.open()?);
+    let (index, mut out) =
+        (Index::choose(format, arguments.offset, boards.iter().map(Board::size), false)?, arguments.output.open()?);
     let counts = arguments.count(&boards)?;
     console::hide_progress();
     console::note(arguments.convention());
@@ -61,14 +62,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
         width: widest.map_or(0, |cell| cell.chars().count()),
     };
     let columns = vec![
-        column("board", Kind::Label, labels.iter().max_by_key(|label| label.chars().count()).cloned()),
+        column("board", Kind::Label, list.iter().map(|(label, _)| label).max_by_key(|label| label.chars().count())),
         column("steps", Kind::Number, boards.iter().map(steps).max().map(|most| most.to_string())),
         column("count", Kind::Count, counts.iter().max().map(to_decimal)),
     ];
     let mut writer = TableWriter::new(out, format, columns);
-    for (row, board) in boards.iter().enumerate() {
-        let cells = [labels[row].as_str(), &steps(board).to_string(), &to_decimal(&counts[row])];
-        writer.row(index.of(sizes[row], 0, row as u64), &cells)?;
+    for (row, (label, board)) in list.iter().enumerate() {
+        let cells = [label.as_str(), &steps(&board).to_string(), &to_decimal(&counts[row])];
+        writer.row(index.of(board.size(), 0, row as u64), &cells)?;
     }
     writer.finish()
 }

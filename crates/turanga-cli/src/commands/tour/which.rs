@@ -1,7 +1,7 @@
 //! The flags that say which tours are wanted.
 
 use turanga::tour::Tours;
-use turanga::{Board, Piece, Square};
+use turanga::{BoardList, Piece, Square};
 
 use crate::console;
 use crate::failure::Outcome;
@@ -41,12 +41,11 @@ impl WhichArguments {
         self.end.into_iter().fold(tours, Tours::end)
     }
 
-    /// Each with its label.
-    pub fn boards(&self) -> Outcome<Vec<(String, Board)>> {
+    pub fn boards(&self) -> Outcome<BoardList> {
         let boards = self.mask.boards(&self.board)?;
-        let mut sizes = boards.iter().filter_map(|(_, board)| board.size());
+        let is_even = |(rows, columns)| rows % 2 == 0 || columns % 2 == 0;
         if [self.start, self.end].contains(&Some(Square::Centre))
-            && sizes.any(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0)
+            && boards.iter().any(|(_, board)| board.size().is_some_and(is_even))
         {
             console::note("an even side has no middle, so the centre is rows/2,columns/2");
         }

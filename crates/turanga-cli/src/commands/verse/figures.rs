@@ -69,8 +69,11 @@ pub fn run(Arguments { file, board, script, matching, output }: &Arguments) -> O
         Format::Json => {
             let names: Vec<String> = figures.iter().map(Figure::to_string).collect();
             let entry = |near: &NearMiss| json!({ "figure": near.figure().to_string(), "pairs": near.pairs() });
-            let near_misses = Vec::from_iter(near_misses.iter().map(entry));
-            JsonObject::new(&mut out).member("figures", names)?.member("near_misses", near_misses)?.end()?;
+            let mut object = JsonObject::new(&mut out).member("figures", names)?;
+            if !near_misses.is_empty() {
+                object = object.member("near_misses", Vec::from_iter(near_misses.iter().map(entry)))?;
+            }
+            object.end()?;
         }
     }
     out.finish()?;

@@ -9,7 +9,7 @@ use turanga::{Board, Piece};
 use crate::commands::named::Named;
 use crate::console;
 use crate::failure::{Failure, Outcome, refuse};
-use crate::input::MaskArguments;
+use crate::input::{MaskArguments, only_board};
 
 pub const SCRIPT_HELP: &str = "devanagari, kannada or another Indic script; iast, iso15919, harvard-kyoto, itrans, \
                                slp1, velthuis, wx; loose (everyday ASCII); english [default: detected]";
@@ -26,11 +26,9 @@ pub struct BoardArguments {
 
 impl BoardArguments {
     pub fn board(&self) -> Outcome<Board> {
-        match &self.mask.boards(&self.board)?[..] {
-            [(_, board)] => Ok(board.clone()),
-            boards => {
-                refuse!("a verse lies on one board, and `{}` names {}; write one such as 4x8", self.board, boards.len())
-            }
+        match only_board(self.mask.boards(&self.board)?) {
+            Some((_, board)) => Ok(board),
+            None => refuse!("a verse lies on one board, and `{}` names several; write one such as 4x8", self.board),
         }
     }
 }

@@ -54,6 +54,8 @@ fn assemble(rows: &[Row]) -> Result<Mask> {
     let widest =
         rows.iter().copied().reduce(|widest, row| if end(row) > end(widest) { row } else { widest }).unwrap_or(first);
     let (width, longest) = (end(widest), rows.iter().map(|row| row.longest).max().unwrap_or(1));
+    // Separators fix the width, and so leave no room for a space to be a cell.
+    let is_delimited = rows.iter().any(|row| row.is_delimited());
     for row @ Row { line, cells, gaps, .. } in &rows {
         let other = widest.line;
         if row.filled() == 0 {
@@ -67,7 +69,9 @@ fn assemble(rows: &[Row]) -> Result<Mask> {
             );
         }
         // Symbols of unequal length are padded by up to their difference on either side.
-        if gaps.iter().zip(&widest.gaps).any(|(&gap, &other)| usize::from(gap.abs_diff(other)) >= longest) {
+        if !is_delimited
+            && gaps.iter().zip(&widest.gaps).any(|(&gap, &other)| usize::from(gap.abs_diff(other)) >= longest)
+        {
             bail!(
                 InvalidInput,
                 "line {line} is not spaced as line {other} is, so the shape is uncertain; mark every hole, since a space is not one"

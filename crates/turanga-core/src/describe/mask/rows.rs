@@ -55,6 +55,11 @@ impl<'a> Row<'a> {
         self.cells.len() - self.count(Cell::Empty)
     }
 
+    /// Whether a separator stands between every two cells.
+    pub fn is_delimited(&self) -> bool {
+        self.filled() > 1 && self.text.split(SEPARATORS).count() == self.cells.len()
+    }
+
     fn spaced_symbols(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
         let Self { text, hole, .. } = *self;
         let is_separator = move |c| SEPARATORS.contains(&c) && !hole.is_some_and(|hole| hole.contains(c));

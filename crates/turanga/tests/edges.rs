@@ -1,0 +1,41 @@
+//! Lists of boards, notes on input, offsets, and the limits of searches.
+
+use turanga::{Board, BoardList, Counter, ErrorKind, Piece, Problem, Remedy, Square};
+
+fn across(board: Board) -> Problem {
+    Problem::builder(board).start(Square::BottomLeft).end(Square::TopRight).build().unwrap()
+}
+
+#[test]
+fn distances_are_found_for_a_list_or_for_none_of_it() {
+    let distances = |list: &str| {
+        let list: BoardList = list.parse().unwrap();
+        Counter::new().distances(list.iter().map(|(_, board)| across(board)))
+    };
+    assert_eq!(distances("2,8,4..5"), Ok(vec![None, Some(2), Some(4), Some(6)]));
+    assert!(distances("5,9000").unwrap_err().message().contains("9000x9000"));
+}
+
+#[test]
+fn classes_keep_to_the_limit_of_memory() {
+    let problem = Problem::builder(Board::square(5).unwrap()).build().unwrap();
+    assert_eq!(Counter::new().classes(&problem).unwrap().sizes(), [1, 8, 8, 4, 4]);
+    let error = Counter::new().memory(100).classes(&problem).unwrap_err();
+    assert_eq!((error.kind(), error.remedies()), (ErrorKind::TooLarge, &[Remedy::Memory][..]));
+}
+
+#[test]
+fn only_arithmetic_in_a_move_gets_a_note() {
+    let note = |text| Piece::parse_moves(text).unwrap().note_on(text);
+    assert!(note("2^3,1").unwrap().ends_with("{8,1}") && note("1e1,0").unwrap().ends_with("{10,0}"));
+    assert_eq!(note("+1,-2 (3, 4)"), None);
+}
+
+#[test]
+fn a_shifted_recurrence_reads_only_its_own_terms() {
+    let from_centre = Problem::builder(Board::square(5).unwrap()).build().unwrap();
+    let shifted = Counter::new().recurrence(&from_centre).unwrap().shifted(3);
+    assert_eq!(shifted.formula(), "a(t) = 24 a(t-2) - 112 a(t-4) for t >= 8");
+    assert!(shifted.generating_function().starts_with("(x^3 + 8 x^4"));
+    assert_eq!(shifted.partial_sums().valid_from(), 8);
+}
