@@ -70,7 +70,7 @@ pub fn run(Arguments { file, board, script, matching, output }: &Arguments) -> O
             let names: Vec<String> = figures.iter().map(Figure::to_string).collect();
             let entry = |near: &NearMiss| json!({ "figure": near.figure().to_string(), "pairs": near.pairs() });
             let mut object = JsonObject::new(&mut out).member("figures", names)?;
-            if !near_misses.is_empty() {
+            if figures.is_empty() && !near_misses.is_empty() {
                 object = object.member("near_misses", Vec::from_iter(near_misses.iter().map(entry)))?;
             }
             object.end()?;
