@@ -106,7 +106,7 @@ mod tests {
     fn the_structs_lie_as_the_shaders_expect() {
         assert_layout!(Dispatch: step steps first_tile first_group first_sum_step tasks now_start next_start);
         assert_layout!(Tile: board line pack lines packs marks marks_pitch marks_parity);
-        assert_layout!(Board: low high padded_low padded_high origin length mirror wraps start diagonal phases pitch indent
-            first_pack packs first_task moduli first_move moves first_shift shifts first_copy last_step);
+        assert_layout!(Board: low high padded_low padded_high origin length mirror wraps start diagonal phases pitch
+            indent first_pack packs first_task moduli first_move moves first_shift shifts first_copy last_step);
     }
 }

@@ -67,7 +67,8 @@ fn apply_marks(is_marked: bool, level: u32, line: i32, pairs: vec2u, sums: Pack)
     let word_marks = unpack_marks(pairs);
     let values = unblocked(sums, word_marks);
     let partial = partials[level];
-    partials[level] = select(partial, partial + weighted_digits(values, word_marks), u32(line - tile.line) < tile.lines);
+    let is_own_line = u32(line - tile.line) < tile.lines;
+    partials[level] = select(partial, partial + weighted_digits(values, word_marks), is_own_line);
     return values;
 }
 

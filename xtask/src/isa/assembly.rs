@@ -89,9 +89,9 @@ mod tests {
 
     #[test]
     fn loops_loads_and_spills_are_found() {
-        let printed = "disasm:\nBB0:\n v_mov_b32 v0, 0 ; 7e000280\n s_cbranch_scc0 BB2\nBB1:\n buffer_load_dwordx4 v[0:3]\n \
-            v_add_u32 v4\n buffer_load_dwordx2 v[8:9]\n s_waitcnt vmcnt(2)\n v_add_u32 v4\n s_waitcnt vmcnt(1)\n \
-            ds_read_b32 v5\n s_branch BB1\nBB2:\n buffer_store_dword v0\n s_endpgm\n\
+        let printed = "disasm:\nBB0:\n v_mov_b32 v0, 0 ; 7e000280\n s_cbranch_scc0 BB2\nBB1:\n \
+            buffer_load_dwordx4 v[0:3]\n v_add_u32 v4\n buffer_load_dwordx2 v[8:9]\n s_waitcnt vmcnt(2)\n \
+            v_add_u32 v4\n s_waitcnt vmcnt(1)\n ds_read_b32 v5\n s_branch BB1\nBB2:\n buffer_store_dword v0\n s_endpgm\n\
             VGPRs: 24\nSpilled SGPRs: 1\nSpilled VGPRs: 2\nScratch size: 0\n";
         let Assembly { registers, spills, straight, loops, .. } = Assembly::parse(printed).unwrap();
         assert_eq!((registers, spills, straight, loops), (24, 3, 2, vec![Loop { length: 5, load_distance: Some(3) }]));

@@ -27,12 +27,12 @@ int main(int count, char **arguments) {
 
     VkPhysicalDeviceRobustness2FeaturesEXT robustness = {
         TYPE(PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT), .robustBufferAccess2 = VK_TRUE};
+    VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1, .pQueuePriorities = &(float){1}};
     VkDeviceCreateInfo of_device = {
         TYPE(DEVICE_CREATE_INFO),
         .pNext = &robustness,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos =
-            &(VkDeviceQueueCreateInfo){TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1, .pQueuePriorities = &(float){1}},
+        .pQueueCreateInfos = &queue,
         .enabledExtensionCount = 1,
         .ppEnabledExtensionNames = &(const char *){VK_EXT_ROBUSTNESS_2_EXTENSION_NAME},
         .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.robustBufferAccess = VK_TRUE},
@@ -51,7 +51,8 @@ int main(int count, char **arguments) {
     VkDescriptorSetLayout set;
     TRY(vkCreateDescriptorSetLayout(device, &of_set, NULL, &set));
 
-    VkPipelineLayoutCreateInfo of_layout = {TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1, .pSetLayouts = &set};
+    VkPipelineLayoutCreateInfo of_layout = {
+        TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1, .pSetLayouts = &set};
     VkShaderModuleCreateInfo of_module = {TYPE(SHADER_MODULE_CREATE_INFO), .codeSize = bytes, .pCode = words};
     VkComputePipelineCreateInfo of_pipeline = {
         TYPE(COMPUTE_PIPELINE_CREATE_INFO),

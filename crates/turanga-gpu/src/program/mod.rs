@@ -18,7 +18,7 @@ use crate::Kernel;
 pub const STEP_LANES: u32 = 128;
 
 /// All that a shader's text depends on. It leaves out the board's size, its fold and its start, so that
-/// one pipeline serves every board of a piece.
+/// a few pipelines serve every board of a piece.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Program {
     pub arithmetic: Arithmetic,

@@ -176,8 +176,7 @@ impl<'a> Round<'a> {
 
     /// The marks, a binding at a time. Boards that share a round share one page.
     pub fn mark_pages(&self) -> impl Iterator<Item = Vec<Marks>> {
-        let joined =
-            |mark_page| self.members.iter().flat_map(|member| &member.tiling.mark_pages[mark_page]).copied().collect();
-        (0..self.members[0].tiling.mark_pages.len()).map(move |mark_page: usize| joined(mark_page))
+        let joined = |page: usize| self.members.iter().flat_map(move |member| &member.tiling.mark_pages[page]);
+        (0..self.members[0].tiling.mark_pages.len()).map(move |page| joined(page).copied().collect())
     }
 }

@@ -116,11 +116,7 @@ impl<'a> Tiling<'a> {
     }
 
     fn add_marks(&mut self, corner: Point, marks: Vec<Marks>, binding_bytes: u64) {
-        if self
-            .mark_pages
-            .last()
-            .is_some_and(|mark_page| bytes_of::<Marks>(mark_page.len() + marks.len()) > binding_bytes)
-        {
+        if self.mark_pages.last().is_some_and(|page| bytes_of::<Marks>(page.len() + marks.len()) > binding_bytes) {
             self.mark_pages.push(Vec::new());
         }
         let mark_page = self.mark_pages.len() - 1;

@@ -53,8 +53,10 @@ fn the_knight_runs_any_board_in_strips() {
 #[test]
 fn moduli_share_a_workgroup_whether_or_not_they_fill_it() {
     // Several subgroups in a workgroup are what a Mac has, and several strips in a subgroup what other cards have.
-    for (kernel, lanes) in [(Kernel::SubgroupStrip, 8), (Kernel::Strip, 16)] {
-        let variant = Some(Variant { lanes: Some(lanes), ..kernel.into() });
+    for (kernel, lanes, is_deep) in
+        [(Kernel::SubgroupStrip, 8, false), (Kernel::Strip, 16, false), (Kernel::Strip, 32, true)]
+    {
+        let variant = Some(Variant { lanes: Some(lanes), is_deep, ..kernel.into() });
         let engine =
             stressed(kernel, |stress| *stress = Stress { variant, workgroup_lanes: Some(4 * lanes), ..*stress });
         for count in [1, 4, 7] {

@@ -75,7 +75,8 @@ fn shifts_hold_at_the_bounds_of_the_lazy_arithmetic() {
     for (kernel, moves, shifts) in runs {
         let squared = (moves.len() as u64).pow(2);
         let stencil = map_stencil(&everywhere_on_torus(7, 7, moves), 300).with_shifts(&shifts);
-        for (field, &modulus) in run(shared(kernel), &stencil, &moduli).unwrap().iter().zip(&moduli) {
+        let engine = stressed(kernel, |stress| stress.workgroup_lanes = Some(32));
+        for (field, &modulus) in run(&engine, &stencil, &moduli).unwrap().iter().zip(&moduli) {
             let cycle = shifts.iter().map(|&shift| squared - u64::from(shift)).product();
             assert_eq!(*field, vec![power(cycle, 50, modulus); stencil.output_len()], "{shifts:?} modulo {modulus}");
         }
