@@ -4,7 +4,7 @@
 //!
 //! | Picture | Drawn by |
 //! |---|---|
-//! | A board's classes, and the transitions between them | [`ClassGraph`] |
+//! | A board's classes, and the transitions between them | [`ClassGraph`], [`write_dot`] |
 //! | A tour, or a verse | [`tour::TourPicture`], [`verse::VersePage`] |
 //! | The count on every square | [`HeatMap`] |
 //! | Lines against two axes | [`Chart`] |
@@ -27,7 +27,7 @@ pub mod tour;
 pub mod verse;
 
 pub use chart::{Axis, Chart, Marker, Sample, Series};
-pub use classes::{ClassGraph, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};
+pub use classes::{ClassGraph, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS, write_dot};
 pub use colour::{Rgb, class_colour};
 pub use error::Error;
 pub use grid::Grid;

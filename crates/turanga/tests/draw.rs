@@ -32,13 +32,14 @@ fn a_map_shows_its_counts() {
 fn classes_keep_their_colours_in_both_formats() {
     let classes = Classes::new(&knight_on(5)).unwrap();
     let picture = ClassesPicture::new(&classes).title(TITLE);
-    let (svg, dot, colour) = (picture.svg().unwrap(), picture.dot(), class_colour(4).to_string());
+    let (svg, dot, colour) = (picture.svg().unwrap(), picture.dot().to_string(), class_colour(4).to_string());
     assert_shows(&svg, &["0 → 1: 8", "class 4, size 4"]);
     assert!(dot.contains("0 -> 1 [label=8]") && dot.contains(&colour) && svg.contains(&colour));
     assert_eq!((classes.board_size(), Rgb(0, 0, 0).text_colour()), ((5, 5), Rgb(255, 255, 255)));
 
     let many = Classes::new(&knight_on(41)).unwrap();
     assert_eq!(ClassesPicture::new(&many).svg().unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(ClassesPicture::new(&many).dot().to_string().matches("->").count(), many.transitions().len());
 }
 
 #[test]

@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     match format {
         Format::Text => report.write_text(&mut out)?,
         Format::Json => report.write_json(&mut out)?,
-        Format::Dot => out.write_all(picture.dot().as_bytes())?,
+        Format::Dot => write!(out, "{}", picture.dot())?,
         Format::Svg => out.write_all(picture.svg()?.as_bytes())?,
     }
     out.finish()

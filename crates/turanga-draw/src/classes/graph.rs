@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use super::diagram::Diagram;
-use super::dot::dot;
 use crate::colour::{HOLE, class_colour};
 use crate::geometry::point;
 use crate::heading::Heading;
@@ -29,13 +28,11 @@ pub struct ClassGraph {
 impl ClassGraph {
     /// Takes the number of squares in each class, with the start's first, and the transitions: a class, a class that
     /// it moves into, and how many such moves one of its squares has.
-    pub fn new(sizes: Vec<u64>, transitions: impl IntoIterator<Item = (usize, usize, u64)>) -> Self {
-        Self { sizes, moves: transitions.into_iter().map(|(from, to, moves)| ((from, to), moves)).collect() }
-    }
-
-    /// The graph in Graphviz's language.
-    pub fn dot(&self, title: &str) -> String {
-        dot(self, title)
+    pub fn new(sizes: &[u64], transitions: impl ExactSizeIterator<Item = (usize, usize, u64)>) -> Result<Self, Error> {
+        if sizes.len() > MAX_SVG_CLASSES || transitions.len() > MAX_SVG_TRANSITIONS {
+            return Err(Error::GraphTooLarge { classes: sizes.len(), transitions: transitions.len() });
+        }
+        Ok(Self { sizes: sizes.to_vec(), moves: transitions.map(|(from, to, moves)| ((from, to), moves)).collect() })
     }
 
     /// The board beside the graph, which lies in columns by distance from class 0. `class_at` takes a row and a column
@@ -46,10 +43,6 @@ impl ClassGraph {
         size: (usize, usize),
         class_at: impl Fn(usize, usize) -> Option<usize>,
     ) -> Result<String, Error> {
-        let (classes, transitions) = (self.sizes.len(), self.moves.len());
-        if classes > MAX_SVG_CLASSES || transitions > MAX_SVG_TRANSITIONS {
-            return Err(Error::GraphTooLarge { classes, transitions });
-        }
         let shown = Grid::block_maxima(size, block_side(size), class_at);
         let board = Mosaic::new(shown.map(|class| class.map_or(HOLE, class_colour)), BOARD_LENGTH)
             .labelled(|row, column| shown.at(row, column).map_or_else(String::new, |class| class.to_string()));

@@ -5,4 +5,5 @@ mod dot;
 mod graph;
 mod layers;
 
+pub use dot::write_dot;
 pub use graph::{ClassGraph, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use roxmltree::Document;
-use turanga_draw::{ClassGraph, Error, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS, class_colour};
+use turanga_draw::{ClassGraph, Error, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS, class_colour, write_dot};
 
 use crate::read::{Image, described, elements, number, parse, texts};
 
@@ -11,7 +11,7 @@ const MOVES: [(usize, usize, u64); 8] =
 const CLASSES: [[usize; 5]; 5] = [[4, 1, 2, 1, 4], [1, 2, 3, 2, 1], [2, 3, 0, 3, 2], [1, 2, 3, 2, 1], [4, 1, 2, 1, 4]];
 
 fn graph(sizes: &[u64], moves: impl IntoIterator<Item = (usize, usize, u64)>) -> ClassGraph {
-    ClassGraph::new(sizes.to_vec(), moves)
+    ClassGraph::new(sizes, Vec::from_iter(moves).into_iter()).unwrap()
 }
 
 fn beside_one_square(graph: &ClassGraph) -> Result<String, Error> {
@@ -72,22 +72,21 @@ fn loops_one_way_arrows_and_unreachable_classes_are_drawn() {
 
 #[test]
 fn dot_lists_each_transition_once() {
-    let dot = graph(&[1, 8], [(1, 1, 2), (0, 1, 8)]).dot("");
+    let mut dot = String::new();
+    write_dot(&mut dot, "", &[1, 8], [(0, 1, 8), (1, 1, 2)].into_iter()).unwrap();
     let arrows: Vec<_> = dot.lines().filter(|line| line.contains("->")).map(str::trim).collect();
     assert_eq!(arrows, ["0 -> 1 [label=8];", "1 -> 1 [label=2];"]);
 }
 
 #[test]
-fn svg_stops_at_its_limits_and_dot_does_not() {
-    let dense = |classes: usize, transitions| {
-        graph(&vec![1; classes], (0..transitions).map(|index| (index / classes, index % classes, 2)))
+fn svg_stops_at_its_limits() {
+    let dense = |classes: usize, transitions: usize| {
+        ClassGraph::new(&vec![1; classes], (0..transitions).map(|index| (index / classes, index % classes, 2)))
     };
-    let largest = beside_one_square(&dense(MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS)).unwrap();
+    let largest = beside_one_square(&dense(MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS).unwrap()).unwrap();
     assert_eq!(elements(parse(&largest).root(), "polygon").len(), MAX_SVG_TRANSITIONS);
 
     for (classes, transitions) in [(MAX_SVG_CLASSES + 1, 1), (MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS + 1)] {
-        let graph = dense(classes, transitions);
-        assert_eq!(beside_one_square(&graph), Err(Error::GraphTooLarge { classes, transitions }));
-        assert_eq!(graph.dot("").matches("->").count(), transitions);
+        assert_eq!(dense(classes, transitions).unwrap_err(), Error::GraphTooLarge { classes, transitions });
     }
 }

@@ -1,6 +1,6 @@
 //! A caller's text stays text.
 
-use turanga_draw::{Axis, Cell, Chart, ClassGraph, HeatMap, Marker, Scale, Series};
+use turanga_draw::{Axis, Cell, Chart, ClassGraph, HeatMap, Marker, Scale, Series, write_dot};
 
 use crate::read::{Image, elements, parse, texts};
 
@@ -14,7 +14,8 @@ fn heat_map(title: &str) -> HeatMap<'_> {
 
 #[test]
 fn titles_stay_text_in_svg() {
-    let pictures = [ClassGraph::new(vec![1], []).svg(AWKWARD, (1, 1), |_, _| Some(0)), heat_map(AWKWARD).svg()];
+    let pictures =
+        [ClassGraph::new(&[1], [].into_iter()).unwrap().svg(AWKWARD, (1, 1), |_, _| Some(0)), heat_map(AWKWARD).svg()];
     for svg in pictures.map(Result::unwrap) {
         let document = parse(&svg);
         assert_eq!(elements(document.root(), "title")[0].text(), Some(SHOWN));
@@ -42,7 +43,8 @@ fn labels_stay_text_in_svg() {
 
 #[test]
 fn titles_stay_text_in_dot() {
-    let dot = ClassGraph::new(vec![1], []).dot(AWKWARD);
+    let mut dot = String::new();
+    write_dot(&mut dot, AWKWARD, &[1], [].into_iter()).unwrap();
     assert!(dot.contains(r#"[label="</text><a b=\"'\"/>&amp;lt;]]>\\N ����स\\", "#), "{dot}");
 }
 

@@ -1,4 +1,6 @@
-use turanga_draw::ClassGraph;
+use std::fmt;
+
+use turanga_draw::{ClassGraph, write_dot};
 
 use super::too_large;
 use crate::{Classes, Result};
@@ -25,16 +27,24 @@ impl<'a> ClassesPicture<'a> {
     /// An SVG document with the board beside the graph, for up to 128 classes and 2048 transitions.
     pub fn svg(&self) -> Result<String> {
         let class_at = |row, column| self.classes.class_at(row as u64, column as u64);
-        self.graph().svg(&self.title, self.classes.board_size(), class_at).map_err(too_large)
+        let graph = ClassGraph::new(self.classes.sizes(), self.transitions());
+        graph.and_then(|graph| graph.svg(&self.title, self.classes.board_size(), class_at)).map_err(too_large)
     }
 
-    /// The graph alone, of any size, in Graphviz's language.
-    pub fn dot(&self) -> String {
-        self.graph().dot(&self.title)
+    /// The graph alone, in Graphviz's language. It is made as it is written, so it may have any size.
+    pub fn dot(&self) -> impl fmt::Display {
+        Dot(self)
     }
 
-    fn graph(&self) -> ClassGraph {
-        let transitions = self.classes.transitions().iter().map(|edge| (edge.from, edge.to, edge.moves));
-        ClassGraph::new(self.classes.sizes().to_vec(), transitions)
+    fn transitions(&self) -> impl ExactSizeIterator<Item = (usize, usize, u64)> {
+        self.classes.transitions().iter().map(|edge| (edge.from, edge.to, edge.moves))
+    }
+}
+
+struct Dot<'a>(&'a ClassesPicture<'a>);
+
+impl fmt::Display for Dot<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_dot(f, &self.0.title, self.0.classes.sizes(), self.0.transitions())
     }
 }
