@@ -1,13 +1,14 @@
 //! One grid of visit numbers.
 
-use turanga_core::{Piece, Result, bail};
+use turanga_core::{Error, Piece, Result, bail, error};
 
+use super::excerpt;
 use super::lines::{Item, Row};
-use super::{excerpt, is_near};
-use crate::{Answer, NoTour, Place, Rules};
+use super::visits::Visits;
+use crate::Answer;
 
-/// A line of this many cells may be several rows run together.
-const MIN_JOINED_CELLS: usize = 6;
+/// With fewer cells, another reading could be a tour by chance.
+const MIN_REARRANGED_CELLS: usize = 12;
 
 /// Labels and blanks may or may not be cells. Each way is tried, and the one with the fewest faults gives the answer.
 pub fn read(rows: &[Row], piece: &Piece) -> Result<Answer> {
@@ -72,7 +73,7 @@ struct Grid {
     /// The numbers on the lines that were passed over.
     strays: Vec<u32>,
     /// Why the grid is not to be trusted unless it is a tour.
-    ragged: Option<turanga_core::Error>,
+    ragged: Option<Error>,
 }
 
 impl Grid {
@@ -93,7 +94,7 @@ impl Grid {
         };
         let ragged = lines.iter().find(|(_, cells)| cells.len() != width).map(|(row, cells)| {
             let (line, length) = (row.line, cells.len());
-            turanga_core::error!(
+            error!(
                 InvalidInput,
                 "the row on line {line} has {length} numbers but the row on line {model} has {width}; give every \
                  square a number, or `#` for a hole"
@@ -133,10 +134,15 @@ impl Grid {
     fn visits(self, piece: &Piece) -> Result<Visits> {
         let (items, size) = (self.cells.concat(), (self.cells.len(), self.cells[0].len()));
         let mut visits = Visits::new(&items, size, piece)?;
-        // Numbers on one line are a square board's, if that makes them a tour.
-        let side = items.len().isqrt();
-        if !visits.is_tour() && size.0.min(size.1) == 1 && side > 3 && side * side == items.len() {
-            visits = Some(Visits::new(&items, (side, side), piece)?).filter(Visits::is_tour).unwrap_or(visits);
+        if visits.missing == 0 && 2 * visits.illegal_moves > items.len() && items.len() >= MIN_REARRANGED_CELLS {
+            // One line may be a square board, and the numbers may be those of the squares in the order of the visits.
+            let side = items.len().isqrt();
+            let size = if size.0.min(size.1) == 1 && side * side == items.len() { (side, side) } else { size };
+            let mut cells = Vec::from_iter(0..items.len() as u32);
+            cells.sort_by_key(|&cell| items[cell as usize]);
+            let inverse = Vec::from_iter(cells.into_iter().map(|cell| Item::Number(cell + 1)));
+            let mut others = [&items, &inverse].into_iter().flat_map(|other| Visits::new(other, size, piece));
+            visits = others.find(Visits::is_tour).unwrap_or(visits);
         }
         // A line that would continue the tour is a row of it, and no title.
         let next = visits.order.last().map_or(0, |&(last, _)| last.saturating_add(1));
@@ -145,85 +151,5 @@ impl Grid {
             Some(cause) if visits.missing > 0 => Err(cause),
             _ => Ok(visits),
         }
-    }
-}
-
-struct Visits {
-    size: (usize, usize),
-    rules: Rules,
-    /// Each number with its cell, in ascending order.
-    order: Vec<(u32, u32)>,
-    /// How many of the numbers that the squares should have are not there.
-    missing: usize,
-    illegal_moves: usize,
-}
-
-impl Visits {
-    fn new(items: &[Item], size: (usize, usize), piece: &Piece) -> Result<Self> {
-        let numbered = |(&item, cell)| if let Item::Number(number) = item { Some((number, cell)) } else { None };
-        let rules = Rules::new(size, piece)?;
-        let mut visits = Self {
-            size,
-            rules,
-            order: items.iter().zip(0..).filter_map(numbered).collect(),
-            missing: 0,
-            illegal_moves: 0,
-        };
-        visits.order.sort_unstable();
-        // Where nothing else marks a hole, 0 does, unless it stands alone and begins the tour.
-        let zeros = visits.order.partition_point(|&(number, _)| number == 0);
-        let begins = zeros == 1 && visits.order.get(..2).is_none_or(|pair| visits.is_move(pair));
-        if visits.order.len() == items.len() && !begins {
-            visits.order.drain(..zeros);
-        }
-        let expected = visits.origin()..visits.origin() + visits.order.len();
-        let present = visits.order.chunk_by(|a, b| a.0 == b.0).filter(|same| expected.contains(&(same[0].0 as usize)));
-        visits.missing = expected.len() - present.count();
-        visits.illegal_moves = visits.order.windows(2).filter(|pair| !visits.is_move(pair)).count();
-        Ok(visits)
-    }
-
-    fn origin(&self) -> usize {
-        self.order.first().map_or(1, |&(number, _)| number.min(1) as usize)
-    }
-
-    fn place(&self, cell: u32) -> Place {
-        (cell as usize / self.size.1, cell as usize % self.size.1)
-    }
-
-    fn is_move(&self, pair: &[(u32, u32)]) -> bool {
-        self.rules.allows(self.place(pair[0].1), self.place(pair[1].1))
-    }
-
-    fn faults(&self) -> (usize, usize) {
-        (self.missing, self.illegal_moves)
-    }
-
-    fn is_tour(&self) -> bool {
-        self.faults() == (0, 0) && !self.order.is_empty()
-    }
-
-    fn is_understood(&self) -> bool {
-        let has_shape =
-            self.size.0.min(self.size.1) > 1 || self.missing == 0 && self.size.0 * self.size.1 < MIN_JOINED_CELLS;
-        has_shape && self.order.len() > 2 && is_near(self.missing, self.order.len())
-    }
-
-    /// The tour, or the first gap, repeat or illegal move on the way.
-    fn answer(&self) -> Answer {
-        for (index, &(number, cell)) in self.order.iter().enumerate().filter(|_| !self.is_tour()) {
-            let (expected, place @ (row, column)) = (self.origin() + index, self.place(cell));
-            if number as usize > expected {
-                return Err(NoTour(format!("there is a gap: no square has the number {expected}")));
-            }
-            if let Some(&(_, other)) = self.order.get(index + 1).filter(|&&(next, _)| next == number) {
-                let other = self.place(other);
-                return Err(NoTour(format!("{number} is repeated, at {row},{column} and at {},{}", other.0, other.1)));
-            }
-            if index > 0 {
-                self.rules.check_move(expected, self.place(self.order[index - 1].1), place)?;
-            }
-        }
-        self.rules.check(self.order.iter().map(|&(_, cell)| self.place(cell)), |_| true)
     }
 }

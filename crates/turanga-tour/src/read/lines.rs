@@ -7,7 +7,7 @@ pub const CLOSING: [char; 3] = [']', ')', '}'];
 const SEPARATORS: [char; 7] = [',', ';', '\t', '|', '&', '│', '║'];
 const HOLES: [&str; 9] = ["#", "##", "*", "**", "x", "xx", "null", "none", "nan"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
     Number(u32),
     Hole,
@@ -42,13 +42,7 @@ pub fn rows(text: &str) -> Vec<Row<'_>> {
         let content = without_labels(piece);
         depth += content.matches('[').count() as i64 - content.matches(']').count() as i64;
         let has_digits = content.chars().any(char::is_numeric);
-        let read = |part| {
-            (Row { line, items: Vec::new(), words: 0, word: "", follows_break: false }).with_items(
-                part,
-                is_roman && !has_digits,
-                depth > 0,
-            )
-        };
+        let read = |part| Row::new(line, part, is_roman && !has_digits, depth > 0);
         let parts: Vec<_> =
             content.split_inclusive(CLOSING).map(|part| (read(part), part.ends_with(CLOSING))).collect();
         let is_frame = !has_digits
@@ -93,8 +87,7 @@ fn without_labels(line: &str) -> &str {
     let start = line.find("[[").or_else(|| line.find("{{")).unwrap_or(0);
     let end = line.rfind("]]").or_else(|| line.rfind("}}")).filter(|&end| end >= start);
     let line = &line[start..end.map_or(line.len(), |end| end + 2)];
-    let is_label =
-        |label: &str| label.chars().filter(|&c| c == ',').count() == 0 && label.split_whitespace().count() <= 2;
+    let is_label = |label: &str| !label.contains(',') && label.split_whitespace().count() <= 2;
     let labelled = line.split_once(",]").or_else(|| line.split_once(": ")).filter(|(label, rest)| {
         is_label(label)
             && label.contains(char::is_numeric)
@@ -105,25 +98,25 @@ fn without_labels(line: &str) -> &str {
 }
 
 impl<'a> Row<'a> {
-    fn with_items(mut self, text: &'a str, is_roman: bool, is_in_list: bool) -> Self {
+    fn new(line: usize, text: &'a str, is_roman: bool, is_in_list: bool) -> Self {
         let is_separated =
             !is_in_list && text.contains(SEPARATORS) && !text.contains(OPENING) && !text.contains(CLOSING);
-        let mut letters = Vec::new();
+        let (mut items, mut letters) = (Vec::new(), Vec::new());
         for field in text.split(SEPARATORS) {
             if is_separated && field.trim().trim_matches('"').is_empty() {
-                self.items.push(Item::Blank);
+                items.push(Item::Blank);
             }
             // A backslash begins a command of TeX.
             for word in field.split_whitespace().filter(|word| !word.starts_with('\\')) {
                 let word = word.trim_matches(|c| OPENING.contains(&c) || CLOSING.contains(&c) || c == '"' || c == '\'');
                 if let Some(item) = item(word, is_roman) {
-                    self.items.push(item);
+                    items.push(item);
                     continue;
                 }
                 for part in word.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()) {
                     match item(part, is_roman) {
-                        Some(item) => self.items.push(item),
-                        None => letters.push((self.items.len(), part)),
+                        Some(item) => items.push(item),
+                        None => letters.push((items.len(), part)),
                     }
                 }
             }
@@ -131,13 +124,19 @@ impl<'a> Row<'a> {
         // One letter before or after a row of numbers is its label.
         let is_number = |item: &Item| matches!(item, Item::Number(_));
         let is_label = |&(at, word): &(usize, &str)| {
-            let (before, after) = self.items.split_at(at);
+            let (before, after) = items.split_at(at);
             word.len() == 1 && before.iter().any(is_number) != after.iter().any(is_number)
         };
-        if letters.len() > 2 || !letters.iter().all(is_label) {
-            (self.words, self.word) = (letters.len(), letters[0].1);
+        if letters.len() <= 2 && letters.iter().all(is_label) {
+            letters.clear();
         }
-        self
+        Self {
+            line,
+            items,
+            words: letters.len(),
+            word: letters.first().map_or("", |&(_, word)| word),
+            follows_break: false,
+        }
     }
 }
 
@@ -146,7 +145,7 @@ fn item(word: &str, is_roman: bool) -> Option<Item> {
         return None;
     }
     // Spreadsheets and NumPy write 12 as `12.0` or `1.2e+01`.
-    let whole = || word.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && (word.contains(['.', '+', '-'])));
+    let whole = || word.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && word.contains(['.', '+', '-']));
     match parse_decimal(word).or_else(|| parse_roman(word).filter(|_| is_roman)) {
         Some(number) => Some(Item::Number(number)),
         None if HOLES.iter().any(|hole| hole.eq_ignore_ascii_case(word)) => Some(Item::Hole),

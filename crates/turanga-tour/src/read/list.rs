@@ -11,6 +11,8 @@ use crate::{Answer, Place, Rules};
 
 /// A line with this many squares may be a tour by itself, and one with fewer may be a title.
 const LONG_LINE: usize = 3;
+/// A line with more different words is prose, which may name squares for any reason.
+const MAX_WORDS: usize = 4;
 
 /// A file and a rank, or a row and a column, as they were written.
 type Pair = (u32, u32);
@@ -55,40 +57,41 @@ impl<'a> List<'a> {
     }
 
     fn read_one(&self, lines: &[Line], piece: &Piece) -> Result<Answer> {
-        let is_title = |index: usize| is_title(lines, index) || index == 0 && !self.is_chess && begins_with_size(lines);
-        let squares = |keeps: &dyn Fn(usize) -> bool| {
-            (0..lines.len())
-                .filter(|&index| keeps(index))
-                .flat_map(|index| lines[index].squares.iter().copied())
-                .collect()
+        let is_title = |index| is_title(lines, index) || index == 0 && !self.is_chess && begins_with_size(lines);
+        let squares = |keeps: &dyn Fn(usize) -> bool| -> Vec<Pair> {
+            (0..lines.len()).filter(|&index| keeps(index)).flat_map(|index| &lines[index].squares).copied().collect()
         };
-        let whole = Path::new(squares(&|_| true), self.is_chess, piece)?;
+        let all = squares(&|_| true);
+        let whole = Path::new(&all, self.is_chess, piece)?;
         let answer = whole.answer();
-        let has_titles = (0..lines.len()).any(is_title);
-        if answer.is_err() && has_titles {
-            let last = lines.len() - 1;
-            for keeps in
-                [&(|index| !is_title(index)) as &dyn Fn(usize) -> bool, &|index| index == last || !is_title(index)]
-            {
-                if let Ok(tour @ Ok(_)) = Path::new(squares(keeps), self.is_chess, piece).map(|path| path.answer())
-                    && squares(keeps).len() >= LONG_LINE
-                {
-                    return Ok(tour);
-                }
-            }
-        }
-        let is_prose = lines.iter().any(|line| line.words().collect::<BTreeSet<_>>().len() > 4);
-        if answer.is_ok() || !has_titles && !is_prose && whole.is_understood() {
+        if answer.is_ok() {
             return Ok(answer);
         }
-        let name = |(a, b): Pair| if self.is_chess { Square::Chess(a, b).to_string() } else { format!("{a},{b}") };
-        let shown = excerpt(lines.iter().flat_map(|line| &line.squares).copied().map(name));
+
+        let tour_of = |part: &[Pair]| {
+            Path::new(part, self.is_chess, piece).ok()?.answer().ok().filter(|_| part.len() >= LONG_LINE)
+        };
+        if (0..lines.len()).any(is_title) {
+            let parts =
+                [squares(&|index| !is_title(index)), squares(&|index| index == lines.len() - 1 || !is_title(index))];
+            if let Some(tour) = parts.iter().find_map(|part| tour_of(part)) {
+                return Ok(Ok(tour));
+            }
+        } else if whole.is_understood() {
+            // Words may speak of squares that are not of the list, as in `From a3: a3 c2 a1`.
+            let words = lines.iter().map(|line| BTreeSet::from_iter(line.words()).len()).max().unwrap_or(0);
+            let mut inner = (1..9).filter_map(|cut| all.get(cut / 3..all.len().saturating_sub(cut % 3)));
+            if words == 0 || words <= MAX_WORDS && inner.all(|part| tour_of(part).is_none()) {
+                return Ok(answer);
+            }
+        }
+        let name = |&(a, b): &Pair| if self.is_chess { Square::Chess(a, b).to_string() } else { format!("{a},{b}") };
         bail!(
             InvalidInput,
-            "from line {}, this reads as a list of {} squares that is no tour, and may not be what was meant; leave \
-             only the squares, or write a grid of visit numbers. It begins: {shown}",
+            "from line {}, this reads as a list of squares that is no tour, and may not be what was meant; leave only \
+             the squares, or write a grid of visit numbers. It begins: {}",
             lines[0].number,
-            whole.places.len()
+            excerpt(all.iter().map(name))
         )
     }
 }
@@ -180,7 +183,8 @@ struct Path {
 }
 
 impl Path {
-    fn new(mut squares: Vec<Pair>, is_chess: bool, piece: &Piece) -> Result<Self> {
+    fn new(squares: &[Pair], is_chess: bool, piece: &Piece) -> Result<Self> {
+        let mut squares = squares.to_vec();
         // Moves from one square to the next name each square twice.
         if squares.len() > 2
             && squares.len().is_multiple_of(2)

@@ -6,6 +6,7 @@
 mod grid;
 mod lines;
 mod list;
+mod visits;
 
 use std::collections::HashSet;
 use std::fmt::Display;

@@ -1,3 +1,5 @@
+use std::ops::ControlFlow::Continue;
+
 use turanga_core::{ErrorKind, Piece};
 use turanga_tour::{Numerals, Tour};
 
@@ -35,6 +37,7 @@ fn spelling_does_not_matter() {
         "a3-c2, c2-a1, a1-b3, b3-d2, d2-b1, b1-c3\nc3-d1, d1-b2, b2-d3, d3-c1, c1-a2",
         "a3c2 c2a1 a1b3 b3d2 d2b1 b1c3 c3d1 d1b2 b2d3 d3c1 c1a2",
         "A tour from a3:\nThe knight goes a3, c2, a1, b3, d2, b1,\nthen c3, d1, b2, d3 and c1,\nending on a2.",
+        "0 6 8 1\n7 9 2 11\n5 3 10 4",
         "1/1 2/3 3/1 1/2 2/4 3/2\n1/3 3/4 2/2 1/4 3/3 2/1",
         "path = [(0, 0), (1, 2), (2, 0), (0, 1), (1, 3), (2, 1),\n  (0, 2), (2, 3), (1, 1), (0, 3), (2, 2), (1, 0)]",
         "int p[12][2] = {{0,0},{1,2},{2,0},{0,1},{1,3},{2,1},{0,2},{2,3},{1,1},{0,3},{2,2},{1,0}};",
@@ -64,6 +67,7 @@ fn the_first_fault_is_named() {
         ("1 4 7 10\n12 9 2 5\n3 6 11 5", "5 is repeated, at 1,3 and at 2,3"),
         ("1 4 7 10\n12 9 2 5\n3 6 11 99999999999999999999", "there is a gap: no square has the number 8"),
         ("a3 c2 a1 c2", "step 4 repeats the square 1,2 of step 2"),
+        ("route = a3 c2 a1 b3 d2 c3", "step 5 at 1,3 to step 6 at 0,2 is not a move of the knight"),
         ("a3 c2 a1", "the square 0,1 of the 3x3 board is never visited"),
         ("a3 c2 c1", "step 2 at 1,2 to step 3 at 2,2 is not a move of the knight"),
     ] {
@@ -85,6 +89,7 @@ fn what_cannot_be_read_is_an_error_and_not_a_no() {
         ("0 1\n1 8\n2 24\n3 128\n4 480", ErrorKind::InvalidInput, "0,1 1,8 2,24"),
         ("1 4 7 10 12 9 2 5 3 6 11 8", ErrorKind::InvalidInput, "line 1: 1 4 7 10 12"),
         ("The knight starts on a1 and ends on h8.", ErrorKind::InvalidInput, "a1 h8"),
+        ("From a3: a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2", ErrorKind::InvalidInput, "a3 a3 c2"),
         ("Tour from b3\na3 c2 a1 b3 d2", ErrorKind::InvalidInput, "b3 a3 c2"),
         ("0,0 0,0 4000000000,4000000000", ErrorKind::TooLarge, "the limit is"),
     ] {
@@ -103,10 +108,14 @@ fn holes_and_other_pieces_are_checked() {
 }
 
 #[test]
-fn holes_and_cycles_have_many_spellings() {
+fn holes_rows_and_cycles_have_many_spellings() {
     for mark in ["#", "-", "--", ".", "0", "-1", "X", "*", "None", ""] {
         assert_eq!(read(&format!("1,4,7\n6,{mark},2\n3,8,5")).as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"), "{mark}");
     }
+    let query = turanga_tour::Query::default();
+    let tour =
+        query.find(&"5".parse().unwrap(), 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| Continue(())).unwrap().unwrap();
+    assert_eq!(read(&tour.to_string().replace('\n', " ")), Ok(tour.to_string()));
     assert_eq!(read("0 3 6\n5 -1 1\n2 7 4").as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"));
     assert_eq!(read("1 0 0\n0 0 2").as_deref(), Ok("1 # #\n# # 2\n"));
     assert_eq!(read("1 -\n- -\n- 2").as_deref(), Ok("1 #\n# #\n# 2\n"));
@@ -142,8 +151,7 @@ fn every_tour_reads_back_and_no_exchange_of_two_numbers_is_misread() {
     for _ in 0..1000 {
         let case = crate::plain::Case::random(&mut rng);
         let query = case.query();
-        let found =
-            query.find(&case.board(), 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| std::ops::ControlFlow::Continue(()));
+        let found = query.find(&case.board(), 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| Continue(()));
         let Ok(tour) = found.unwrap() else { continue };
         assert_eq!(Tour::read(tour.to_string(), &query.piece), Ok(Ok(tour.clone())), "{tour}");
 

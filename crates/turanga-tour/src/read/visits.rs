@@ -1,0 +1,90 @@
+//! The numbers of a grid in their order, and how far they are from a tour.
+
+use turanga_core::{Piece, Result};
+
+use super::is_near;
+use super::lines::Item;
+use crate::{Answer, NoTour, Place, Rules};
+
+/// A line of this many cells may be several rows run together.
+const MIN_JOINED_CELLS: usize = 6;
+
+pub struct Visits {
+    pub size: (usize, usize),
+    rules: Rules,
+    /// Each number with its cell, in ascending order.
+    pub order: Vec<(u32, u32)>,
+    /// How many of the numbers that the squares should have are not there.
+    pub missing: usize,
+    pub illegal_moves: usize,
+}
+
+impl Visits {
+    pub fn new(items: &[Item], size: (usize, usize), piece: &Piece) -> Result<Self> {
+        let numbered = |(&item, cell)| if let Item::Number(number) = item { Some((number, cell)) } else { None };
+        let rules = Rules::new(size, piece)?;
+        let mut visits = Self {
+            size,
+            rules,
+            order: items.iter().zip(0..).filter_map(numbered).collect(),
+            missing: 0,
+            illegal_moves: 0,
+        };
+        visits.order.sort_unstable();
+        // Where nothing else marks a hole, 0 does, unless it stands alone and begins the tour.
+        let zeros = visits.order.partition_point(|&(number, _)| number == 0);
+        let begins = zeros == 1 && visits.order.get(..2).is_none_or(|pair| visits.is_move(pair));
+        if visits.order.len() == items.len() && !begins {
+            visits.order.drain(..zeros);
+        }
+        let expected = visits.origin()..visits.origin() + visits.order.len();
+        let present = visits.order.chunk_by(|a, b| a.0 == b.0).filter(|same| expected.contains(&(same[0].0 as usize)));
+        visits.missing = expected.len() - present.count();
+        visits.illegal_moves = visits.order.windows(2).filter(|pair| !visits.is_move(pair)).count();
+        Ok(visits)
+    }
+
+    fn origin(&self) -> usize {
+        self.order.first().map_or(1, |&(number, _)| number.min(1) as usize)
+    }
+
+    fn place(&self, cell: u32) -> Place {
+        (cell as usize / self.size.1, cell as usize % self.size.1)
+    }
+
+    fn is_move(&self, pair: &[(u32, u32)]) -> bool {
+        self.rules.allows(self.place(pair[0].1), self.place(pair[1].1))
+    }
+
+    pub fn faults(&self) -> (usize, usize) {
+        (self.missing, self.illegal_moves)
+    }
+
+    pub fn is_tour(&self) -> bool {
+        self.faults() == (0, 0) && !self.order.is_empty()
+    }
+
+    pub fn is_understood(&self) -> bool {
+        let has_shape =
+            self.size.0.min(self.size.1) > 1 || self.missing == 0 && self.size.0 * self.size.1 < MIN_JOINED_CELLS;
+        has_shape && self.order.len() > 2 && is_near(self.missing, self.order.len())
+    }
+
+    /// The tour, or the first gap, repeat or illegal move on the way.
+    pub fn answer(&self) -> Answer {
+        for (index, &(number, cell)) in self.order.iter().enumerate().filter(|_| !self.is_tour()) {
+            let (expected, place @ (row, column)) = (self.origin() + index, self.place(cell));
+            if number as usize > expected {
+                return Err(NoTour(format!("there is a gap: no square has the number {expected}")));
+            }
+            if let Some(&(_, other)) = self.order.get(index + 1).filter(|&&(next, _)| next == number) {
+                let other = self.place(other);
+                return Err(NoTour(format!("{number} is repeated, at {row},{column} and at {},{}", other.0, other.1)));
+            }
+            if index > 0 {
+                self.rules.check_move(expected, self.place(self.order[index - 1].1), place)?;
+            }
+        }
+        self.rules.check(self.order.iter().map(|&(_, cell)| self.place(cell)), |_| true)
+    }
+}
