@@ -31,7 +31,7 @@ impl Folder {
         Spec::restore(&spec.map_err(|cause| cause.with_remedies([Remedy::RunSweep]))?)
     }
 
-    /// Makes `spec` the one that the folder reports on. Index are filed by problem, so those of others stay.
+    /// Makes `spec` the one that the folder reports on. Results are filed by problem, so those of others stay.
     pub fn set_spec(&self, spec: &Spec) -> Result<()> {
         let path = self.path().join(SPEC);
         match self.spec_file()?.as_deref().map(checked_spec) {
