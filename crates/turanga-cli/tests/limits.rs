@@ -18,6 +18,11 @@ fn large_boards_and_long_lists_run_in_little_memory() {
     assert_eq!(sandbox.ok(&capped("map --board 1x4000000 --steps 0 --format csv | tr -d 0,")), "1\n");
     let last = sandbox.ok(&capped("table --board 1..300000 --steps 1 --format bfile | tail -n 1"));
     assert_eq!(last, "300000 8\n");
+    // The count is linear in the length, once the walks cannot reach both ends.
+    let returning = |line: String| sandbox.ok(&line).trim().parse::<u128>().unwrap();
+    let flags = "--start all --end start --steps 40";
+    let [a, b] = [100, 101].map(|length| returning(format!("turanga count --board 3x{length} {flags}")));
+    assert_eq!(returning(capped(&format!("count --board 3x1000000 {flags}"))), a + (b - a) * 999_900);
     assert_eq!(sandbox.ok(&capped("tour count --board 6 --closed")), "9862\n");
 }
 

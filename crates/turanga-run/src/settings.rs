@@ -113,7 +113,7 @@ pub struct Settings {
 
 impl Settings {
     pub(crate) fn memory_limit(&self) -> f64 {
-        memory_limit(self.memory) as f64
+        memory_limit(self.memory, self.threads) as f64
     }
 
     pub(crate) fn board_memory(&self) -> f64 {

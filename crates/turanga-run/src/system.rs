@@ -10,7 +10,7 @@ const MIB: u64 = 1 << 20;
 /// A generous figure for the address space that a GPU's driver takes.
 const DRIVER_BYTES: u64 = 1024 * MIB;
 
-/// What `ulimit -v` leaves for a job and a driver, if it is set.
+/// What `ulimit -v` leaves for a job, its threads and a driver, if it is set.
 static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(free_address_space);
 static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
@@ -20,9 +20,10 @@ static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
 
 /// The memory that a job may use: what is `given`, or else four fifths of the machine's, its control group's or its
 /// Slurm job's. Either way it leaves a fifth of the address space, since an allocation that fails ends the process.
-pub fn memory_limit(given: Option<u64>) -> u64 {
+/// `threads` is the size of the job's own pool, if it has one.
+pub fn memory_limit(given: Option<u64>, threads: Option<usize>) -> u64 {
     let driver = if has_room_for_a_driver() { DRIVER_BYTES } else { 0 };
-    let most = ADDRESS_SPACE.map_or(u64::MAX, |free| (free - driver) / 5 * 4);
+    let most = ADDRESS_SPACE.map_or(u64::MAX, |free| (free - driver).saturating_sub(thread_bytes(threads)) / 5 * 4);
     given.unwrap_or_else(|| *AVAILABLE / 5 * 4).min(most)
 }
 
@@ -67,11 +68,14 @@ fn free_address_space() -> Option<u64> {
         text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse::<u64>().ok())
     };
     let limit = number("/proc/self/limits", "Max address space")?;
-    // Each thread has a stack of 2 MiB, and an arena of malloc's unless the environment limits those.
-    let arena = if env::var("MALLOC_ARENA_MAX").is_ok_and(|arenas| arenas == "1") { 0 } else { 64 * MIB };
-    let threads = rayon::current_num_threads() as u64 + 2;
-    let used = number("/proc/self/status", "VmSize:").unwrap_or(0) * 1024;
-    Some(limit.saturating_sub(used + threads * (2 * MIB + arena) + 16 * MIB))
+    Some(limit.saturating_sub(number("/proc/self/status", "VmSize:").unwrap_or(0) * 1024 + 16 * MIB))
+}
+
+/// Each thread has a stack of 2 MiB, and an arena of malloc's unless the environment limits those.
+fn thread_bytes(threads: Option<usize>) -> u64 {
+    static ARENA: LazyLock<u64> =
+        LazyLock::new(|| if env::var("MALLOC_ARENA_MAX").is_ok_and(|arenas| arenas == "1") { 0 } else { 64 * MIB });
+    (threads.unwrap_or_else(rayon::current_num_threads) as u64).saturating_add(2).saturating_mul(2 * MIB + *ARENA)
 }
 
 /// The CPU's name, as its maker gives it.

@@ -109,7 +109,13 @@ impl Tours {
     /// Like [`Tours::find`]. `on_progress` takes the share of the work that is done or, in a search, of the time
     /// limit. If it returns `Break`, the run ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn find_with_progress(&self, board: &Board, on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Answer> {
-        self.query.find(board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT), memory_limit(self.memory), on_progress)
+        self.query.find(
+            board,
+            self.seed,
+            self.time_limit.unwrap_or(TIME_LIMIT),
+            memory_limit(self.memory, None),
+            on_progress,
+        )
     }
 
     /// Every tour that [`Tours::count`] counts, on a board of at most 40 squares.
@@ -156,6 +162,6 @@ impl Tours {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn counts(&self, boards: &[Board], on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Vec<BigUint>> {
-        self.query.count(boards, memory_limit(self.memory), on_progress)
+        self.query.count(boards, memory_limit(self.memory, None), on_progress)
     }
 }

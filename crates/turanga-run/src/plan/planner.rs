@@ -5,7 +5,7 @@ use std::sync::Arc;
 use turanga_core::{ClassBudget, Classes, ErrorKind, Facts, Problem, Result, bail, error, free_growth};
 use turanga_recurrence::terms_needed;
 
-use super::limits::{beyond_all, share_of_limits};
+use super::limits::{beyond_all, check_memory, share_of_limits};
 use super::{Cost, Known, OutputSize, Plan, Question, Route, Stage};
 use crate::derive::expected_bits;
 use crate::engines::EnginePool;
@@ -176,6 +176,10 @@ impl Planner<'_> {
     fn recurrence(&mut self, to_beat: Option<f64>) -> Result<Plan> {
         let budget = ClassBudget::new(self.problem)?;
         let finding = Cost::default().with_classes(budget);
+        // Pricing the terms lists every start of walks that return, which takes memory of the board's size.
+        if self.known.classes.is_none() {
+            check_memory(&self.machine.settings, "finding the classes", budget.bytes)?;
+        }
         let affordable = to_beat.map_or(DOUBTFUL_STAGE_SECONDS, |seconds| STAGE_SHARE * seconds);
         if self.known.classes.is_none() && finding.seconds() < affordable.min(SMALL_CLASSES_SECONDS) {
             self.known.classes = Some(Arc::new(Classes::new(self.problem)?));
