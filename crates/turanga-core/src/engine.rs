@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use num_bigint::BigInt;
+
 use crate::{Result, Stencil};
 
 /// Every engine takes any modulus from 1 up to, and not including, this.
@@ -91,4 +93,22 @@ pub trait Engine: Send + Sync {
 
     /// Gives the residues of each batch, in order. Working memory does not grow with the number of moduli.
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>>;
+
+    /// The same engine on exact numbers, if it can do that.
+    fn limbs(&self) -> Option<&dyn LimbEngine> {
+        None
+    }
+}
+
+/// No value of a stencil at a step is as large as two to this power, which never falls as the step grows.
+pub type Bits<'a> = &'a (dyn Fn(u64) -> u64 + Sync);
+
+/// Runs stencils in exact signed integers, which take more limbs as they grow.
+pub trait LimbEngine: Sync {
+    /// Prices a run.
+    fn price(&self, stencil: &Stencil, bits: Bits<'_>) -> Price;
+
+    /// Gives the [`Stencil::output_len`] values of the output. `state` is as a [`Batch`] has it, and the monitor hears
+    /// of updates times the bits that they hold.
+    fn run(&self, stencil: &Stencil, bits: Bits<'_>, state: Vec<BigInt>, monitor: Monitor<'_>) -> Result<Vec<BigInt>>;
 }

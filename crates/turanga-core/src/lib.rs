@@ -20,7 +20,7 @@ pub use describe::piece::Piece;
 pub use describe::problem::{Facts, Problem, ProblemBuilder};
 pub use describe::square::{End, Square, Start};
 pub use describe::steps::{Steps, StepsRule};
-pub use engine::{Batch, Engine, MODULUS_LIMIT, Monitor, Price, Provenance, Residues};
+pub use engine::{Batch, Bits, Engine, LimbEngine, MODULUS_LIMIT, Monitor, Price, Provenance, Residues};
 pub use error::{Error, ErrorKind, Remedy, Result};
 pub use geometry::colouring::Colouring;
 pub use geometry::fold::{Axis, Fold};

@@ -2,18 +2,20 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
 use turanga_core::{Point, Stencil};
 
-use crate::layout::{Layout, columns_read};
+use crate::layout::{Layout, Tile, beyond_diagonal, columns_read};
+use crate::totals::Sum;
 
 /// The boundary updates of one plane.
 pub struct Boundary {
     /// Cells to set to zero.
-    pub holes: Marks<()>,
+    holes: Marks<()>,
     /// Cells to copy, each with the cell in the margin that it is copied to.
-    pub ghosts: Marks<u32>,
+    ghosts: Marks<u32>,
     /// Cells to add to the step's sum, each with its weight.
-    pub read_out: Marks<u32>,
+    read_out: Marks<u32>,
 }
 
 impl Boundary {
@@ -25,12 +27,13 @@ impl Boundary {
             false => Vec::new(),
         };
         let mut ghosts = Vec::new();
-        let reach = stencil.reach();
+        let (reach, beyond) = (stencil.reach(), beyond_diagonal(stencil));
         for row in layout.rows.clone() {
             let read = columns_read(stencil, reach, row);
             let held = Some(region.columns(row)).filter(|held| region.rows().contains(&row) && !held.is_empty());
             let held = held.unwrap_or(read.end..read.end);
             let margin = (read.start..held.start).chain(held.end..read.end).map(|column| Point::new(row, column));
+            let margin = margin.filter(|ghost| beyond.is_none_or(|most| ghost.column - ghost.row <= most));
             ghosts.extend(margin.filter_map(|ghost| Some((stencil.source(ghost)?, layout.cell(ghost) as u32))));
         }
         let read_out = stencil.read_out();
@@ -43,10 +46,51 @@ impl Boundary {
             }
         })
     }
+
+    /// Updates a tile of `plane`, which begins at cell `first` and has cells of `WIDTH` words, and adds to `sum`.
+    /// It treats the whole box, live or not: a square outside the zone is zero, or is of no account and not read out.
+    #[inline(always)]
+    pub fn update<S: Simd, const WIDTH: usize>(
+        &self,
+        (plane, first): (&mut [u64], usize),
+        Tile { rows, columns, .. }: &Tile<'_>,
+        with_ghosts: bool,
+        sum: &mut Sum<S>,
+    ) {
+        let plane = plane.as_chunks_mut::<WIDTH>().0;
+        // Holes and the rim can be dense, so their loops have no branch. A hole may be cleared at any time.
+        for marks in self.holes.near(rows.clone(), columns) {
+            for hole in marks {
+                plane[hole.cell as usize - first] = [0; WIDTH];
+            }
+        }
+        if with_ghosts {
+            for marks in self.ghosts.near(rows.clone(), columns) {
+                for ghost in marks.iter().filter(|ghost| ghost.is_among(columns)) {
+                    plane[ghost.value as usize - first] = plane[ghost.cell as usize - first];
+                }
+            }
+        }
+        for marks in self.read_out.near(rows.clone(), columns) {
+            for mark in marks {
+                sum.add(&plane[mark.cell as usize - first], mark.value * u32::from(mark.is_among(columns)));
+            }
+        }
+    }
+
+    /// Fills every ghost of a whole plane.
+    pub fn copy_ghosts(&self, plane: &mut [u64], width: usize) {
+        for ghost in &self.ghosts.marks {
+            plane.copy_within(
+                ghost.cell as usize * width..(ghost.cell as usize + 1) * width,
+                ghost.value as usize * width,
+            );
+        }
+    }
 }
 
 /// Cells with something attached to each, quick to find by tile: they are sorted by upright strip, and then by row.
-pub struct Marks<T> {
+struct Marks<T> {
     marks: Vec<Mark<T>>,
     /// For each strip and each of the layout's rows, where its marks begin; and where the last ones end.
     starts: Vec<u32>,
@@ -55,10 +99,10 @@ pub struct Marks<T> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Mark<T> {
-    pub cell: u32,
+struct Mark<T> {
+    cell: u32,
     column: u32,
-    pub value: T,
+    value: T,
 }
 
 impl<T: Copy> Marks<T> {
@@ -96,7 +140,7 @@ impl<T: Copy> Marks<T> {
 
     /// The marks of `rows` in each strip that meets `columns`: those of a box in the region, and some to either side.
     #[inline(always)]
-    pub fn near(&self, rows: Range<i64>, columns: &Range<i64>) -> impl Iterator<Item = &[Mark<T>]> {
+    fn near(&self, rows: Range<i64>, columns: &Range<i64>) -> impl Iterator<Item = &[Mark<T>]> {
         let strips = self.strip(columns.start)..self.strip(columns.end - 1) + 1;
         strips.map_while(move |strip| {
             let end = *self.starts.get(self.bucket(strip, rows.end))?;
@@ -107,7 +151,7 @@ impl<T: Copy> Marks<T> {
 
 impl<T> Mark<T> {
     #[inline(always)]
-    pub fn is_among(&self, columns: &Range<i64>) -> bool {
+    fn is_among(&self, columns: &Range<i64>) -> bool {
         self.column.wrapping_sub(columns.start as u32) < (columns.end - columns.start) as u32
     }
 }

@@ -1,24 +1,70 @@
-//! What a run costs. The constants, in nanoseconds, were fitted on an AMD EPYC (Zen 5).
+//! What a run costs. The constants, in nanoseconds, were fitted on an AMD EPYC (Zen 3) with AVX2.
 
 use turanga_core::Stencil;
 
-use crate::Lanes;
+use crate::bands::{Shape, threads_for_each};
 use crate::layout::Layout;
+use crate::planes::Planes;
+use crate::{Instructions, LANES, Tiling};
 
-/// One thread's time for one group of moduli.
-pub(crate) fn group_seconds(stencil: &Stencil, lanes: Lanes) -> f64 {
-    // Up to about eight moves, a square costs what it takes to bring it from the cache and back.
-    let moves = stencil.moves().len() as f64;
-    let (per_square, per_row, per_step) = match lanes {
-        Lanes::Moduli => (1.5f64.max(0.25 * moves - 0.5), 6.0, 170.0),
-        Lanes::Squares => (0.2 + 0.05 * moves, 14.0, 80.0),
-    };
-    let (steps, rows) = (stencil.steps() as f64, stencil.region().rows());
-    let rows = (rows.end - rows.start).max(0) as f64;
-    1e-9 * (stencil.updates() * per_square + steps * (rows * per_row + per_step) + 500.0)
+/// The prices of one stencil, for cells of one width.
+pub(crate) struct Costs<'a> {
+    stencil: &'a Stencil,
+    width: usize,
+    /// Of one group's planes.
+    pub bytes: f64,
+    rows: f64,
+    per_square: f64,
 }
 
-/// Listing the boundary updates, and the first touch of a thread's `bytes`.
-pub(crate) fn set_up_seconds(layout: &Layout, bytes: f64) -> f64 {
-    1e-9 * (2000.0 + 300.0 * (layout.rows.end - layout.rows.start) as f64 + 0.15 * bytes)
+impl<'a> Costs<'a> {
+    pub fn new(stencil: &'a Stencil, layout: &Layout, width: usize, instructions: Instructions) -> Self {
+        // Up to about eight moves, a square costs what it takes to bring it from the cache and back.
+        let moves = stencil.moves().len() as f64;
+        let per_square = if width == LANES { 2.4f64.max(0.45 * moves - 1.2) } else { 0.1 + 0.06 * moves };
+        let shifting = if stencil.shifts().is_empty() { 1.0 } else { 1.15 };
+        let rows = stencil.region().rows();
+        let (bytes, rows) = (Planes::bytes(layout, width), (rows.end - rows.start).max(0) as f64);
+        Self { stencil, width, bytes, rows, per_square: per_square * shifting * instructions.slowness() }
+    }
+
+    /// One thread's time for one group to take so many steps, with so many updates in all.
+    pub fn group_seconds(&self, steps: f64, updates: f64) -> f64 {
+        let (per_row, per_step) = if self.width == LANES { (6.0, 200.0) } else { (16.0, 130.0) };
+        1e-9 * (updates * self.per_square + steps * (self.rows * per_row + per_step) + 500.0)
+    }
+
+    /// How many threads so many groups keep busy at `step`.
+    pub fn busy_threads(&self, groups: usize, step: u64) -> f64 {
+        let threads = rayon::current_num_threads();
+        let bands = match threads_for_each(groups, threads) {
+            1 => 1,
+            each => {
+                Shape::new(
+                    self.stencil,
+                    step,
+                    (self.width, Tiling::choose(self.stencil, self.width).made_safe(self.stencil).steps),
+                    each,
+                )
+                .bands
+            }
+        };
+        let tasks = (groups * bands) as f64;
+        tasks / (tasks / threads as f64).ceil()
+    }
+
+    /// Listing the boundary updates, and the first touch of so many groups' planes in a row.
+    pub fn set_up_seconds(&self, groups: f64) -> f64 {
+        let reach = self.stencil.reach();
+        let margin = self.rows * (reach.row + reach.column + 1) as f64;
+        1e-9 * (2000.0 + margin * (40.0 + 5.0 * self.stencil.moves().len() as f64) + 0.2 * self.bytes * groups)
+    }
+
+    /// The memory of the boundary updates, at the most.
+    pub fn boundary_bytes(&self) -> f64 {
+        let (stencil, reach) = (self.stencil, self.stencil.reach());
+        let (squares, columns) = (stencil.region().area(8), stencil.region().all_columns());
+        let margin = 2.0 * (self.rows * reach.column as f64 + (columns.end - columns.start) as f64 * reach.row as f64);
+        64.0 * (margin + if stencil.has_holes() { squares } else { 0.0 }).min(4.0 * squares + margin / 2.0)
+    }
 }

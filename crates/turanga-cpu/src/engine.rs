@@ -1,21 +1,23 @@
-//! Sharing the moduli of a batch among threads, within the memory allowed.
+//! Fitting a run to the threads and the memory allowed.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
+use num_bigint::BigInt;
 use rayon::prelude::*;
 use turanga_core::text::format_bytes;
-use turanga_core::{Batch, Engine, Monitor, Price, Provenance, Residues, Result, Stencil, bail};
+use turanga_core::{Batch, Bits, Engine, LimbEngine, Monitor, Price, Provenance, Residues, Result, Stencil, bail};
 
 use crate::arithmetic::SPLIT_BIT;
-use crate::boundary::Boundary;
-use crate::cost::{group_seconds, set_up_seconds};
-use crate::instructions::with_simd;
-use crate::kernels::{AnyMoves, FewMoves, Kernel, Leaper};
+use crate::bands::threads_for_each;
+use crate::cost::Costs;
 use crate::layout::Layout;
-use crate::run::{Planes, Program};
-use crate::{Instructions, LANES, Tiling};
+use crate::limbs::{self, Growth};
+use crate::planes::Planes;
+use crate::program::Program;
+use crate::{Instructions, LANES, Tiling, residues};
 
-/// What the lanes of a vector hold.
+/// A run on limbs is priced in this many parts.
+const PRICED_PARTS: u64 = 8;
+
+/// What the lanes of a vector of residues hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lanes {
     /// One square, modulo eight numbers. The faster way, if there are that many.
@@ -41,40 +43,91 @@ pub struct Options {
     pub lanes: Option<Lanes>,
     /// Overrides the choice by the stencil.
     pub tiling: Option<Tiling>,
+    /// Overrides the choice of how many bands a board is cut into.
+    pub bands: Option<usize>,
 }
 
 /// Runs stencils on the threads of the current rayon pool.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CpuEngine(pub Options);
 
+/// One way to run some moduli.
+struct Arrangement {
+    width: usize,
+    /// The groups at a time. None means that one board does not fit.
+    in_memory: usize,
+    price: Price,
+}
+
 impl CpuEngine {
+    /// The work of a run over the work on its longest chain of tasks that wait for each other, with so many threads.
+    /// It counts the very tasks that would run: for so many moduli, or on limbs if their `bits` are given.
+    pub fn parallelism(&self, stencil: &Stencil, moduli: usize, bits: Option<Bits<'_>>, threads: usize) -> Result<f64> {
+        let program = Program::new(stencil, if bits.is_none() && moduli < LANES { 1 } else { LANES }, &self.0);
+        let work = |steps: &std::ops::Range<u64>, groups: usize| {
+            program.bands(steps, threads_for_each(groups, threads)).work(stencil, &program.layout, steps.clone())
+        };
+        let (mut total, mut longest) = (0.0, 0.0);
+        if let Some(bits) = bits {
+            let growth = Growth::new(stencil, program.tiling, bits)?;
+            let blocks = Vec::from_iter(residues::blocks(stencil, growth.block_steps));
+            for round in 0..blocks.len() + growth.groups(stencil.steps()) {
+                let block_of =
+                    |group: usize| blocks.get(round - group).filter(|steps| group < growth.groups(steps.start));
+                let active = Vec::from_iter((0..=round).filter_map(block_of));
+                let works = Vec::from_iter(active.iter().map(|steps| work(steps, active.len())));
+                total += works.iter().map(|work| work[0]).sum::<f64>();
+                longest += works.iter().map(|work| work[1]).fold(0.0, f64::max);
+            }
+        } else {
+            let groups = moduli.div_ceil(program.width);
+            for [all, chain] in residues::blocks(stencil, residues::block_steps(&program))
+                .map(|steps| work(&steps, groups.min(threads)))
+            {
+                (total, longest) = (total + all * groups as f64, longest + chain * groups.div_ceil(threads) as f64);
+            }
+        }
+        Ok(total / longest)
+    }
+
     fn memory(&self) -> f64 {
         self.0.memory.map_or(f64::INFINITY, |bytes| bytes as f64)
     }
 
-    /// The lanes and the number of threads that finish soonest. No threads means that one board does not fit.
-    fn share(&self, stencil: &Stencil, layout: &Layout, moduli: usize, threads: usize) -> (Lanes, usize) {
-        let groups = |lanes: Lanes| moduli.div_ceil(lanes.width());
-        let workers = |lanes: Lanes| {
-            ((self.memory() / Planes::bytes(layout, lanes.width())) as usize).min(threads).min(groups(lanes))
+    /// The lanes and the number of groups in memory that finish soonest.
+    fn arrange(&self, stencil: &Stencil, moduli: usize) -> Arrangement {
+        let (layout, steps, updates) = (Layout::new(stencil), stencil.steps(), stencil.updates());
+        let with = |lanes: Lanes| {
+            let (width, groups) = (lanes.width(), moduli.div_ceil(lanes.width()).max(1));
+            let costs = Costs::new(stencil, &layout, width, self.0.instructions);
+            let in_memory = ((self.memory() / costs.bytes) as usize).min(rayon::current_num_threads()).min(groups);
+            let at_once = in_memory.max(1);
+            let round = |groups: usize| match groups {
+                0 => 0.0,
+                _ => groups as f64 / costs.busy_threads(groups, steps / 2),
+            };
+            let rounds = (groups / at_once) as f64 * round(at_once) + round(groups % at_once);
+            let seconds = rounds * costs.group_seconds(steps as f64, updates) + costs.set_up_seconds(1.0);
+            let (boundary, least) = (costs.boundary_bytes(), Planes::bytes(&layout, 1));
+            let price =
+                Price { seconds, bytes: costs.bytes * at_once as f64 + boundary, least_bytes: least + boundary };
+            Arrangement { width, in_memory, price }
         };
-        let seconds = |lanes: Lanes| {
-            let rounds = (groups(lanes) as f64 / workers(lanes) as f64).ceil();
-            rounds * group_seconds(stencil, lanes) + set_up_seconds(layout, Planes::bytes(layout, lanes.width()))
+        let choices = match self.0.lanes {
+            None if moduli > 1 => &[Lanes::Squares, Lanes::Moduli][..],
+            lanes => &[lanes.unwrap_or(Lanes::Squares)],
         };
-        let faster = || if seconds(Lanes::Moduli) < seconds(Lanes::Squares) { Lanes::Moduli } else { Lanes::Squares };
-        let lanes = self.0.lanes.unwrap_or_else(faster);
-        (lanes, workers(lanes))
+        let is_better = |a: &Arrangement, b: &Arrangement| b.in_memory > 0 && b.price.seconds < a.price.seconds;
+        choices[1..]
+            .iter()
+            .map(|&lanes| with(lanes))
+            .fold(with(choices[0]), |a, b| if is_better(&a, &b) { b } else { a })
     }
 
-    fn run_batch(&self, batch: &Batch<'_>, monitor: Monitor<'_>) -> Result<Residues> {
-        if batch.moduli.is_empty() {
-            return Ok(Vec::new());
-        }
-        let (stencil, layout) = (batch.stencil, &Layout::new(batch.stencil));
-        let (lanes, workers) = self.share(stencil, layout, batch.moduli.len(), rayon::current_num_threads());
-        if workers == 0 || layout.cells() > u32::MAX.into() {
-            let (need, limit) = (Planes::bytes(layout, 1), self.memory().min(16.0 * f64::from(u32::MAX)));
+    fn program<'a>(&self, stencil: &'a Stencil, width: usize, fits: bool) -> Result<Program<'a>> {
+        let layout = Layout::new(stencil);
+        if !fits || layout.cells() > u32::MAX.into() {
+            let (need, limit) = (Planes::bytes(&layout, 1), self.memory().min(16.0 * f64::from(u32::MAX)));
             bail!(
                 TooLarge,
                 "the board takes {} for each modulus, and the limit is {}",
@@ -82,57 +135,15 @@ impl CpuEngine {
                 format_bytes(limit)
             );
         }
-        let job = Job { options: &self.0, batch, layout, workers, monitor };
-        if lanes == Lanes::Squares {
-            return job.run::<1>(AnyMoves::<1>::new(stencil, layout));
-        }
-        macro_rules! first_that_fits {
-            ($($kernel:ty),+) => {
-                $(if let Some(kernel) = <$kernel>::new(stencil, layout) {
-                    return job.run::<LANES>(kernel);
-                })+
-            };
-        }
-        // The knight on one colour and on both, then the camel, zebra, giraffe and antelope.
-        first_that_fits!(Leaper<2, 1>, Leaper<4, 2>, Leaper<3, 1>, Leaper<3, 2>, Leaper<4, 1>, Leaper<4, 3>);
-        first_that_fits!(FewMoves<3>, FewMoves<4>);
-        job.run::<LANES>(AnyMoves::<LANES>::new(stencil, layout))
+        Ok(Program::new(stencil, width, &self.0))
     }
-}
 
-struct Job<'a> {
-    options: &'a Options,
-    batch: &'a Batch<'a>,
-    layout: &'a Layout,
-    workers: usize,
-    monitor: Monitor<'a>,
-}
-
-impl Job<'_> {
-    fn run<const WIDTH: usize>(&self, kernel: impl Kernel) -> Result<Residues> {
-        let Self { options, batch: &Batch { stencil, moduli, .. }, layout, monitor, .. } = *self;
-        let tiling = options.tiling.unwrap_or_else(|| Tiling::choose(stencil, WIDTH)).made_safe(stencil);
-        let program = Program::<_, WIDTH> { stencil, layout, boundary: Boundary::new(stencil, layout), kernel, tiling };
-        let next_group = AtomicUsize::new(0);
-        let work = |_| -> Result<Vec<(usize, Residues)>> {
-            let (mut planes, mut done) = (None, Vec::new());
-            loop {
-                let index = next_group.fetch_add(1, Ordering::Relaxed);
-                let Some(group) = moduli.chunks(WIDTH).nth(index) else { return Ok(done) };
-                let planes = match &mut planes {
-                    Some(planes) => planes,
-                    empty => empty.insert(Planes::new(layout, WIDTH)?),
-                };
-                done.push((
-                    index,
-                    with_simd!(options.instructions, simd => program.run(simd, planes, group, monitor))?,
-                ));
-            }
-        };
-        let done: Vec<_> = (0..self.workers).into_par_iter().with_max_len(1).map(work).collect::<Result<_>>()?;
-        let mut groups: Vec<_> = done.into_iter().flatten().collect();
-        groups.sort_unstable_by_key(|&(index, _)| index);
-        Ok(groups.into_iter().flat_map(|(_, residues)| residues).collect())
+    fn run_batch(&self, batch: &Batch<'_>, monitor: Monitor<'_>) -> Result<Residues> {
+        if batch.moduli.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Arrangement { width, in_memory, .. } = self.arrange(batch.stencil, batch.moduli.len());
+        residues::run(&self.program(batch.stencil, width, in_memory > 0)?, batch, in_memory, monitor)
     }
 }
 
@@ -150,24 +161,49 @@ impl Engine for CpuEngine {
     }
 
     fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
-        let layout = Layout::new(stencil);
-        let (lanes, workers) = self.share(stencil, &layout, moduli, rayon::current_num_threads());
-        let (workers, bytes) = (workers.max(1), Planes::bytes(&layout, lanes.width()));
-        let rounds = moduli.div_ceil(lanes.width()).div_ceil(workers) as f64;
-        Price {
-            seconds: rounds * group_seconds(stencil, lanes) + set_up_seconds(&layout, bytes),
-            bytes: bytes * workers as f64,
-            least_bytes: Planes::bytes(&layout, 1),
-        }
+        self.arrange(stencil, moduli).price
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
-        let each = self.memory() / rayon::current_num_threads() as f64;
+        // A thread that waits for its bands may take up another batch meanwhile, so a few more than the threads run.
+        let each = self.memory() / (4 * rayon::current_num_threads()) as f64;
         let run = |batch| self.run_batch(batch, monitor);
         if batches.iter().all(|batch| Planes::bytes(&Layout::new(batch.stencil), LANES) <= each) {
             batches.par_iter().map(run).collect()
         } else {
             batches.iter().map(run).collect()
         }
+    }
+
+    fn limbs(&self) -> Option<&dyn LimbEngine> {
+        Some(self)
+    }
+}
+
+impl LimbEngine for CpuEngine {
+    fn price(&self, stencil: &Stencil, bits: Bits<'_>) -> Price {
+        let (layout, steps) = (Layout::new(stencil), stencil.steps());
+        let costs = Costs::new(stencil, &layout, LANES, self.0.instructions);
+        let Ok(growth) = Growth::new(stencil, Tiling::choose(stencil, LANES).made_safe(stencil), bits) else {
+            return Price { seconds: f64::INFINITY, ..Price::default() };
+        };
+        let part_seconds = |part: u64| {
+            let (first, end) = (1 + part * steps / PRICED_PARTS, 1 + (part + 1) * steps / PRICED_PARTS);
+            let (middle, length) = (first.midpoint(end - 1), (end - first) as f64);
+            let (groups, updates) = (growth.groups(middle), stencil.updates_during(middle..middle + 1) * length);
+            // Carrying takes a tenth more, and each round ends with a wait for the slowest thread.
+            let waiting = 10e-6 * length / growth.block_steps as f64;
+            1.1 * groups as f64 * costs.group_seconds(length, updates) / costs.busy_threads(groups, middle) + waiting
+        };
+        let groups = growth.groups(steps) as f64;
+        let carries = (layout.cells() as usize * 2 * growth.carries_per_cell() * size_of::<u16>()) as f64;
+        let bytes = groups * (costs.bytes + carries + (steps as usize * size_of::<[u64; LANES]>()) as f64)
+            + costs.boundary_bytes();
+        let seconds = (0..PRICED_PARTS).map(part_seconds).sum::<f64>() + costs.set_up_seconds(groups);
+        Price { seconds, bytes, least_bytes: bytes }
+    }
+
+    fn run(&self, stencil: &Stencil, bits: Bits<'_>, state: Vec<BigInt>, monitor: Monitor<'_>) -> Result<Vec<BigInt>> {
+        limbs::run(&self.program(stencil, LANES, true)?, bits, state, monitor)
     }
 }

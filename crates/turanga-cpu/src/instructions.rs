@@ -38,6 +38,17 @@ impl Instructions {
         ];
         sets.into_iter().flatten().map(Self).collect()
     }
+
+    /// About how long a kernel takes, beside AVX2.
+    pub(crate) fn slowness(self) -> f64 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512(_) => 0.75,
+            Set::Portable(_) => 1.8,
+            #[allow(unreachable_patterns, reason = "other architectures have only the portable set")]
+            _ => 1.0,
+        }
+    }
 }
 
 impl Default for Instructions {

@@ -14,7 +14,7 @@ use turanga_core::{Colouring, Point, Stencil};
 use crate::LANES;
 
 /// Squares of room at both ends of a plane, since a kernel may look a vector beyond the cells that it needs.
-const SLACK: i64 = 4 * LANES as i64;
+pub const SLACK: i64 = 4 * LANES as i64;
 
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -71,10 +71,11 @@ impl Layout {
         spans.map(|span| if span.is_empty() { 0..0 } else { span.start as i32..span.end as i32 }).collect()
     }
 
-    /// The cells of a tile's spans.
+    /// The cells of a tile's spans, counted from `first_cell`.
     #[inline(always)]
-    pub fn runs<'a>(&self, tile: &Tile<'a>) -> Runs<'a> {
-        let rounding = i64::from(self.shift) - self.parity[tile.step as usize % 2];
+    pub fn runs<'a>(&self, tile: &Tile<'a>, first_cell: usize) -> Runs<'a> {
+        let rounding =
+            i64::from(self.shift) - self.parity[tile.step as usize % 2] - ((first_cell as i64) << self.shift);
         Runs {
             spans: tile.spans.iter(),
             columns: tile.columns.start as i32..tile.columns.end as i32,
@@ -136,4 +137,9 @@ pub fn columns_read(stencil: &Stencil, reach: Point, row: i64) -> Range<i64> {
     near.filter(|span| !span.is_empty())
         .reduce(|hull, span| hull.start.min(span.start)..hull.end.max(span.end))
         .map_or(0..0, |hull| hull.start - reach.column..hull.end + reach.column)
+}
+
+/// How far a move from the region can read beyond the diagonal, in columns, if the board is folded along it.
+pub fn beyond_diagonal(stencil: &Stencil) -> Option<i64> {
+    stencil.moves().iter().map(|step| step.row - step.column).max().filter(|_| stencil.fold().diagonal)
 }

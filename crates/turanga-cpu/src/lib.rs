@@ -1,17 +1,22 @@
 //! The vector CPU engine. Internal to turanga: use the `turanga` crate.
 //!
-//! A square is one cache line: eight moduli, one to a 64-bit lane. Each thread takes a group of eight through the
-//! whole run, so threads share nothing but the [`layout`]. With a modulus or two, or too little memory for eight, the
-//! lanes run across neighbouring squares instead.
+//! A square is one cache line of eight 64-bit lanes: eight moduli, or eight limbs of an exact number. A *group* is a
+//! board of such squares, and one program advances them all. With a modulus or two, or too little memory for
+//! eight, the lanes run across neighbouring squares instead. Threads share the groups, and bands of each.
 
 mod arithmetic;
+mod bands;
 mod boundary;
 mod cost;
 mod engine;
 mod instructions;
 mod kernels;
 mod layout;
-mod run;
+mod limbs;
+mod planes;
+mod program;
+mod radix;
+mod residues;
 mod tiling;
 mod totals;
 

@@ -5,10 +5,11 @@
 //! which falls to this tile or a later one. A ghost obeys the same rule as long as its source is as near as it is.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use turanga_core::{Point, Stencil, Zone};
 
+use crate::bands::Trapezoid;
 use crate::layout::{Layout, Span, Tile};
 
 /// A tile's squares are summed in 64 bits, 48 bits a term.
@@ -31,12 +32,17 @@ impl Tiling {
     pub(crate) fn choose(stencil: &Stencil, width: usize) -> Self {
         let (reach, region, stride) = (stencil.reach(), stencil.region(), stencil.colouring().column_stride());
         let (rows, columns) = (48, 64 * (crate::LANES / width) as i64 * stride);
+        // A tile should move no farther than its own height, or a row of them spills the cache.
+        let steps = (rows / reach.row.max(reach.column).max(1)).max(1);
         let [all_rows, all_columns] = [region.rows(), region.all_columns()].map(|range| range.end - range.start);
         if region.area(8) <= 1.5 * (rows * columns) as f64 {
-            return Self { rows: all_rows, columns: all_columns, steps: 1 };
+            return Self {
+                rows: all_rows + steps * reach.row,
+                columns: all_columns + steps * reach.column,
+                steps: steps as u64,
+            };
         }
-        // A tile should move no farther than its own height, or a band of them spills the cache.
-        Self { rows, columns, steps: (48 / reach.row.max(reach.column).max(1)) as u64 }
+        Self { rows, columns, steps: steps as u64 }
     }
 
     /// The nearest tiling that is correct for `stencil`.
@@ -46,38 +52,39 @@ impl Tiling {
         Self { rows: self.rows.clamp(1, MAX_TILE_SQUARES / columns), columns, steps }
     }
 
-    /// Visits every live square of each step from 1 on, in an order that the two planes allow.
+    /// Visits every live square of `steps` within a trapezoid, in an order that the two planes allow.
     pub(crate) fn for_each<E>(
         self,
-        stencil: &Stencil,
-        layout: &Layout,
+        (stencil, layout): (&Stencil, &Layout),
+        steps: Range<u64>,
+        trapezoid: &Trapezoid,
+        listed: &mut Listed,
         mut visit: impl FnMut(Tile<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (reach, mut layers) = (stencil.reach(), Vec::new());
-        // Between the first steps and the last, the live squares are the whole region and need listing only once.
-        let mut latest: [Option<Rc<Live>>; 2] = [None, None];
-        for first in (1..=stencil.steps()).step_by(self.steps as usize) {
-            layers.clear();
-            for (depth, step) in (0..).zip(first..stencil.steps().min(first + self.steps - 1) + 1) {
-                let (zone, latest) = (stencil.live(step, 2), &mut latest[step as usize % 2]);
-                latest.take_if(|live| live.zone != zone);
-                let live = latest.get_or_insert_with(|| Rc::new(Live::new(zone, layout, step))).clone();
-                if !live.rows.is_empty() && !live.columns.is_empty() {
-                    layers.push(Layer { step, live, skew: Point::new(depth * reach.row, depth * reach.column) });
-                }
+        let (reach, depths) = (stencil.reach(), steps.end - steps.start);
+        let (all_rows, mut layers) =
+            (hull([0, depths as i64 - 1].map(|depth| trapezoid.rows(depth))), Vec::with_capacity(depths as usize));
+        for (depth, step) in (0..).zip(steps) {
+            let (zone, latest) = (stencil.live(step, 2), &mut listed.0[step as usize % 2]);
+            let rows = intersection(&zone.rows(), &all_rows);
+            latest.take_if(|live| live.zone != zone || live.rows != rows);
+            let live = latest.get_or_insert_with(|| Arc::new(Live::new(zone, rows, layout, step))).clone();
+            let rows = intersection(&live.rows, &trapezoid.rows(depth));
+            if !rows.is_empty() && !live.columns.is_empty() {
+                layers.push(Layer { step, live, rows, skew: Point::new(depth * reach.row, depth * reach.column) });
             }
-            let rows = hull(layers.iter().map(|layer| shifted(&layer.live.rows, layer.skew.row)));
-            let columns = hull(layers.iter().map(|layer| shifted(&layer.live.columns, layer.skew.column)));
-            for top in rows.step_by(self.rows as usize) {
-                for left in columns.clone().step_by(self.columns as usize) {
-                    for Layer { step, live, skew } in &layers {
-                        let rows = overlap(&live.rows, top - skew.row, self.rows);
-                        let columns = overlap(&live.zone.columns_among(rows.clone()), left - skew.column, self.columns);
-                        if !rows.is_empty() && !columns.is_empty() {
-                            let spans = &live.spans
-                                [(rows.start - live.rows.start) as usize..(rows.end - live.rows.start) as usize];
-                            visit(Tile { step: *step, spans, rows, columns })?;
-                        }
+        }
+        let rows = hull(layers.iter().map(|layer| moved(&layer.rows, layer.skew.row)));
+        let columns = hull(layers.iter().map(|layer| moved(&layer.live.columns, layer.skew.column)));
+        for top in rows.step_by(self.rows as usize) {
+            for left in columns.clone().step_by(self.columns as usize) {
+                for Layer { step, live, rows, skew } in &layers {
+                    let rows = overlap(rows, top - skew.row, self.rows);
+                    let columns = overlap(&live.zone.columns_among(rows.clone()), left - skew.column, self.columns);
+                    if !rows.is_empty() && !columns.is_empty() {
+                        let spans =
+                            &live.spans[(rows.start - live.rows.start) as usize..(rows.end - live.rows.start) as usize];
+                        visit(Tile { step: *step, spans, rows, columns })?;
                     }
                 }
             }
@@ -89,12 +96,18 @@ impl Tiling {
 /// One of the steps that tiles take together.
 struct Layer {
     step: u64,
-    live: Rc<Live>,
+    live: Arc<Live>,
+    rows: Range<i64>,
     /// How far the tiles have moved by this step.
     skew: Point,
 }
 
-/// The live squares of a step.
+/// The live squares last listed for each plane. Between the first steps and the last they are the whole region, and
+/// need listing only once.
+#[derive(Default)]
+pub(crate) struct Listed([Option<Arc<Live>>; 2]);
+
+/// The live squares of a step, in some rows.
 struct Live {
     zone: Zone,
     rows: Range<i64>,
@@ -103,21 +116,26 @@ struct Live {
 }
 
 impl Live {
-    fn new(zone: Zone, layout: &Layout, step: u64) -> Self {
-        let spans = layout.spans(step, zone.rows(), |row| zone.columns(row));
-        Self { rows: zone.rows(), columns: zone.all_columns(), spans, zone }
+    fn new(zone: Zone, rows: Range<i64>, layout: &Layout, step: u64) -> Self {
+        let spans = layout.spans(step, rows.clone(), |row| zone.columns(row));
+        Self { columns: zone.columns_among(rows.clone()), rows, spans, zone }
     }
 }
 
-fn shifted(range: &Range<i64>, by: i64) -> Range<i64> {
+fn moved(range: &Range<i64>, by: i64) -> Range<i64> {
     range.start + by..range.end + by
 }
 
-fn hull(ranges: impl Iterator<Item = Range<i64>>) -> Range<i64> {
-    ranges.reduce(|hull, range| hull.start.min(range.start)..hull.end.max(range.end)).unwrap_or(0..0)
+fn hull(ranges: impl IntoIterator<Item = Range<i64>>) -> Range<i64> {
+    ranges.into_iter().reduce(|hull, range| hull.start.min(range.start)..hull.end.max(range.end)).unwrap_or(0..0)
 }
 
 #[inline(always)]
 pub(crate) fn overlap(range: &Range<i64>, start: i64, length: i64) -> Range<i64> {
-    range.start.max(start)..range.end.min(start + length)
+    intersection(range, &(start..start + length))
+}
+
+#[inline(always)]
+pub(crate) fn intersection(a: &Range<i64>, b: &Range<i64>) -> Range<i64> {
+    a.start.max(b.start)..a.end.min(b.end)
 }

@@ -3,16 +3,23 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
-use turanga_core::{Batch, Engine, ErrorKind, Stencil, Stencils, error};
+use num_bigint::BigInt;
+use turanga_core::{Batch, Engine, ErrorKind, Facts, Stencil, Stencils, error};
 use turanga_cpu::{CpuEngine, Instructions, Lanes, Options, Tiling};
-use turanga_crt::primes_below;
-use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map, leaper};
+use turanga_crt::{bound_bits, primes_below};
+use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map, assert_segments, leaper};
 
 fn engines(rng: &mut Rng) -> Vec<CpuEngine> {
     let mut engine = |instructions| {
         let small_tiles = Tiling { rows: rng.i64(1..12), columns: rng.i64(1..24), steps: rng.u64(1..10) };
         let lanes = rng.choice([None, Some(Lanes::Moduli), Some(Lanes::Squares)]).unwrap();
-        CpuEngine(Options { instructions, lanes, tiling: (rng.u8(..4) > 0).then_some(small_tiles), memory: None })
+        CpuEngine(Options {
+            instructions,
+            lanes,
+            tiling: (rng.u8(..4) > 0).then_some(small_tiles),
+            memory: None,
+            bands: rng.bool().then(|| rng.usize(2..9)),
+        })
     };
     Instructions::available().into_iter().map(&mut engine).collect()
 }
@@ -39,6 +46,7 @@ fn any_problem() {
         for engine in engines(&mut rng) {
             assert_counts(&engine, &case, steps, &moduli(&mut rng));
             assert_map(&engine, &case, steps, &moduli(&mut rng));
+            assert_segments(&engine, &case, steps, &moduli(&mut rng), &mut rng);
         }
     }
 }
@@ -100,9 +108,13 @@ fn little_memory_slows_a_run_and_less_refuses_it() {
     let case = Case { moves: leaper(2, 3), ..Case::knight(31, 31) };
     let (stencil, primes) = (stencil(&case, 30), Vec::from_iter(primes_below(51).take(20)));
     let within = |bytes| CpuEngine(Options { memory: Some(bytes), ..Options::default() });
-    let least = CpuEngine::default().price(&stencil, 1).least_bytes as u64;
+    let least = (1000..)
+        .step_by(8)
+        .find(|&bytes| within(bytes).run(&[Batch::new(&stencil, &[7])], &|_| Ok(())).is_ok())
+        .unwrap();
+    assert!(least as f64 <= CpuEngine::default().price(&stencil, 1).least_bytes);
     assert_counts(&within(least), &case, 30, &primes);
-    let refusal = within(least - 1).run(&[Batch::new(&stencil, &primes)], &|_| Ok(()));
+    let refusal = within(least - 8).run(&[Batch::new(&stencil, &primes)], &|_| Ok(()));
     assert_eq!(refusal.unwrap_err().kind(), ErrorKind::TooLarge);
 }
 
@@ -118,4 +130,83 @@ fn the_monitor_hears_of_all_the_work_and_can_stop_it() {
     assert_eq!(heard.into_inner(), 11 * stencil.exact_updates());
     let stopped = CpuEngine::default().run(&batches, &|_| Err(error!(Cancelled, "stop")));
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
+/// Panics unless the engine's limbs give the case's moments, in random segments. `slack` adds to the bound on their
+/// bits, which moves the steps at which groups join.
+fn assert_limbs(engine: &CpuEngine, case: &Case, steps: u64, slack: u64, rng: &mut Rng) {
+    let (shifts, moves) = (case.random_shifts(rng), case.moves.len() as u64);
+    let (stencils, squares) = (Stencils::new(&case.problem(), steps).unwrap(), Facts(&case.problem()).starts());
+    let mut totals = vec![BigInt::ZERO; steps as usize + 1];
+    for part in (0..stencils.count()).map(|index| stencils.part(index).unwrap()) {
+        let stencil = part.stencil.with_shifts(&shifts);
+        let (mut first, mut state, mut sums) = (0, Vec::new(), Vec::new());
+        while sums.len() <= stencil.steps() as usize {
+            let last = stencil.steps().min(first + 2 * rng.u64(1..=steps + 1));
+            // No shift is larger than the square of the moves, so it does not speed the growth of the spectrum.
+            let bits = |step| bound_bits(squares, moves, first + step) + slack;
+            let mut output =
+                engine.limbs().unwrap().run(&stencil.segment(first..last), &bits, state, &|_| Ok(())).unwrap();
+            state = output.split_off((last - first) as usize + 1);
+            sums.pop();
+            sums.extend(output);
+            first = last;
+        }
+        totals.iter_mut().zip(stencil.exact_counts(sums)).for_each(|(total, count)| *total += count * part.weight);
+    }
+    assert!(totals == case.moments(steps, &shifts), "{steps} steps, {shifts:?}, {engine:?}: {case:?}");
+}
+
+#[test]
+fn limbs_on_any_problem() {
+    let mut rng = Rng::with_seed(14);
+    for _ in 0..120 {
+        let case = Case::random(&mut rng, 7);
+        let is_quick =
+            matches!(case.ground, Ground::Bounded { .. }) && (case.start.is_some() || case.stop != Stop::AtStart);
+        let steps = rng.u64(..if is_quick { 400 } else { 10 });
+        for engine in engines(&mut rng) {
+            assert_limbs(&engine, &case, steps, rng.u64(..400), &mut rng);
+        }
+    }
+}
+
+/// On a torus the values reach their bound, so a group that joined a step late would overflow.
+#[test]
+fn limbs_at_the_edge_of_overflow_whenever_they_join() {
+    let (mut rng, moves) = (Rng::with_seed(15), [leaper(1, 2), leaper(0, 1), [leaper(1, 2), leaper(1, 3)].concat()]);
+    for slack in 0..150 {
+        let ground = Ground::Bounded { rows: 1, columns: 1, holes: [].into(), wrap_rows: true, wrap_columns: true };
+        let case = Case { ground, moves: moves[slack % 3].clone(), start: Some((0, 0)), stop: Stop::AtStart };
+        let engine = engines(&mut rng).swap_remove(0);
+        assert_limbs(&engine, &case, 420, slack as u64 / 3, &mut rng);
+    }
+}
+
+#[test]
+fn any_bands_on_any_threads() {
+    let mut rng = Rng::with_seed(16);
+    let pools = [1, 2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for round in 0..60 {
+        let mut case = Case::random(&mut rng, 90);
+        while !matches!(case.ground, Ground::Bounded { rows: 50.., columns: 70.., .. }) {
+            case = Case::random(&mut rng, 90);
+        }
+        // From every square, so that all the board is live from the first step.
+        let (case, steps) = (Case { start: None, stop: Stop::Anywhere, ..case }, rng.u64(8..14));
+        let tiling = Tiling { rows: rng.i64(1..30), columns: rng.i64(8..60), steps: rng.u64(1..4) };
+        let options = engines(&mut rng).swap_remove(0).0;
+        let engine = CpuEngine(Options { bands: Some(rng.usize(2..9)), tiling: Some(tiling), ..options });
+        pools[round % 3].install(|| match round % 2 {
+            0 => assert_map(&engine, &case, steps, &moduli(&mut rng)),
+            _ => assert_limbs(&engine, &case, steps, 400, &mut rng),
+        });
+    }
+}
+
+#[test]
+fn a_large_board_keeps_sixty_four_threads_busy() {
+    let stencil = stencil(&Case::knight(3001, 3001), 1200).segment(900..948);
+    let parallelism = |moduli| CpuEngine::default().parallelism(&stencil, moduli, None, 64).unwrap();
+    assert!(parallelism(1) > 10.0 && parallelism(32) > 48.0, "{} and {}", parallelism(1), parallelism(32));
 }

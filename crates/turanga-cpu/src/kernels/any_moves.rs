@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use turanga_core::Stencil;
 
-use super::Kernel;
+use super::{Sums, Work};
 use crate::LANES;
 use crate::arithmetic::Arithmetic;
-use crate::layout::{Layout, Runs};
+use crate::layout::Layout;
 
 /// Any moves, and cells of `WIDTH` words: one load and one addition for each move.
 pub struct AnyMoves<const WIDTH: usize> {
@@ -23,63 +23,70 @@ impl<const WIDTH: usize> AnyMoves<WIDTH> {
     }
 }
 
-impl<const WIDTH: usize> Kernel for AnyMoves<WIDTH> {
+impl<const WIDTH: usize> Sums for AnyMoves<WIDTH> {
     #[inline(always)]
-    fn advance<S: Simd, A: Arithmetic<S>>(
-        &self,
-        simd: S,
-        arithmetic: A,
-        (now, next): (&[u64], &mut [u64]),
-        step: u64,
-        runs: Runs<'_>,
-    ) -> usize {
-        let (sums, mut cells) = (Sums { simd, arithmetic, now, offsets: &self.offsets[step as usize % 2] }, 0);
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
+        let Work { now, next, step, runs } = work;
+        let (offsets, mut cells) = (&self.offsets[step as usize % 2][..], 0);
+        let mut blocks = Blocks { simd, arithmetic: &mut arithmetic, now, next, offsets };
         for run in runs {
             cells += run.len();
-            let (at, words) = (run.start * WIDTH, &mut next[run.start * WIDTH..run.end * WIDTH]);
+            let (mut at, end) = (run.start * WIDTH, run.end * WIDTH);
             // Several vectors side by side share the look-up of each offset, as far as the registers allow.
-            match words.len() / LANES {
-                8.. if S::u64s::LEN == LANES => sums.fill::<8>(words, at),
-                4.. => sums.fill::<4>(words, at),
-                1.. => sums.fill::<1>(words, at),
-                0 => words.copy_from_slice(&sums.block::<1>(at)[0].as_slice()[..words.len()]),
+            if S::u64s::LEN == LANES {
+                at = blocks.fill::<8>(at, end);
+            }
+            at = blocks.fill::<4>(at, end);
+            at = blocks.fill::<1>(at, end);
+            if WIDTH < LANES && at < end {
+                blocks.fill_part(at, end - at);
             }
         }
         cells
     }
 }
 
-struct Sums<'a, S, A> {
+struct Blocks<'a, S, A> {
     simd: S,
-    arithmetic: A,
+    arithmetic: &'a mut A,
     now: &'a [u64],
+    next: &'a mut [u64],
     offsets: &'a [isize],
 }
 
-impl<S: Simd, A: Arithmetic<S>> Sums<'_, S, A> {
-    /// Fills at least `N` vectors of words from word `at` on. The last block overlaps the one before, which is harmless.
+impl<S: Simd, A: Arithmetic<S>> Blocks<'_, S, A> {
+    /// Fills `N` vectors at a time from word `at` on, as long as they end by `end`, and says where it stopped.
     #[inline(always)]
-    fn fill<const N: usize>(&self, words: &mut [u64], at: usize) {
-        for first in (0..words.len()).step_by(N * LANES) {
-            let first = first.min(words.len() - N * LANES);
-            let block = words[first..][..N * LANES].as_chunks_mut::<LANES>().0;
-            for (vector, sum) in block.iter_mut().zip(self.block::<N>(at + first)) {
-                *vector = *sum;
+    fn fill<const N: usize>(&mut self, mut at: usize, end: usize) -> usize {
+        while at + N * LANES <= end {
+            let sums = self.sums::<N>(at);
+            let block = self.next[at..][..N * LANES].as_chunks_mut::<LANES>().0;
+            for index in 0..N {
+                block[index] = *self.arithmetic.finish(sums[index], &block[index], at / LANES + index);
             }
+            at += N * LANES;
         }
+        at
+    }
+
+    /// Fills fewer words than a vector has, and leaves the rest of it as it was.
+    #[inline(always)]
+    fn fill_part(&mut self, at: usize, words: usize) {
+        let [sum] = self.sums::<1>(at);
+        let vector = &mut self.next[at..][..LANES].as_chunks_mut::<LANES>().0[0];
+        let lanes: u64x8<S> = [0, 1, 2, 3, 4, 5, 6, 7].simd_into(self.simd);
+        let new = self.arithmetic.finish(sum, vector, at / LANES);
+        *vector = *lanes.simd_lt(words as u64).select(new, u64x8::load_array_ref(self.simd, vector));
     }
 
     #[inline(always)]
-    fn block<const N: usize>(&self, at: usize) -> [u64x8<S>; N] {
+    fn sums<const N: usize>(&self, at: usize) -> [u64x8<S>; N] {
         let mut sums = [u64x8::splat(self.simd, 0); N];
         for &offset in self.offsets {
             let terms = self.now[at.wrapping_add_signed(offset)..][..N * LANES].as_chunks().0;
             for (sum, term) in sums.iter_mut().zip(terms) {
                 *sum = self.arithmetic.add(*sum, u64x8::load_array_ref(self.simd, term));
             }
-        }
-        for sum in &mut sums {
-            *sum = self.arithmetic.finish(*sum);
         }
         sums
     }

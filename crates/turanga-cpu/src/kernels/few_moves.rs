@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use turanga_core::Stencil;
 
-use super::Kernel;
+use super::{Sums, Work};
 use crate::LANES;
 use crate::arithmetic::Arithmetic;
-use crate::layout::{Layout, Runs};
+use crate::layout::Layout;
 
 /// Exactly `MOVES` moves, on cells that are whole vectors.
 pub struct FewMoves<const MOVES: usize> {
@@ -23,16 +23,10 @@ impl<const MOVES: usize> FewMoves<MOVES> {
     }
 }
 
-impl<const MOVES: usize> Kernel for FewMoves<MOVES> {
+impl<const MOVES: usize> Sums for FewMoves<MOVES> {
     #[inline(always)]
-    fn advance<S: Simd, A: Arithmetic<S>>(
-        &self,
-        simd: S,
-        arithmetic: A,
-        (now, next): (&[u64], &mut [u64]),
-        step: u64,
-        runs: Runs<'_>,
-    ) -> usize {
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
+        let Work { now, next, step, runs } = work;
         let (now, next) = (now.as_chunks::<LANES>().0, next.as_chunks_mut::<LANES>().0);
         let (offsets, mut cells) = (self.offsets[step as usize % 2], 0);
         for run in runs {
@@ -47,7 +41,7 @@ impl<const MOVES: usize> Kernel for FewMoves<MOVES> {
                 for terms in &terms[1..] {
                     sum = arithmetic.add(sum, u64x8::load_array_ref(simd, &terms[index]));
                 }
-                *cell = *arithmetic.finish(sum);
+                *cell = *arithmetic.finish(sum, cell, start + index);
             }
         }
         cells

@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use turanga_core::{Point, Stencil};
 
-use super::Kernel;
+use super::{Sums, Work};
 use crate::LANES;
 use crate::arithmetic::Arithmetic;
-use crate::layout::{Layout, Runs};
+use crate::layout::Layout;
 
 /// An (a, b) leaper with 0 < a < b, on cells that are whole vectors: four loads and five additions for eight moves.
 ///
@@ -32,16 +32,10 @@ impl<const WIDE: usize, const NARROW: usize> Leaper<WIDE, NARROW> {
     }
 }
 
-impl<const WIDE: usize, const NARROW: usize> Kernel for Leaper<WIDE, NARROW> {
+impl<const WIDE: usize, const NARROW: usize> Sums for Leaper<WIDE, NARROW> {
     #[inline(always)]
-    fn advance<S: Simd, A: Arithmetic<S>>(
-        &self,
-        simd: S,
-        arithmetic: A,
-        (now, next): (&[u64], &mut [u64]),
-        step: u64,
-        runs: Runs<'_>,
-    ) -> usize {
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
+        let Work { now, next, step, runs } = work;
         // The planes are shifted so that one index serves all five, and one bounds check a run covers them.
         let [p_above, p_below, q_above, q_below] = self.offsets[step as usize % 2];
         let (now, first) = (now.as_chunks::<LANES>().0, q_above.unsigned_abs());
@@ -55,11 +49,12 @@ impl<const WIDE: usize, const NARROW: usize> Kernel for Leaper<WIDE, NARROW> {
             let (start, end) = (run.start - first, run.end - first);
             assert!(WIDE <= start && start < end && end <= length);
             cells += end - start;
-            let mut p = RowSums::<S, A, WIDE>::new(simd, arithmetic, p, start);
-            let mut q = RowSums::<S, A, NARROW>::new(simd, arithmetic, q, start);
+            let mut p = RowSums::<S, WIDE>::new(simd, &arithmetic, p, start);
+            let mut q = RowSums::<S, NARROW>::new(simd, &arithmetic, q, start);
             #[allow(clippy::needless_range_loop, reason = "the index is shared by five slices")]
             for index in start..end {
-                next[index] = *arithmetic.finish(arithmetic.add(p.pair(index), q.pair(index)));
+                let sum = arithmetic.add(p.pair(&arithmetic, index), q.pair(&arithmetic, index));
+                next[index] = *arithmetic.finish(sum, &next[index], first + index);
             }
         }
         cells
@@ -67,38 +62,36 @@ impl<const WIDE: usize, const NARROW: usize> Kernel for Leaper<WIDE, NARROW> {
 }
 
 /// The sum of two rows, read from left to right, which remembers its last `GAP` values.
-struct RowSums<'a, S: Simd, A, const GAP: usize> {
+struct RowSums<'a, S: Simd, const GAP: usize> {
     simd: S,
-    arithmetic: A,
     rows: [&'a [[u64; LANES]]; 2],
     waiting: [u64x8<S>; GAP],
 }
 
-impl<'a, S: Simd, A: Arithmetic<S>, const GAP: usize> RowSums<'a, S, A, GAP> {
+impl<'a, S: Simd, const GAP: usize> RowSums<'a, S, GAP> {
     #[inline(always)]
-    fn new(simd: S, arithmetic: A, rows: [&'a [[u64; LANES]]; 2], start: usize) -> Self {
-        let mut sums = Self { simd, arithmetic, rows, waiting: [u64x8::splat(simd, 0); GAP] };
+    fn new(simd: S, arithmetic: &impl Arithmetic<S>, rows: [&'a [[u64; LANES]]; 2], start: usize) -> Self {
+        let mut sums = Self { simd, rows, waiting: [u64x8::splat(simd, 0); GAP] };
         for place in 0..GAP {
-            sums.waiting[place] = sums.at(start - GAP + place);
+            sums.waiting[place] = sums.at(arithmetic, start - GAP + place);
         }
         sums
     }
 
     #[inline(always)]
-    fn at(&self, index: usize) -> u64x8<S> {
+    fn at(&self, arithmetic: &impl Arithmetic<S>, index: usize) -> u64x8<S> {
         let [above, below] = self.rows;
-        self.arithmetic
-            .add(u64x8::load_array_ref(self.simd, &above[index]), u64x8::load_array_ref(self.simd, &below[index]))
+        arithmetic.add(u64x8::load_array_ref(self.simd, &above[index]), u64x8::load_array_ref(self.simd, &below[index]))
     }
 
     /// The values at `index - GAP` and `index`, added. Indices must come in order from the start.
     #[inline(always)]
-    fn pair(&mut self, index: usize) -> u64x8<S> {
-        let (left, right) = (self.waiting[0], self.at(index));
+    fn pair(&mut self, arithmetic: &impl Arithmetic<S>, index: usize) -> u64x8<S> {
+        let (left, right) = (self.waiting[0], self.at(arithmetic, index));
         for place in 1..GAP {
             self.waiting[place - 1] = self.waiting[place];
         }
         self.waiting[GAP - 1] = right;
-        self.arithmetic.add(left, right)
+        arithmetic.add(left, right)
     }
 }

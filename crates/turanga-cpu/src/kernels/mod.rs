@@ -1,25 +1,86 @@
-//! The inner loops: some runs of cells, for one step.
+//! The inner loops: some runs of cells, for one step. Each serves residues and limbs alike.
 
 mod any_moves;
 mod few_moves;
 mod leaper;
 
-pub use any_moves::AnyMoves;
-use fearless_simd::Simd;
-pub use few_moves::FewMoves;
-pub use leaper::Leaper;
+use fearless_simd::prelude::*;
+use turanga_core::Stencil;
 
-use crate::arithmetic::Arithmetic;
-use crate::layout::Runs;
+use self::any_moves::AnyMoves;
+use self::few_moves::FewMoves;
+use self::leaper::Leaper;
+use crate::arithmetic::{Arithmetic, Carried, Eager, Plain, Reduced, Rule, Shifted};
+use crate::instructions::with_simd;
+use crate::layout::{Layout, Runs};
+use crate::{Instructions, LANES};
 
+/// Some runs of cells of `next`, the plane of `step`, to be computed from `now`.
+pub struct Work<'a> {
+    pub now: &'a [u64],
+    pub next: &'a mut [u64],
+    pub step: u64,
+    pub runs: Runs<'a>,
+}
+
+trait Sums: Sync {
+    /// Returns the number of cells.
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, arithmetic: A, work: Work<'_>) -> usize;
+}
+
+/// An inner loop, compiled for every instruction set and every rule.
 pub trait Kernel: Sync {
-    /// Computes runs of cells of `next`, the plane of `step`, from `now`. Returns how many cells that was.
-    fn advance<S: Simd, A: Arithmetic<S>>(
-        &self,
-        simd: S,
-        arithmetic: A,
-        planes: (&[u64], &mut [u64]),
-        step: u64,
-        runs: Runs<'_>,
-    ) -> usize;
+    /// Returns the number of cells.
+    fn run(&self, instructions: Instructions, rule: Rule<'_>, work: Work<'_>) -> usize;
+}
+
+impl<K: Sums> Kernel for K {
+    fn run(&self, instructions: Instructions, rule: Rule<'_>, work: Work<'_>) -> usize {
+        with_simd!(instructions, simd => by_rule(self, simd, rule, work))
+    }
+}
+
+fn by_rule<S: Simd>(kernel: &impl Sums, simd: S, rule: Rule<'_>, work: Work<'_>) -> usize {
+    // Each loop is a function of its own, so that each has all the registers.
+    macro_rules! with {
+        ($arithmetic:expr) => {
+            simd.vectorize(
+                #[inline(always)]
+                move || kernel.advance(simd, $arithmetic, work),
+            )
+        };
+    }
+    match rule {
+        Rule::Plain { shift: 0 } => with!(Plain),
+        Rule::Plain { shift } => with!(Shifted::new(simd, shift, [0; LANES], Plain)),
+        Rule::Reduced { shift: 0, factors, .. } => with!(Reduced(factors.simd_into(simd))),
+        Rule::Reduced { shift, offsets, factors } => {
+            with!(Shifted::new(simd, shift, offsets, Reduced(factors.simd_into(simd))))
+        }
+        Rule::Eager { shift, moduli } => with!(Eager { moduli: moduli.simd_into(simd), shift }),
+        Rule::Carried { shift: 0, bits, masks, carries } => {
+            with!(Carried { bits, masks: masks.simd_into(simd), carries })
+        }
+        Rule::Carried { shift, bits, masks, carries } => {
+            with!(Shifted::new(simd, shift, [0; LANES], Carried { bits, masks: masks.simd_into(simd), carries }))
+        }
+    }
+}
+
+/// The fastest kernel for a stencil whose cells are `width` words.
+pub fn choose(stencil: &Stencil, layout: &Layout, width: usize) -> Box<dyn Kernel> {
+    if width == 1 {
+        return Box::new(AnyMoves::<1>::new(stencil, layout));
+    }
+    macro_rules! first_that_fits {
+        ($($kernel:ty),+) => {
+            $(if let Some(kernel) = <$kernel>::new(stencil, layout) {
+                return Box::new(kernel);
+            })+
+        };
+    }
+    // The knight on one colour and on both, then the camel, zebra, giraffe and antelope.
+    first_that_fits!(Leaper<2, 1>, Leaper<4, 2>, Leaper<3, 1>, Leaper<3, 2>, Leaper<4, 1>, Leaper<4, 3>);
+    first_that_fits!(FewMoves<3>, FewMoves<4>);
+    Box::new(AnyMoves::<LANES>::new(stencil, layout))
 }
