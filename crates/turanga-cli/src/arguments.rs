@@ -158,7 +158,7 @@ pub fn counter(threads: Option<usize>, device: Option<&str>) -> Counter {
 }
 
 pub fn method_parser() -> impl TypedValueParser<Value = Method> {
-    one_of(["auto", "closed-form", "stencil", "recurrence"])
+    one_of(["auto", "closed-form", "stencil", "limbs", "recurrence"])
 }
 
 /// Lists the values in help and completions.

@@ -16,7 +16,7 @@ use crate::source::Source;
 use crate::{Level, Saved};
 
 /// The computations of some requests, one for each pool. Dropping it stops them.
-pub(crate) struct Gathering<S> {
+pub(crate) struct Gathering<S: Source> {
     schedules: Vec<Arc<Schedule<S>>>,
     /// The CPU engine of each, if it has one.
     cpus: Vec<Option<Arc<Worker>>>,
@@ -44,7 +44,8 @@ impl<S: Source> Gathering<S> {
                 Arc::new(Schedule::new(settings, tracker.clone(), requests, is_shared, gathering.stop.clone()));
             // Two computations that are to check each other must not share a saved modulus.
             let own = Vec::from_iter(pool.engines().map(|engine| engine.provenance()));
-            schedule.resume(|saved| computations == 1 || own.iter().any(|own| own.engine() == saved.engine()))?;
+            schedule
+                .resume(|saved| !machine.settings.verify || own.iter().any(|own| own.engine() == saved.engine()))?;
 
             for gpu in pool.gpus {
                 let schedule = schedule.clone();
@@ -68,14 +69,32 @@ impl<S: Source> Gathering<S> {
         for thread in self.threads.drain(..) {
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
-        let failure = lock(&self.stop).clone();
-        failure.map_or_else(|| Ok(self.schedules.iter().map(|schedule| schedule.take()).collect()), Err)
+        lock(&self.stop).clone().map_or(Ok(()), Err)?;
+        let residues = self.schedules.iter().map(|schedule| schedule.take()).collect();
+        self.abandon().map(|()| residues)
+    }
+
+    /// Whether the GPUs have already met every request.
+    pub fn is_complete(&self) -> bool {
+        self.schedules.iter().all(|schedule| schedule.is_complete())
+    }
+
+    /// A way to stop it from another thread.
+    pub fn canceller(&self) -> impl Fn() + Send + Sync + use<S> {
+        let stop = self.stop.clone();
+        move || _ = lock(&stop).get_or_insert_with(|| error!(Cancelled, "the job is over"))
+    }
+
+    /// Stops it for good, since the job is done.
+    pub fn abandon(self) -> Result<()> {
+        self.canceller()();
+        self.schedules.iter().try_for_each(|schedule| schedule.remove_states())
     }
 }
 
-impl<S> Drop for Gathering<S> {
+impl<S: Source> Drop for Gathering<S> {
     fn drop(&mut self) {
-        lock(&self.stop).get_or_insert_with(|| error!(Cancelled, "the job is over"));
+        self.canceller()();
         self.threads.drain(..).for_each(|thread| _ = thread.join());
     }
 }

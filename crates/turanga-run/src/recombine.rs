@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use num_bigint::BigUint;
-use turanga_core::{Problem, Provenance, Result, bail, error};
-use turanga_crt::{Crt, to_decimal};
+use num_bigint::{BigInt, BigUint};
+use turanga_core::{Error, Problem, Provenance, Result, bail, error};
+use turanga_crt::{Crt, CrtError, to_decimal};
 
 use crate::Saved;
 use crate::moduli::Moduli;
@@ -56,6 +56,15 @@ impl Recombiner {
         }
         Ok(self.modulus.iter().fold(value, |value, modulus| value % modulus))
     }
+
+    /// The same for a value that may be negative, of which there is one computation.
+    pub fn signed_value(&self, index: usize, bits: u64, place: impl Fn() -> String) -> Result<BigInt> {
+        let computation @ Computation { residues, crt: Some(crt) } = &self.computations[0] else {
+            unreachable!("moments are exact")
+        };
+        crt.recombine_signed(bits, |modulus| residues[modulus].counts[index])
+            .map_err(|cause| computation.fault(&cause, &place()))
+    }
 }
 
 impl Computation {
@@ -65,13 +74,16 @@ impl Computation {
 
     fn value(&self, index: usize, bits: u64, place: &impl Fn() -> String) -> Result<BigUint> {
         let Some(crt) = &self.crt else { return Ok(self.residues[0].counts[index].into()) };
-        crt.recombine(bits, |modulus| self.residues[modulus].counts[index]).map_err(|cause| {
-            let (place, name) = (place(), self.name());
-            error!(
-                Mismatch,
-                "the redundant modulus caught a fault of {name} {place}: {cause}; run it again, or on the other backend"
-            )
-        })
+        crt.recombine(bits, |modulus| self.residues[modulus].counts[index])
+            .map_err(|cause| self.fault(&cause, &place()))
+    }
+
+    fn fault(&self, cause: &CrtError, place: &str) -> Error {
+        let name = self.name();
+        error!(
+            Mismatch,
+            "the redundant modulus caught a fault of {name} {place}: {cause}; run it again, or on the other backend"
+        )
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use turanga_core::{Result, Steps, bail};
+use turanga_core::{Provenance, Result, Steps, bail};
 use turanga_crt::primes_below;
 
-use crate::Saved;
 use crate::moduli::Moduli;
 use crate::source::Source;
+use crate::{Checkpoint, Saved};
 
 #[derive(Clone)]
 pub(crate) struct Request<S> {
@@ -27,9 +27,22 @@ impl<S: Source> Request<S> {
     }
 
     /// What its moduli are filed under in a checkpoint. A user's modulus is kept apart, since it may be no prime.
-    pub fn key(&self) -> Option<String> {
+    pub fn key(&self) -> String {
         let suffix = if let Moduli::Given(modulus) = self.moduli { format!(" mod={modulus}") } else { String::new() };
-        self.source.identity().map(|identity| identity + &suffix)
+        self.source.identity() + &suffix
+    }
+
+    /// What a checkpoint holds of it, from the engines that `accepts`.
+    pub fn resume(&self, checkpoint: &dyn Checkpoint, accepts: impl Fn(&Provenance) -> bool) -> Result<Gathered> {
+        let mut gathered = Gathered::new(self);
+        for mut saved in checkpoint.load(&self.key())? {
+            let fits = saved.counts.len() >= self.source.values() && self.moduli.accepts(saved.modulus);
+            if fits && accepts(&saved.provenance) && gathered.taken.insert(saved.modulus) {
+                self.trim(&mut saved);
+                gathered.add(saved);
+            }
+        }
+        Ok(gathered)
     }
 
     /// Drops the residues that nobody will read.
@@ -51,7 +64,7 @@ pub(crate) struct Gathered {
     /// The size of the largest modulus that is done.
     prime_bits: u32,
     /// The moduli that are done, claimed or excluded.
-    pub taken: HashSet<u64>,
+    taken: HashSet<u64>,
 }
 
 impl Gathered {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use num_bigint::BigUint;
 use rayon::prelude::*;
 use turanga_core::{Classes, Provenance, Result};
 use turanga_recurrence::Recurrence;
@@ -18,7 +19,7 @@ use crate::recombine::Recombiner;
 use crate::request::Request;
 use crate::source::Source;
 use crate::walks::Walks;
-use crate::{Backend, Level};
+use crate::{Backend, Level, limbs};
 
 /// A plan that has been run, up to the making of its values.
 pub(crate) struct Outcome {
@@ -29,6 +30,8 @@ pub(crate) struct Outcome {
 
 pub(crate) enum Values {
     Residues(Recombiner),
+    /// Those of a table's rows.
+    Counts(Vec<BigUint>),
     /// With its audit, under `verify`.
     Recurrence(Recurrence, Option<Box<Audit>>),
 }
@@ -68,13 +71,20 @@ pub(crate) fn run(
     let gathered = Vec::from_iter(plans.iter().map(&mut recombiner));
 
     let outcome = |(plan, gathered): (Plan, Option<(Moduli, Vec<_>)>)| {
-        let (values, provenance) = match gathered {
-            Some((moduli, computations)) => {
+        let (values, provenance) = match (&plan.route, gathered) {
+            (Route::Stencil(walks), Some((moduli, computations))) => {
                 let recombiner = Recombiner::new(&plan.problem, moduli, computations.into_iter());
                 let provenance = recombiner.provenance();
-                (Values::Residues(recombiner), provenance)
+                match walks.newton() {
+                    Some(_) => (Values::Counts(values_of(&plan, walks, &recombiner, tracker)?), provenance),
+                    None => (Values::Residues(recombiner), provenance),
+                }
             }
-            None => by_recurrence(machine, &plan, tracker)?,
+            (Route::Limbs(walks), _) => {
+                let (counts, provenance) = limbs::counts(machine, &plan, walks, tracker, total_work)?;
+                (Values::Counts(counts), provenance)
+            }
+            _ => by_recurrence(machine, &plan, tracker)?,
         };
         provenance.iter().for_each(|engine| machine.settings.note(Level::Detail, || format!("ran on {engine}")));
         Ok(Outcome { plan, values, provenance })
@@ -84,9 +94,38 @@ pub(crate) fn run(
 
 /// What has to be gathered for a plan, if its method is the stencil.
 pub(crate) fn request(plan: &Plan) -> Option<Request<Walks>> {
-    let Route::Stencil(walks) = &plan.route else { return None };
-    let moduli = Moduli::new(&plan.problem, walks.bits(plan.size.last_step));
-    Some(Request { keep: plan.steps().cloned(), ..Request::new(walks.clone(), moduli, plan.cost.residues_on_cpu) })
+    if let Route::Stencil(walks) = &plan.route { Some(request_for(plan, walks)) } else { None }
+}
+
+pub(crate) fn request_for(plan: &Plan, walks: &Walks) -> Request<Walks> {
+    // Each count takes every moment before it.
+    let keep = plan.steps().filter(|_| walks.newton().is_none()).cloned();
+    Request { keep, ..Request::new(walks.clone(), walks.moduli(), plan.cost.residues_on_cpu) }
+}
+
+/// All the counts of a table, from the residues of [`request_for`].
+pub(crate) fn values_of(
+    plan: &Plan,
+    walks: &Walks,
+    recombiner: &Recombiner,
+    tracker: &Tracker,
+) -> Result<Vec<BigUint>> {
+    let place = |step| move || format!("at {step} steps");
+    if walks.newton().is_none() {
+        let steps = Vec::from_iter(plan.steps().iter().flat_map(|steps| steps.iter()));
+        return steps
+            .par_iter()
+            .enumerate()
+            .map(|(row, &step)| recombiner.value(row, walks.bits(step), place(step)))
+            .collect();
+    }
+    let moment = |step: u64| recombiner.signed_value(step as usize, walks.bits(step), place(step));
+    let counts =
+        walks.counts((0..=plan.size.last_step).into_par_iter().map(moment).collect::<Result<_>>()?, plan, tracker)?;
+    Ok(counts
+        .into_iter()
+        .map(|count| plan.problem.modulus().iter().fold(count, |count, modulus| count % *modulus))
+        .collect())
 }
 
 fn by_recurrence(machine: &Machine, plan: &Plan, tracker: &Arc<Tracker>) -> Result<(Values, BTreeSet<Provenance>)> {

@@ -46,6 +46,12 @@ impl Runner {
         if plan.is_doubtful { self.install(|| settle(&self.0, plan)) } else { Ok(plan) }
     }
 
+    /// The same for a job whose moduli are to be split into shares, if the stencil is its method.
+    pub fn shared_plan(&self, problem: &Problem, question: &Question) -> Result<Plan> {
+        let known = Known { is_shared: true, ..Known::default() };
+        self.install(|| settle(&self.0, plan::plan(&self.0, problem, question, known)?))
+    }
+
     /// Plans jobs ahead, so that one past a limit is refused now and not days later. `visit` sees each result in
     /// order, and keeps what it likes: there may be millions.
     pub fn plan_ahead<J: Send, T: Send>(

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use turanga_core::{Error, ErrorKind, Provenance, Residues, Result, error};
+use turanga_core::{Error, ErrorKind, Monitor, Provenance, Residues, Result, error};
 
 use crate::engines::Worker;
 use crate::moduli::Moduli;
@@ -66,14 +66,7 @@ impl<S: Source> Schedule<S> {
     pub fn resume(&self, accepts: impl Fn(&Provenance) -> bool) -> Result<()> {
         let Some(checkpoint) = &self.settings.checkpoint else { return Ok(()) };
         for (request, gathered) in self.requests.iter().zip(&mut *lock(&self.gathered)) {
-            let Some(key) = request.key() else { continue };
-            for mut saved in checkpoint.load(&key)? {
-                let fits = saved.counts.len() >= request.source.values() && request.moduli.accepts(saved.modulus);
-                if fits && accepts(&saved.provenance) && gathered.taken.insert(saved.modulus) {
-                    request.trim(&mut saved);
-                    gathered.add(saved);
-                }
-            }
+            *gathered = request.resume(&**checkpoint, &accepts)?;
             if let count @ 1.. = gathered.residues.len() {
                 self.settings.note(Level::Detail, || format!("{count} moduli were saved earlier"));
                 self.tracker.advance(request.seconds * gathered.fraction().min(1.0))?;
@@ -153,8 +146,10 @@ impl<S: Source> Schedule<S> {
     }
 
     fn is_saved(&self, request: &Request<S>) -> bool {
-        let is_long = request.seconds > SAVE_AFTER_SECONDS || matches!(request.moduli, Moduli::Share { .. });
-        is_long && self.settings.checkpoint.is_some()
+        self.settings.checkpoint.as_ref().is_some_and(|checkpoint| {
+            request.seconds > SAVE_AFTER_SECONDS.min(checkpoint.interval())
+                || matches!(request.moduli, Moduli::Share { .. })
+        })
     }
 
     /// Work that nobody has claimed, or else more of what others are still at: a fast engine never waits for a slow one.
@@ -205,9 +200,32 @@ impl<S: Source> Schedule<S> {
             false => report(work / f64::max(updates, 1.0)),
         };
         let jobs = Vec::from_iter(claims.iter().map(|claim| (&self.requests[claim.request].source, &claim.moduli[..])));
-        let results = S::residues(&jobs, Context { engine, monitor: &monitor, has_threads })?;
+        let results = S::residues(&jobs, self.context(worker, claims, &monitor, has_threads))?;
         monitor(f64::INFINITY)?;
         Ok(results)
+    }
+
+    fn context<'a>(
+        &'a self,
+        worker: &'a Worker,
+        claims: &[Claim],
+        monitor: Monitor<'a>,
+        has_threads: bool,
+    ) -> Context<'a> {
+        let is_saved = claims.iter().any(|claim| self.is_saved(&self.requests[claim.request]));
+        let checkpoint = self.settings.checkpoint.as_deref().filter(|_| is_saved);
+        Context { engine: &*worker.engine, monitor, has_threads, checkpoint, is_exclusive: self.settings.verify }
+    }
+
+    /// Once the requests are met, clears away the states of the claims that were overtaken. Other shards may still
+    /// need theirs.
+    pub fn remove_states(&self) -> Result<()> {
+        let Some(checkpoint) = &self.settings.checkpoint else { return Ok(()) };
+        let mut own = self
+            .requests
+            .iter()
+            .filter(|request| self.is_saved(request) && matches!(request.moduli, Moduli::Primes { .. }));
+        own.try_for_each(|request| checkpoint.remove_states(&request.source.state_key(), None))
     }
 
     fn is_overtaken(&self, claims: &[Claim]) -> bool {
@@ -224,7 +242,12 @@ impl<S: Source> Schedule<S> {
         let label = |(counts, &modulus)| Saved { modulus, counts, provenance: provenance.clone() };
         let mut saved: Vec<Saved> = residues.into_iter().zip(&claim.moduli).map(label).collect();
         if let (true, Some(checkpoint)) = (self.is_saved(request), &self.settings.checkpoint) {
-            request.key().map_or(Ok(()), |key| checkpoint.save(&key, &saved))?;
+            checkpoint.save(&request.key(), &saved)?;
+            let (job, context) = (request.source.state_key(), self.context(worker, &[], &|_| Ok(()), false));
+            claim
+                .moduli
+                .iter()
+                .try_for_each(|&modulus| checkpoint.remove_states(&job, Some(&context.state_name(modulus))))?;
         }
         saved.iter_mut().for_each(|saved| request.trim(saved));
         let gathered = &mut lock(&self.gathered)[claim.request];

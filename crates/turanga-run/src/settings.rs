@@ -30,15 +30,17 @@ pub enum Backend {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// The fastest by the cost model, or the stencil if a backend is named.
+    /// The fastest by the cost model, or of the stencil and limbs if a backend is named.
     #[default]
     Auto,
     /// A power of the number of moves, where no wall or hole is in reach and the end is free.
     ClosedForm,
-    /// Step by step over the folded board.
+    /// Step by step over the folded board, modulo primes.
     Stencil,
     /// By the proven linear recurrence of a bounded board.
     Recurrence,
+    /// As the stencil, but on the CPU alone and in exact numbers, which take more limbs as they grow.
+    Limbs,
 }
 
 /// Gives a setting its names on the command line.
@@ -67,7 +69,7 @@ macro_rules! named {
 }
 
 named!(Backend, "backend", "auto" => Auto, "cpu" => Cpu, "gpu" => Gpu);
-named!(Method, "method", "auto" => Auto, "closed-form" => ClosedForm, "stencil" => Stencil, "recurrence" => Recurrence);
+named!(Method, "method", "auto" => Auto, "closed-form" => ClosedForm, "stencil" => Stencil, "recurrence" => Recurrence, "limbs" => Limbs);
 
 /// How much a note matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

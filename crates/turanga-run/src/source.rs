@@ -2,6 +2,8 @@
 
 use turanga_core::{Engine, Monitor, Price, Residues, Result};
 
+use crate::Checkpoint;
+
 /// An engine at work on some moduli.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
@@ -9,12 +11,26 @@ pub(crate) struct Context<'a> {
     pub monitor: Monitor<'a>,
     /// Whether rayon may be called. On a GPU's thread it may not: the CPU engine can hold every worker for seconds.
     pub has_threads: bool,
+    /// Where a long run saves its state as it goes.
+    pub checkpoint: Option<&'a dyn Checkpoint>,
+    /// Whether that state is for this engine alone, as where two are to check each other.
+    pub is_exclusive: bool,
+}
+
+impl Context<'_> {
+    /// What the state of a modulus is saved as.
+    pub fn state_name(&self, modulus: u64) -> String {
+        if self.is_exclusive { format!("{}-{modulus}", self.engine.provenance().engine()) } else { modulus.to_string() }
+    }
 }
 
 /// A list of integers that an engine can compute modulo any word-sized number. Clones are cheap.
 pub(crate) trait Source: Clone + Send + Sync + 'static {
-    /// One line under which its residues are saved, if they can be. It is equal only for lists that begin alike.
-    fn identity(&self) -> Option<String>;
+    /// One line under which its residues are saved. It is equal only for lists that begin alike.
+    fn identity(&self) -> String;
+
+    /// The same for the states of its runs, which serve no other length.
+    fn state_key(&self) -> String;
 
     /// The length of the list.
     fn values(&self) -> usize;
@@ -24,7 +40,7 @@ pub(crate) trait Source: Clone + Send + Sync + 'static {
         self.values() as f64
     }
 
-    /// The value at `index` is below two to this power, which never falls as `index` grows.
+    /// The value at `index` is below two to this power in size, which never falls as `index` grows.
     fn bits(&self, index: u64) -> u64;
 
     /// What so many moduli take on an engine.

@@ -25,6 +25,7 @@ const CHUNK_SECONDS: f64 = 0.05;
 const PARALLEL_BITS: u64 = 1 << 16;
 
 enum Counts {
+    Ready(std::vec::IntoIter<BigUint>),
     Residues(Recombiner),
     Terms(Box<Terms>, Option<Box<Audit>>),
 }
@@ -49,6 +50,7 @@ impl Table {
         let Outcome { plan, values, provenance } = outcome;
         let counts = match values {
             Values::Residues(recombiner) => Counts::Residues(recombiner),
+            Values::Counts(counts) => Counts::Ready(counts.into_iter()),
             Values::Recurrence(recurrence, audit) => {
                 let modular = plan.problem.modulus().map(|modulus| Terms::modulo(&recurrence, modulus));
                 Counts::Terms(
@@ -115,6 +117,7 @@ impl Table {
     fn counts(&mut self, steps: &[u64], row_seconds: f64) -> Vec<Result<BigUint>> {
         let (problem, tracker, mut unreported) = (&self.plan.problem, &*self.tracker, steps.len() as f64 * row_seconds);
         let counts = match &mut self.counts {
+            Counts::Ready(counts) => counts.take(steps.len()).map(Ok).collect(),
             Counts::Residues(recombiner) => {
                 let (bound, first, recombiner) = (Bound::new(problem), self.rows_made, &*recombiner);
                 let count = |(index, &step): (usize, &u64)| {

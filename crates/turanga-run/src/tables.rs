@@ -10,7 +10,7 @@ use turanga_core::Result;
 use crate::machine::Machine;
 use crate::progress::Tracker;
 use crate::run::{run, settle};
-use crate::{Estimate, Plan, Table};
+use crate::{Estimate, Method, Plan, Table, plan};
 
 /// Jobs run side by side while together they stay within these limits, so that results still come in a steady stream.
 const BUNDLE_SECONDS: f64 = 0.05;
@@ -43,7 +43,12 @@ impl Bundle {
     fn run(self) -> Result<Vec<Table>> {
         let Self { machine, tracker, plans, total_work } = self;
         machine.install(|| {
-            let plans = plans.into_iter().map(|plan| settle(&machine, plan?)).collect::<Result<_>>()?;
+            // Limbs may have been chosen before a GPU was found.
+            let updated = |plan: Plan| match plan.method() == Method::Limbs && machine.engines.has_hardware_gpu() {
+                true => plan::plan(&machine, &plan.problem, &plan.question, plan.known),
+                false => Ok(plan),
+            };
+            let plans = plans.into_iter().map(|plan| settle(&machine, updated(plan?)?)).collect::<Result<_>>()?;
             let outcomes = run(&machine, plans, &tracker, total_work)?.into_par_iter();
             outcomes.map(|outcome| Table::new(machine.clone(), tracker.clone(), outcome)).collect()
         })
@@ -64,7 +69,10 @@ impl<I: Iterator<Item = Result<Plan>>> Tables<I> {
         let mut fits = |plan: &Result<Plan>| {
             jobs += 1;
             let Ok(plan) = plan else { return jobs == 1 };
-            (seconds, bytes) = (seconds + plan.cost.work() + plan.cost.classes, bytes + Table::held_bytes(plan));
+            (seconds, bytes) = (
+                seconds + plan.cost.work() + plan.cost.classes,
+                bytes + Table::held_bytes(plan) + if plan.method() == Method::Limbs { plan.cost.bytes } else { 0.0 },
+            );
             jobs == 1 || seconds <= BUNDLE_SECONDS * factor && bytes <= most_bytes && jobs <= BUNDLE_JOBS
         };
         let plans = self.plans.as_mut()?;

@@ -5,11 +5,11 @@ mod stand_ins;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use stand_ins::{STEPS, case, counts, honest, meddler, stencil, with_notes};
+use stand_ins::{STEPS, StandIn, case, counts, honest, meddler, stencil, with_notes};
 use turanga_core::{ErrorKind, Result, error};
 use turanga_gpu::{Fault, GpuEngine, Options, Stress};
 use turanga_oracle::Case;
-use turanga_run::{Backend, Checkpoint, Method, Question, Runner, Saved, Settings, Worker};
+use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Settings, Worker};
 
 #[test]
 fn one_flipped_bit_in_any_modulus_is_caught() {
@@ -87,6 +87,18 @@ impl Checkpoint for InMemory {
         self.0.lock().unwrap().extend(saved.iter().map(|saved| (key.to_owned(), saved.clone())));
         Ok(())
     }
+
+    fn load_words(&self, _: Kind, _: &str, _: &str) -> Result<Option<Vec<u64>>> {
+        Ok(None)
+    }
+
+    fn save_words(&self, _: Kind, _: &str, _: &str, _: &[u64]) -> Result<()> {
+        panic!("these runs are too short to save a state")
+    }
+
+    fn remove_states(&self, _: &str, _: Option<&str>) -> Result<()> {
+        Ok(())
+    }
 }
 
 #[test]
@@ -107,7 +119,7 @@ fn shares_from_either_engine_leave_only_the_recombination() {
 
 #[test]
 fn progress_rises_to_one_and_can_cancel_any_method() {
-    for method in [Method::Stencil, Method::Recurrence] {
+    for method in [Method::Stencil, Method::Limbs, Method::Recurrence] {
         let fractions = Arc::new(Mutex::new(Vec::new()));
         let run = |answer: ControlFlow<()>| {
             let fractions = fractions.clone();
@@ -126,4 +138,34 @@ fn progress_rises_to_one_and_can_cancel_any_method() {
         assert_eq!(run(ControlFlow::Break(())).unwrap_err().kind(), ErrorKind::Cancelled);
         assert_eq!(fractions.lock().unwrap().len(), 1, "a cancelled run reports no more");
     }
+}
+
+#[test]
+fn one_flipped_bit_in_a_limb_is_caught() {
+    // A price this high takes the Newton basis.
+    for (seconds, verify) in [(0.0, false), (0.5, false), (0.5, true)] {
+        for bit in [0, 49, 200] {
+            let flip = move |values: &mut [num_bigint::BigInt]| values[100] ^= num_bigint::BigInt::from(1) << bit;
+            let cpu = StandIn { seconds, on_limbs: Some(Box::new(flip)), ..StandIn::new("cpu", |_, _| Ok(())) };
+            let settings = Settings { method: Method::Limbs, verify, ..Settings::default() };
+            let runner = Runner::with_engines(settings, Arc::new(cpu), vec![Worker::new(honest("gpu"), true)]).unwrap();
+            assert_eq!(counts(&runner, &case().problem()).unwrap_err().kind(), ErrorKind::Mismatch, "bit {bit}");
+        }
+    }
+}
+
+#[test]
+fn saved_moduli_are_used_where_limbs_would_otherwise_win() {
+    let settings =
+        Settings { checkpoint: Some(Arc::new(InMemory::default())), backend: Backend::Cpu, ..Settings::default() };
+    let (runner, problem, question) =
+        (Runner::new(settings).unwrap(), Case::knight(101, 101).problem(), Question::Table(900.into()));
+    let by_limbs = runner.plan(&problem, &question).unwrap();
+    assert_eq!(by_limbs.method(), Method::Limbs);
+    let count = |plan| runner.table(plan).unwrap().next().unwrap().unwrap();
+    let expected = count(by_limbs);
+
+    runner.compute_share(&runner.shared_plan(&problem, &question).unwrap(), 0, 1).unwrap();
+    let resumed = runner.plan(&problem, &question).unwrap();
+    assert_eq!((resumed.method(), count(resumed)), (Method::Stencil, expected));
 }

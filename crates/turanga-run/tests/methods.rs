@@ -7,7 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 use num_bigint::BigUint;
-use turanga_core::{Board, End, ErrorKind, Piece, Problem, Result, Square, Start, Steps};
+use turanga_core::{
+    Batch, Board, End, Engine, ErrorKind, Monitor, Piece, Price, Problem, Provenance, Residues, Result, Square, Start,
+    Stencil, Steps,
+};
+use turanga_cpu::CpuEngine;
 use turanga_oracle::{Case, Ground, Stop};
 use turanga_run::{Backend, Method, Question, Runner, Settings};
 
@@ -36,13 +40,13 @@ fn varied(rng: &mut Rng, case: &Case, last: u64) -> (Problem, Steps, Vec<BigUint
 }
 
 #[test]
-fn any_problem_by_the_stencil_and_by_auto() {
+fn any_problem_by_the_stencil_by_limbs_and_by_auto() {
     let mut rng = Rng::with_seed(21);
     for _ in 0..250 {
         let case = Case::random(&mut rng, 12);
         let last = rng.u64(..if matches!(case.ground, Ground::Bounded { .. }) { 50 } else { 12 });
         let (problem, steps, expected) = varied(&mut rng, &case, last);
-        for method in [Method::Auto, Method::Stencil] {
+        for method in [Method::Auto, Method::Stencil, Method::Limbs] {
             assert_eq!(counts(by(method), &problem, steps.clone()).unwrap(), expected, "{method}: {problem:?}");
         }
     }
@@ -85,7 +89,7 @@ fn sliding_pieces() {
             let moves = [(0, 1), (1, 0), (1, 1), (1, -1)][directions.clone()].iter().copied().flat_map(line).collect();
             let case = Case { moves, ..Case::knight(rows, columns) };
             let problem = case.problem().to_builder().piece(piece.clone()).build().unwrap();
-            for method in [Method::Stencil, Method::Recurrence] {
+            for method in [Method::Stencil, Method::Limbs, Method::Recurrence] {
                 assert_eq!(counts(by(method), &problem, 0..=60).unwrap(), case.counts(60), "{piece} {rows}x{columns}");
             }
         }
@@ -135,6 +139,7 @@ fn the_planner_picks_by_the_shape_of_the_job() {
     assert_eq!(method(1_000_000_001, 50).unwrap().method(), Method::ClosedForm);
     assert_eq!(method(201, 50).unwrap().method(), Method::ClosedForm);
     assert_eq!(method(201, 51).unwrap().method(), Method::Stencil);
+    assert_eq!(method(1001, 1000).unwrap().method(), Method::Limbs);
     assert_eq!(method(5, 1_000_000).unwrap().method(), Method::Recurrence);
     // The 5 x 5 counts grow by the root of 12 + sqrt 32 a step, which is 0.6235 digits.
     assert!(method(5, 10u64.pow(15)).unwrap_err().to_string().contains("about 6.2e14 digits"));
@@ -188,7 +193,10 @@ fn classes_are_looked_for_only_where_they_may_be_few() {
     let runner = Runner::new(Settings::default()).unwrap();
     let question = Question::Table(1200.into());
     let off_centre = Problem::builder(Board::square(4001).unwrap()).start(Square::At(7, 1500)).build().unwrap();
-    let forced = Runner::new(by(Method::Stencil)).unwrap().plan(&off_centre, &question).unwrap();
+    let forced = Runner::new(Settings { backend: Backend::Cpu, ..Settings::default() })
+        .unwrap()
+        .plan(&off_centre, &question)
+        .unwrap();
     assert_eq!(runner.plan(&off_centre, &question).unwrap().estimate(), forced.estimate());
 
     // Every square has the rook's 2 (n - 1) moves, so there is one class.
@@ -196,4 +204,47 @@ fn classes_are_looked_for_only_where_they_may_be_few() {
     let mut table = runner.table(runner.plan(&rook, &question).unwrap()).unwrap();
     assert_eq!(table.method(), Method::Recurrence);
     assert_eq!(table.next().unwrap().unwrap().into_count(), BigUint::from(200u8).pow(1200));
+}
+
+#[test]
+fn any_reversible_problem_in_the_newton_basis() {
+    /// Prices a Newton basis at next to nothing, and counts the runs that take one.
+    struct Shifting(AtomicUsize);
+    impl Engine for Shifting {
+        fn provenance(&self) -> Provenance {
+            Provenance::new("cpu", "shifting")
+        }
+        fn prime_bits(&self) -> u32 {
+            51
+        }
+        fn batch_size(&self, _: &Stencil) -> usize {
+            8
+        }
+        fn price(&self, stencil: &Stencil, _: usize) -> Price {
+            Price { seconds: if stencil.shifts().is_empty() { 0.1 } else { 1e-6 }, ..Price::default() }
+        }
+        fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
+            self.0.fetch_add(usize::from(!batches[0].stencil.shifts().is_empty()), Ordering::Relaxed);
+            CpuEngine::default().run(batches, monitor)
+        }
+    }
+
+    let (mut rng, engine) = (Rng::with_seed(25), Arc::new(Shifting(0.into())));
+    let by_residues = Runner::with_engines(by(Method::Stencil), engine.clone(), Vec::new()).unwrap();
+    let cpu = stand_ins::StandIn {
+        seconds: 0.1,
+        on_limbs: Some(Box::new(|_| {})),
+        ..stand_ins::StandIn::new("cpu", |_, _| Ok(()))
+    };
+    let by_limbs = Runner::with_engines(by(Method::Limbs), Arc::new(cpu), Vec::new()).unwrap();
+    for _ in 0..100 {
+        let case = Case::random(&mut rng, 6);
+        let last = if matches!(case.ground, Ground::Bounded { .. }) { 90 } else { 9 };
+        let (problem, steps, expected) = varied(&mut rng, &case, last);
+        for runner in [&by_residues, &by_limbs] {
+            let table = runner.table(runner.plan(&problem, &Question::Table(steps.clone())).unwrap()).unwrap();
+            assert!(table.map(|row| row.unwrap().into_count()).eq(expected.iter().cloned()), "{problem:?}");
+        }
+    }
+    assert!(engine.0.load(Ordering::Relaxed) > 25);
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, Once};
 use stand_ins::{Event, STEPS, StandIn, case, counts, honest, meddler, stencil, with_notes};
 use turanga_core::{Engine, error};
 use turanga_oracle::{Case, Stop};
-use turanga_run::{PlannedAhead, Question, Runner, Settings, Worker};
+use turanga_run::{Method, PlannedAhead, Question, Runner, Settings, Worker};
 
 /// A CPU that takes no step before `event` has happened so many times.
 fn cpu_after(event: &Event, times: usize) -> Arc<dyn Engine> {
@@ -153,4 +153,29 @@ fn claims_grow_for_an_engine_that_is_faster_than_its_price() {
     assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
     let sizes = sizes.lock().unwrap();
     assert!(sizes[0] == 1 && sizes.iter().any(|&size| size > 1), "{sizes:?}");
+}
+
+#[test]
+fn a_gpu_that_overtakes_the_limbs_gives_the_result() {
+    let delivered = Event::default();
+    let (event, settings) = (delivered.clone(), Settings { method: Method::Limbs, ..Settings::default() });
+    // The limbs are wrong, and end only after the GPU's thread has.
+    let spoil = move |values: &mut [num_bigint::BigInt]| {
+        event.wait(1);
+        values[50] += 1;
+    };
+    let cpu = StandIn { on_limbs: Some(Box::new(spoil)), ..StandIn::new("cpu", |_, _| Ok(())) }.slow();
+    // The GPU's thread drops this as it ends, having delivered everything.
+    thread_local!(static AT_EXIT: std::cell::RefCell<Option<OnDrop>> = const { std::cell::RefCell::new(None) });
+    struct OnDrop(Event);
+    impl Drop for OnDrop {
+        fn drop(&mut self) {
+            self.0.happen();
+        }
+    }
+    let open =
+        Box::new(move || AT_EXIT.with_borrow_mut(|slot| _ = slot.get_or_insert_with(|| OnDrop(delivered.clone()))));
+    let gpu = Worker::new(Arc::new(StandIn { open, ..StandIn::new("gpu", |_, _| Ok(())) }), false);
+    let runner = Runner::with_engines(settings, cpu, vec![gpu]).unwrap();
+    assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
 }

@@ -7,6 +7,7 @@
 mod checkpoint;
 pub mod segment;
 mod store;
+mod words;
 
 pub use store::Store;
 

@@ -66,10 +66,15 @@ pub fn write_segment(folder: &Path, lines: &[u8]) -> Result<()> {
 
 /// Writes a file that appears whole or not at all, and is on the disk when this returns.
 pub fn write_whole(path: &Path, content: &[u8]) -> Result<()> {
+    write_whole_with(path, |file| file.write_all(content))
+}
+
+/// The same, for content that `fill` writes.
+pub(crate) fn write_whole_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let write = || {
         path.parent().map_or(Ok(()), create_folder)?;
         let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(content)?;
+        fill(&mut file)?;
         file.commit()
     };
     write().map_err(cannot_write(path))

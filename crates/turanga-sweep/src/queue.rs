@@ -45,7 +45,7 @@ impl<'a> Queue<'a> {
 
     pub(crate) fn pending(&self, WorkItem { job, share }: WorkItem) -> Result<Option<Pending>> {
         let Some(job) = self.index.remainder(self.spec.job(job)?)? else { return Ok(None) };
-        let plan = self.plan(&job).map_err(|cause| job.locate_error(cause))?;
+        let plan = self.plan(&job, share).map_err(|cause| job.locate_error(cause))?;
         // Only a stencil has bits to share. If this machine has a quicker method, the first share is the whole job.
         if plan.as_ref().is_some_and(|plan| plan.method() == Method::Stencil) {
             Ok(Some(Pending { job, share, plan }))
@@ -54,12 +54,13 @@ impl<'a> Queue<'a> {
         }
     }
 
-    fn plan(&self, job: &Job) -> Result<Option<Plan>> {
+    fn plan(&self, job: &Job, share: Shard) -> Result<Option<Plan>> {
         let steps = match &job.steps {
             Some(steps) => Some(steps.clone()),
             None => self.runner.distance(&job.problem)?.map(Steps::from),
         };
-        steps.map(|steps| self.runner.checked_plan(&job.problem, &Question::Table(steps))).transpose()
+        let plan = if share == Shard::WHOLE { Runner::checked_plan } else { Runner::shared_plan };
+        steps.map(|steps| plan(&self.runner, &job.problem, &Question::Table(steps))).transpose()
     }
 }
 
@@ -91,8 +92,8 @@ impl Pending {
         let Some(estimate) = self.estimate() else { return RECORD_BYTES };
         let rows = self.job.steps.as_ref().map_or(1, Steps::max_len) as f64;
         let figures = if self.job.problem.has_probability() { 3.0 } else { 1.0 };
-        let saves_residues =
-            estimate.method() == Method::Stencil && (estimate.seconds() > 1.0 || self.share != Shard::WHOLE);
+        let saves_residues = matches!(estimate.method(), Method::Stencil | Method::Limbs)
+            && (estimate.seconds() > 1.0 || self.share != Shard::WHOLE);
         let residues = if saves_residues { 1.1 * self.job.last_step() as f64 * estimate.digits() } else { 0.0 };
         (RECORD_BYTES + rows * ROW_BYTES + figures * estimate.total_digits() + residues) / f64::from(self.share.count())
     }

@@ -46,7 +46,7 @@ impl Counter {
         Self::default()
     }
 
-    /// Names the engines. With [`Method::Auto`], naming them also means the stencil.
+    /// Names the engines. With [`Method::Auto`], naming them also means the stencil, or limbs on the CPU.
     pub fn backend(self, backend: Backend) -> Self {
         self.with(|counter| counter.settings.backend = backend)
     }

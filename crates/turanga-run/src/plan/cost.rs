@@ -71,6 +71,9 @@ pub(crate) struct Cost {
     pub residues_on_cpu: f64,
     /// Getting residues on the engines that will be used.
     pub residues: f64,
+    pub limbs: f64,
+    /// From moments to counts.
+    pub recovery: f64,
     pub classes: f64,
     /// From residues to a recurrence.
     pub derive: f64,
@@ -84,17 +87,22 @@ pub(crate) struct Cost {
 
 impl Cost {
     pub fn seconds(self) -> f64 {
-        self.residues + self.classes + self.derive + self.values + self.printing
+        self.residues + self.limbs + self.recovery + self.classes + self.derive + self.values + self.printing
     }
 
     /// What a tracker will have heard by the end.
     pub fn work(self) -> f64 {
-        self.residues_on_cpu + self.derive + self.values
+        self.residues_on_cpu + self.limbs + self.recovery + self.derive + self.values
     }
 
     /// With a stage that holds so many bytes, apart from the others.
     pub fn holding(self, bytes: f64) -> Self {
         Self { bytes: self.bytes.max(bytes), least_bytes: self.least_bytes.max(bytes), ..self }
+    }
+
+    /// With so many bytes more, which it holds beside the rest.
+    pub fn beside(self, bytes: f64) -> Self {
+        Self { bytes: self.bytes + bytes, least_bytes: self.least_bytes + bytes, ..self }
     }
 
     pub fn with_classes(self, budget: ClassBudget) -> Self {

@@ -1,6 +1,7 @@
 //! A question with the method that will answer it, and its cost. Planning runs no engine and allocates nothing large.
 
 mod ahead;
+mod candidates;
 mod cost;
 mod estimate;
 mod limits;
@@ -54,6 +55,7 @@ pub(crate) enum Route {
         moves: u64,
     },
     Stencil(Walks),
+    Limbs(Walks),
     /// From the first terms of the plain walks, with a bound on the order.
     Recurrence {
         terms: Walks,
@@ -75,6 +77,8 @@ pub(crate) enum Stage {
 pub(crate) struct Known {
     pub classes: Option<Arc<Classes>>,
     pub derived: Option<Arc<Derived>>,
+    /// That machines which never talk are to share the job's moduli, and so must all take the same route.
+    pub is_shared: bool,
 }
 
 impl Plan {
@@ -88,6 +92,7 @@ impl Plan {
         match self.route {
             Route::ClosedForm { .. } => Method::ClosedForm,
             Route::Stencil(_) => Method::Stencil,
+            Route::Limbs(_) => Method::Limbs,
             Route::Recurrence { .. } => Method::Recurrence,
         }
     }

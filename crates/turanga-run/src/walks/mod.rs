@@ -1,32 +1,41 @@
-//! Counts of walks as a source of residues: from a problem's stencils to its counts modulo some numbers.
+//! A problem's stencils as a source of residues, and of exact values.
+
+mod exact;
+mod residues;
+mod segments;
+mod state;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-use turanga_core::{Batch, Engine, Facts, Output, Part, Price, Problem, Residues, Result, Stencil, Stencils};
-use turanga_crt::modular;
+use num_bigint::{BigInt, BigUint};
+pub(crate) use state::State;
+use turanga_core::{Engine, Facts, Part, Price, Problem, Residues, Result, Stencil, Stencils, error};
 
+use crate::Plan;
 use crate::bound::Bound;
+use crate::moduli::Moduli;
+use crate::newton::Newton;
+use crate::progress::Tracker;
 use crate::source::{Context, Source};
 
-/// The parts that are built and run together.
-const PARTS_AT_ONCE: usize = 256;
 /// How many parts of a problem are looked at, to price them all.
 const SAMPLED_PARTS: usize = 5;
 /// Turning one sum into a count, for one modulus.
 const SECONDS_PER_COUNT: f64 = 8e-9;
 
-/// The counts from step 0 to the last, or those on each square at the last.
+/// The counts from step 0 to the last, or those on each square at the last. In a Newton basis they are the
+/// counts' moments, which are signed and never cumulative.
 #[derive(Clone, Debug)]
 pub(crate) struct Walks(Arc<Inner>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Inner {
     problem: Problem,
     bound: Bound,
+    newton: Option<Newton>,
     last: u64,
     /// `None` for a map, whose one stencil is its sample.
-    stencils: Option<Stencils>,
+    stencils: Option<Arc<Stencils>>,
     /// Parts from all over the list: every one, if they are few.
     samples: Vec<Part>,
 }
@@ -45,7 +54,53 @@ impl Walks {
     }
 
     fn new(problem: &Problem, last: u64, stencils: Option<Stencils>, samples: Vec<Part>) -> Self {
-        Self(Arc::new(Inner { problem: problem.clone(), bound: Bound::new(problem), last, stencils, samples }))
+        let (problem, bound, stencils) = (problem.clone(), Bound::new(problem), stencils.map(Arc::new));
+        Self(Arc::new(Inner { problem, bound, newton: None, last, stencils, samples }))
+    }
+
+    /// The same walks by step, in a Newton basis or in the plain one.
+    pub fn in_basis(&self, newton: Option<Newton>) -> Self {
+        let samples = self.0.samples.iter().map(|part| in_basis(part.clone(), newton)).collect();
+        Self(Arc::new(Inner { newton, samples, ..Inner::clone(&self.0) }))
+    }
+
+    pub fn newton(&self) -> Option<&Newton> {
+        self.0.newton.as_ref()
+    }
+
+    /// The moduli that give the values. A sign takes one more bit.
+    pub fn moduli(&self) -> Moduli {
+        let bits = self.bits(self.0.last);
+        if self.newton().is_some() { Moduli::Primes { bits: bits + 1 } } else { Moduli::new(&self.0.problem, bits) }
+    }
+
+    /// From the exact values at every step to the counts of a plan's rows.
+    pub fn counts(&self, mut values: Vec<BigInt>, plan: &Plan, tracker: &Tracker) -> Result<Vec<BigUint>> {
+        if let Some(newton) = self.newton() {
+            values = newton.counts(values, tracker, plan.cost.recovery)?;
+        }
+        if self.0.problem.is_cumulative() {
+            for step in 1..values.len() {
+                values[step] = &values[step] + &values[step - 1];
+            }
+        }
+        let count = |step: u64| {
+            let count = std::mem::take(&mut values[step as usize]).try_into();
+            count.map_err(|_| {
+                error!(Mismatch, "the count at {step} steps came out negative; run it again, or by the stencil")
+            })
+        };
+        plan.steps().iter().flat_map(|steps| steps.iter()).map(count).collect()
+    }
+
+    /// The sum of the prices of the samples that have to be run.
+    fn total_price(&self, price: impl Fn(&Stencil) -> Price) -> Price {
+        let stencils = self.0.samples.iter().map(|part| &part.stencil).filter(|stencil| !stencil.is_zero());
+        stencils.map(price).fold(Price::default(), |total, price| Price {
+            seconds: total.seconds + price.seconds,
+            bytes: total.bytes.max(price.bytes),
+            least_bytes: total.least_bytes.max(price.least_bytes),
+        })
     }
 
     /// A typical stencil: for a map, the only one.
@@ -54,20 +109,35 @@ impl Walks {
     }
 
     fn parts(&self) -> usize {
-        self.0.stencils.as_ref().map_or(1, Stencils::count)
+        self.0.stencils.as_ref().map_or(1, |stencils| stencils.count())
     }
 
     fn part(&self, index: usize) -> Result<Part> {
         match &self.0.stencils {
-            Some(stencils) if stencils.count() > self.0.samples.len() => stencils.part(index),
+            Some(stencils) if stencils.count() > self.0.samples.len() => {
+                Ok(in_basis(stencils.part(index)?, self.0.newton))
+            }
             _ => Ok(self.0.samples[index].clone()),
         }
     }
 }
 
+fn in_basis(part: Part, newton: Option<Newton>) -> Part {
+    Part { stencil: part.stencil.with_shifts(newton.as_ref().map_or(&[], |newton| &newton.shifts)), ..part }
+}
+
 impl Source for Walks {
-    fn identity(&self) -> Option<String> {
-        self.0.stencils.is_some().then(|| Facts(&self.0.problem).identity())
+    fn identity(&self) -> String {
+        let problem = Facts(&self.0.problem).identity();
+        match (&self.0.stencils, self.newton()) {
+            (None, _) => format!("{problem} map={}", self.stencil().identity()),
+            (_, Some(newton)) => format!("{problem} shifts={}", newton.shifts.map(|shift| shift.to_string()).join(",")),
+            _ => problem,
+        }
+    }
+
+    fn state_key(&self) -> String {
+        format!("{} last={} parts={} {}", self.identity(), self.0.last, self.parts(), self.stencil().identity())
     }
 
     fn values(&self) -> usize {
@@ -80,20 +150,16 @@ impl Source for Walks {
     }
 
     fn bits(&self, index: u64) -> u64 {
-        self.0.bound.bits(if self.0.stencils.is_some() { index } else { self.0.last })
+        let step = if self.0.stencils.is_some() { index } else { self.0.last };
+        self.newton().map_or_else(|| self.0.bound.bits(step), |newton| newton.bits(step))
     }
 
     fn price(&self, engine: &dyn Engine, moduli: usize) -> Price {
         // Many parts fill an engine as many moduli do.
         let alike = self.parts().div_ceil(self.0.samples.len());
         let counting = SECONDS_PER_COUNT * self.parts() as f64 * moduli as f64 * self.0.last as f64;
-        let stencils = self.0.samples.iter().map(|part| &part.stencil).filter(|stencil| !stencil.is_zero());
-        let prices = stencils.map(|stencil| engine.price(stencil, moduli.saturating_mul(alike)));
-        prices.fold(Price { seconds: counting, ..Price::default() }, |total, price| Price {
-            seconds: total.seconds + price.seconds,
-            bytes: total.bytes.max(price.bytes),
-            least_bytes: total.least_bytes.max(price.least_bytes),
-        })
+        let price = self.total_price(|stencil| engine.price(stencil, moduli.saturating_mul(alike)));
+        Price { seconds: price.seconds + counting, ..price }
     }
 
     fn batch_size(&self, engine: &dyn Engine) -> usize {
@@ -105,60 +171,6 @@ impl Source for Walks {
     }
 
     fn residues(jobs: &[(&Self, &[u64])], context: Context<'_>) -> Result<Vec<Residues>> {
-        let mut totals: Vec<Residues> = jobs.iter().map(|(_, moduli)| vec![Vec::new(); moduli.len()]).collect();
-        let mut places = (0..jobs.len()).flat_map(|job| (0..jobs[job].0.parts()).map(move |part| (job, part)));
-        loop {
-            let some = Vec::from_iter(places.by_ref().take(PARTS_AT_ONCE.max(jobs.len())));
-            let build = |&(job, part): &(usize, usize)| Ok((job, jobs[job].0.part(part)?));
-            let parts: Vec<(usize, Part)> = match some.len() {
-                0 => break,
-                16.. if context.has_threads => some.par_iter().with_min_len(16).map(build).collect::<Result<_>>()?,
-                _ => some.iter().map(build).collect::<Result<_>>()?,
-            };
-            let non_zero = parts.iter().filter(|(_, part)| !part.stencil.is_zero());
-            let batches = Vec::from_iter(non_zero.map(|(job, part)| Batch::new(&part.stencil, jobs[*job].1)));
-            let outputs =
-                if batches.is_empty() { Vec::new() } else { context.engine.run(&batches, context.monitor)? };
-            let mut outputs = outputs.into_iter();
-            for (job, part) in &parts {
-                let output = if part.stencil.is_zero() { None } else { outputs.next() };
-                add_part(&mut totals[*job], part, output, jobs[*job].1, context.has_threads);
-            }
-        }
-        for ((walks, moduli), totals) in jobs.iter().zip(&mut totals) {
-            if walks.0.problem.is_cumulative() {
-                totals.iter_mut().zip(*moduli).for_each(|(counts, &modulus)| accumulate(counts, modulus));
-            }
-        }
-        Ok(totals)
-    }
-}
-
-/// Adds a part's counts to the totals. It has no `output` if that is all zeros.
-fn add_part(totals: &mut Residues, part: &Part, output: Option<Residues>, moduli: &[u64], has_threads: bool) {
-    let Part { weight, stencil } = part;
-    let output = output.unwrap_or_else(|| vec![vec![0; stencil.output_len()]; moduli.len()]);
-    let add = |((total, values), &modulus): ((&mut Vec<u64>, Vec<u64>), &u64)| {
-        let values = if stencil.output() == Output::Sums { stencil.counts(values, modulus) } else { values };
-        if total.is_empty() && *weight == 1 {
-            return *total = values;
-        }
-        total.resize(values.len(), 0);
-        let weight = weight.rem_euclid(modulus.into()) as u64;
-        for (total, value) in total.iter_mut().zip(values) {
-            *total = modular::add(*total, modular::mul(weight, value, modulus), modulus);
-        }
-    };
-    if has_threads {
-        let least = 1 + 4096 / (stencil.steps() as usize + 1);
-        totals.par_iter_mut().zip(output).zip(moduli).with_min_len(least).for_each(add);
-    } else {
-        totals.iter_mut().zip(output).zip(moduli).for_each(add);
-    }
-}
-
-fn accumulate(counts: &mut [u64], modulus: u64) {
-    for step in 1..counts.len() {
-        counts[step] = modular::add(counts[step - 1], counts[step], modulus);
+        residues::residues(jobs, context)
     }
 }

@@ -4,8 +4,8 @@
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use num_bigint::BigUint;
-use turanga_core::{Batch, Engine, Monitor, Price, Problem, Provenance, Residues, Result, Stencil};
+use num_bigint::{BigInt, BigUint};
+use turanga_core::{Batch, Bits, Engine, LimbEngine, Monitor, Price, Problem, Provenance, Residues, Result, Stencil};
 use turanga_cpu::CpuEngine;
 use turanga_oracle::Case;
 use turanga_run::{Level, Method, Question, Runner, Settings};
@@ -13,6 +13,7 @@ use turanga_run::{Level, Method, Question, Runner, Settings};
 pub const STEPS: u64 = 120;
 
 type Meddle = dyn Fn(&[u64], &mut Residues) -> Result<()> + Send + Sync;
+type MeddleWithLimbs = dyn Fn(&mut [BigInt]) + Send + Sync;
 
 /// The CPU engine under another name and on a thread of its own, with a hand in its results.
 pub struct StandIn {
@@ -22,6 +23,8 @@ pub struct StandIn {
     /// Called before each run, where a GPU would open its device.
     pub open: Box<dyn Fn() + Send + Sync>,
     pub meddle: Box<Meddle>,
+    /// The same for limbs. Without it the engine has none.
+    pub on_limbs: Option<Box<MeddleWithLimbs>>,
 }
 
 impl StandIn {
@@ -29,7 +32,7 @@ impl StandIn {
         name: &'static str,
         meddle: impl Fn(&[u64], &mut Residues) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, seconds: 0.0, open: Box::new(|| {}), meddle: Box::new(meddle) }
+        Self { name, seconds: 0.0, open: Box::new(|| {}), meddle: Box::new(meddle), on_limbs: None }
     }
 
     pub fn slow(self) -> Arc<dyn Engine> {
@@ -57,9 +60,25 @@ impl Engine for StandIn {
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
         (self.open)();
         let own_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let mut results = own_thread.install(|| CpuEngine::default().run(batches, monitor))?;
+        let mut results = own_thread.install(|| Engine::run(&CpuEngine::default(), batches, monitor))?;
         batches.iter().zip(&mut results).try_for_each(|(batch, residues)| (self.meddle)(batch.moduli, residues))?;
         Ok(results)
+    }
+
+    fn limbs(&self) -> Option<&dyn LimbEngine> {
+        self.on_limbs.as_ref().map(|_| self as _)
+    }
+}
+
+impl LimbEngine for StandIn {
+    fn price(&self, stencil: &Stencil, _: Bits<'_>) -> Price {
+        Price { seconds: self.seconds / if stencil.shifts().is_empty() { 2.0 } else { 3.0 }, ..Price::default() }
+    }
+
+    fn run(&self, stencil: &Stencil, bits: Bits<'_>, state: Vec<BigInt>, monitor: Monitor<'_>) -> Result<Vec<BigInt>> {
+        let mut values = LimbEngine::run(&CpuEngine::default(), stencil, bits, state, monitor)?;
+        self.on_limbs.iter().for_each(|meddle| meddle(&mut values));
+        monitor(0.0).map(|()| values)
     }
 }
 

@@ -1,0 +1,131 @@
+//! The method of limbs: exact counts on the CPU, checked by residues that are computed beside them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+use rayon::prelude::*;
+use turanga_core::{Provenance, Result, bail, error};
+use turanga_crt::primes_below;
+
+use crate::engines::EnginePool;
+use crate::gather::Gathering;
+use crate::machine::Machine;
+use crate::moduli::Moduli;
+use crate::progress::Tracker;
+use crate::recombine::Recombiner;
+use crate::request::Request;
+use crate::run::{request_for, values_of};
+use crate::source::Source;
+use crate::walks::{State, Walks};
+use crate::{Kind, Plan};
+
+/// Counts that took less time than this are not worth saving.
+const SAVE_AFTER_SECONDS: f64 = 1.0;
+
+/// What a plan's limbs are checked by: one prime, or under `verify` a whole second computation. It shares neither
+/// their basis nor their carries.
+pub(crate) fn check_moduli(machine: &Machine, problem: &turanga_core::Problem, bits: u64) -> Moduli {
+    match primes_below(machine.engines.cpu().prime_bits()).next() {
+        Some(prime) if !machine.settings.verify => Moduli::Given(prime),
+        _ => Moduli::new(problem, bits),
+    }
+}
+
+/// The counts of a plan's rows. Call it inside the machine's pool.
+pub(crate) fn counts(
+    machine: &Machine,
+    plan: &Plan,
+    walks: &Walks,
+    tracker: &Arc<Tracker>,
+    total_work: f64,
+) -> Result<(Vec<BigUint>, BTreeSet<Provenance>)> {
+    let (problem, bits) = (&plan.problem, plan.size.exact_bits as u64);
+    let moduli = check_moduli(machine, problem, bits);
+    let request = Request {
+        keep: plan.steps().cloned(),
+        ..Request::new(walks.in_basis(None), moduli, plan.cost.residues_on_cpu)
+    };
+    let pool = machine.engines.pools(0.0)?.pop().unwrap_or_default();
+    let check = Gathering::start(machine, vec![pool], &[request], tracker)?;
+
+    // Whether a GPU is there, and faster, shows only once it is open. So it takes the same job by residues, in a race.
+    let pool = EnginePool { cpu: None, ..machine.engines.pool(total_work)? };
+    let rival = ((pool.takes_optional_gpus || !pool.gpus.is_empty()) && !machine.settings.verify).then(|| {
+        let request = Request { seconds: plan.cost.limbs, ..request_for(plan, walks) };
+        Gathering::start(machine, vec![pool], &[request], &Arc::new(Tracker::new(None, 0.0)))
+    });
+    let rival = rival.transpose()?;
+    let is_overtaken = || rival.as_ref().is_some_and(Gathering::is_complete);
+
+    let stop_check = check.canceller();
+    let on_limbs = || exact_values(machine, plan, walks, tracker, &is_overtaken).inspect_err(|_| stop_check());
+    let (values, check) = rayon::join(on_limbs, || check.finish());
+    let (values, check) = match (values, rival) {
+        (Err(_), Some(rival)) if rival.is_complete() => {
+            tracker.advance(0.0)?;
+            let recombiner =
+                Recombiner::new(problem, request_for(plan, walks).moduli, rival.finish()?.into_iter().flatten());
+            return Ok((values_of(plan, walks, &recombiner, tracker)?, recombiner.provenance()));
+        }
+        (values, rival) => (values?, rival.map_or(Ok(()), Gathering::abandon).and(check)?),
+    };
+
+    let finished = machine.settings.checkpoint.as_ref().filter(|_| plan.cost.limbs > SAVE_AFTER_SECONDS);
+    let words = finished.map(|_| State { totals: values.clone(), ..State::default() }.to_words());
+    let recombiner = Recombiner::new(problem, moduli, check.into_iter().flatten());
+    let checked = walks.counts(values, plan, tracker).and_then(|counts| compare(plan, counts, &recombiner, moduli));
+    if let Some(checkpoint) = &machine.settings.checkpoint {
+        if let (Ok(_), Some(words)) = (&checked, words) {
+            checkpoint.save_words(Kind::Finished, &walks.state_key(), "limbs", &words)?;
+        }
+        if checked.as_ref().err().is_none_or(|cause| cause.kind() == turanga_core::ErrorKind::Mismatch) {
+            checkpoint.remove_states(&walks.state_key(), None)?;
+        }
+    }
+    let provenance = recombiner.provenance().into_iter().chain([machine.engines.cpu().provenance()]);
+    Ok((checked?, provenance.collect()))
+}
+
+fn exact_values(
+    machine: &Machine,
+    plan: &Plan,
+    walks: &Walks,
+    tracker: &Tracker,
+    is_overtaken: &(impl Fn() -> bool + Sync),
+) -> Result<Vec<BigInt>> {
+    let checkpoint = machine.settings.checkpoint.as_deref();
+    let saved =
+        checkpoint.map(|checkpoint| checkpoint.load_words(Kind::Finished, &walks.state_key(), "limbs")).transpose()?;
+    if let Some(state) = saved.flatten().and_then(|words| State::from_words(&words)) {
+        return tracker.advance(plan.cost.limbs).map(|()| state.totals);
+    }
+    let engine = machine.engines.cpu().limbs().ok_or_else(|| error!(InvalidInput, "this engine has no limbs"))?;
+    let monitor = |share: f64| match is_overtaken() {
+        true => Err(error!(Cancelled, "a GPU has finished the work")),
+        false => tracker.advance(share * plan.cost.limbs),
+    };
+    walks.on_limbs(engine, checkpoint, &monitor)
+}
+
+/// The counts modulo the problem's modulus, if each agrees with the check.
+fn compare(plan: &Plan, counts: Vec<BigUint>, check: &Recombiner, moduli: Moduli) -> Result<Vec<BigUint>> {
+    let (bound, steps) =
+        (crate::bound::Bound::new(&plan.problem), Vec::from_iter(plan.steps().iter().flat_map(|steps| steps.iter())));
+    let checked = |(row, (count, &step)): (usize, (BigUint, &u64))| {
+        let reduced = plan.problem.modulus().map(|modulus| &count % modulus);
+        let expected = check.value(row, bound.bits(step), || format!("at {step} steps"))?;
+        let agrees = match moduli {
+            Moduli::Given(modulus) => &count % modulus == expected,
+            _ => *reduced.as_ref().unwrap_or(&count) == expected,
+        };
+        if !agrees {
+            bail!(
+                Mismatch,
+                "the limbs and the residues beside them disagree at {step} steps; run it again, or by the stencil"
+            );
+        }
+        Ok(reduced.unwrap_or(count))
+    };
+    counts.into_par_iter().zip(&steps).enumerate().with_min_len(64).map(checked).collect()
+}

@@ -1,0 +1,182 @@
+//! Pricing each method for one question.
+
+use std::sync::Arc;
+
+use turanga_core::{ClassBudget, Classes, Facts, Result, bail, free_growth};
+use turanga_recurrence::terms_needed;
+
+use super::limits::share_of_limits;
+use super::planner::Planner;
+use super::{Cost, OutputSize, Plan, Question, Route, Stage};
+use crate::derive::expected_bits;
+use crate::limbs::check_moduli;
+use crate::moduli::Moduli;
+use crate::newton::Newton;
+use crate::run::request;
+use crate::source::Source;
+use crate::walks::Walks;
+use crate::{Backend, Map};
+
+/// Classes that take less time than this are found while planning.
+const SMALL_CLASSES_SECONDS: f64 = 2e-3;
+/// A first stage may take this share of the time that it could save.
+const STAGE_SHARE: f64 = 0.05;
+/// The most that a first stage takes of a job that may yet be refused, so that a refusal still comes at once.
+const DOUBTFUL_STAGE_SECONDS: f64 = 0.3;
+
+/// On a quicker job a Newton basis cannot repay even the proof of its bound, and nothing was saved of it.
+const LONG_ENOUGH_SECONDS: f64 = 2e-3;
+/// Shards take a Newton basis if each of its T^2 steps of recovery stands against this many updates. They cannot go by
+/// prices, which differ between machines.
+const SHARED_NEWTON_UPDATES: f64 = 50.0;
+
+impl Planner<'_> {
+    fn plan(&self, route: Route, size: OutputSize, cost: Cost) -> Plan {
+        let mut printed = size;
+        if self.problem.has_probability() {
+            // The denominator is a power of the number of moves, however small the count is.
+            printed.exact_bits += size.last_step as f64 * (Facts(self.problem).moves() as f64).log2();
+        }
+        let cost =
+            Cost { printing: printed.printing_seconds(self.machine.threads()), ..cost.holding(printed.max_bits()) };
+        let (problem, question, known) = (self.problem.clone(), self.question.clone(), self.known.clone());
+        Plan { problem, question, route, cost, size, known, first_stage: None, is_doubtful: false }
+    }
+
+    pub fn closed_form(&self) -> Option<Plan> {
+        let (starts, moves) = free_growth(self.problem, self.size.last_step)?;
+        Some(self.plan(Route::ClosedForm { starts, moves }, self.size, Cost::default().with_terms(1, self.size)))
+    }
+
+    /// The walks that the stencil and the limbs both run.
+    pub fn walks(&self) -> Result<Walks> {
+        let Question::Map(steps) = *self.question else { return Walks::by_step(self.problem, self.size.last_step) };
+        let walks = Walks::by_square(self.problem, steps)?;
+        Map::extent(self.problem, walks.stencil()).map(|_| walks)
+    }
+
+    pub fn stencil(&self, walks: &Walks) -> Result<Plan> {
+        let (plain, saved) = self.less_what_is_saved(self.by_residues(walks.clone()))?;
+        // Under `verify`, the two computations are not to share the recovery of the counts.
+        let may_shift = matches!(walks.moduli(), Moduli::Primes { .. }) && !self.machine.settings.verify;
+        let Some(newton) = self.newton(&plain).filter(|_| may_shift) else { return Ok(plain) };
+        let shifted = self.less_what_is_saved(self.by_residues(walks.in_basis(Some(newton))))?.0;
+        Ok(match self.known.is_shared {
+            true if saved == 0.0 && walks.updates() > SHARED_NEWTON_UPDATES * walks.length().powi(2) => shifted,
+            true => plain,
+            false => self.better(plain, shifted),
+        })
+    }
+
+    pub fn limbs(&self, walks: &Walks) -> Result<Plan> {
+        let Self { machine, problem, size, .. } = *self;
+        let Some(engine) = machine.engines.cpu().limbs().filter(|_| machine.settings.backend != Backend::Gpu) else {
+            bail!(InvalidInput, "limbs run on the CPU alone; drop the method, or the backend");
+        };
+        let moduli = check_moduli(machine, problem, size.exact_bits as u64);
+        let pools = machine.engines.priced_pools(false);
+        let check = Cost::residues(machine, &pools[pools.len() - 1..], walks, moduli, size.values)
+            .with_recombining(machine, moduli, size);
+        let in_basis = |walks: Walks| {
+            let price = walks.price_on_limbs(engine);
+            // A state is held a second time while it is saved.
+            let copies = if machine.settings.checkpoint.is_some() { 2.0 } else { 1.0 };
+            let cost = Cost { limbs: price.seconds, ..check }.beside(copies * price.bytes);
+            self.plan(Route::Limbs(walks.clone()), size, self.with_exact_values(&walks, cost))
+        };
+        let plain = in_basis(walks.clone());
+        Ok(match self.newton(&plain) {
+            Some(newton) => self.better(plain, in_basis(walks.in_basis(Some(newton)))),
+            None => plain,
+        })
+    }
+
+    fn newton(&self, plain: &Plan) -> Option<Newton> {
+        let is_long = plain.cost.residues_on_cpu + plain.cost.limbs > LONG_ENOUGH_SECONDS && plain.steps().is_some();
+        is_long.then(|| Newton::new(self.problem))?
+    }
+
+    fn by_residues(&self, walks: Walks) -> Plan {
+        let (machine, moduli, mut size) = (self.machine, walks.moduli(), self.size);
+        let cost = |size: OutputSize| {
+            Cost::residues(machine, &self.pools, &walks, moduli, size.values).with_recombining(machine, moduli, size)
+        };
+        let cost = if matches!(self.question, Question::Map(_)) {
+            size.values = walks.length();
+            cost(size).beside(Map::bytes(size))
+        } else if walks.newton().is_some() {
+            self.with_exact_values(&walks, cost(OutputSize { values: walks.length(), first_step: 0, ..size }))
+        } else {
+            cost(size)
+        };
+        self.plan(Route::Stencil(walks), size, cost)
+    }
+
+    /// Adds the exact value of every step, held in two forms at once, and the recovery of the counts from them.
+    fn with_exact_values(&self, walks: &Walks, cost: Cost) -> Cost {
+        let recovery = walks.newton().map_or(0.0, |newton| newton.seconds(self.size.last_step, self.machine.threads()));
+        let bytes = walks.length() * (128.0 + self.size.exact_bits / 16.0 * if recovery > 0.0 { 3.0 } else { 2.0 });
+        Cost { recovery, values: cost.values + 0.1e-9 * bytes * 4.0, ..cost.beside(bytes) }
+    }
+
+    /// The plan without the time of the moduli that the checkpoint holds, and their share.
+    fn less_what_is_saved(&self, mut plan: Plan) -> Result<(Plan, f64)> {
+        let checkpoint =
+            self.machine.settings.checkpoint.as_deref().filter(|_| plan.cost.residues_on_cpu > LONG_ENOUGH_SECONDS);
+        let Some((checkpoint, request)) = checkpoint.zip(request(&plan)) else { return Ok((plan, 0.0)) };
+        let saved = request.resume(checkpoint, |_| true)?.fraction().min(1.0);
+        plan.cost.residues *= 1.0 - saved;
+        Ok((plan, saved))
+    }
+
+    /// Orbits bound the order at no cost. The classes, which may be far fewer, are worth finding if that is cheap
+    /// beside the seconds `to_beat`.
+    pub fn recurrence(&mut self, to_beat: Option<f64>) -> Result<Plan> {
+        let budget = ClassBudget::new(self.problem)?;
+        let finding = Cost::default().with_classes(budget);
+        let affordable = to_beat.map_or(DOUBTFUL_STAGE_SECONDS, |seconds| STAGE_SHARE * seconds);
+        if self.known.classes.is_none() && finding.seconds() < affordable.min(SMALL_CLASSES_SECONDS) {
+            self.known.classes = Some(Arc::new(Classes::new(self.problem)?));
+        }
+        if let Some(classes) = &self.known.classes {
+            let mut plan = self.recurrence_of_order(classes.reachable())?;
+            let deriving = plan.cost.residues + plan.cost.derive;
+            let may_shrink = self.known.derived.is_none() && self.size.modulus_bits.is_none() && plan.steps().is_some();
+            if may_shrink && !self.fits(&plan) && deriving < DOUBTFUL_STAGE_SECONDS {
+                plan.first_stage = Some(Stage::Recurrence);
+            }
+            return Ok(plan);
+        }
+        let plan = self.recurrence_of_order(budget.orbits as usize)?;
+        let plan = Plan { cost: plan.cost.with_classes(budget), ..plan };
+        let is_cheap = finding.seconds() < affordable && share_of_limits(&self.machine.settings, finding) <= 1.0;
+        let may_win = || {
+            let hope = self.recurrence_of_order(budget.fewest as usize);
+            to_beat.is_none_or(|seconds| hope.is_ok_and(|hope| self.score(&hope) < seconds))
+        };
+        let is_needed = self.fits(&plan) && to_beat.is_none_or(|seconds| self.score(&plan) < seconds);
+        Ok(Plan { first_stage: (is_needed || is_cheap && may_win()).then_some(Stage::Classes), ..plan })
+    }
+
+    fn recurrence_of_order(&self, order: usize) -> Result<Plan> {
+        let Self { machine, problem, mut size, .. } = *self;
+        let terms = Walks::by_step(&Facts(problem).plain(), terms_needed(order) as u64 - 1)?;
+        let (cost, section_order) = if let Some(derived) = &self.known.derived {
+            let recurrence = &derived.recurrence;
+            let polynomial_part = recurrence.valid_from() as f64 * (size.last_step as f64).log2().max(1.0);
+            let exact_bits = size.last_step as f64 * recurrence.growth().max(1.0).log2() + polynomial_part;
+            size.exact_bits = size.exact_bits.min(exact_bits);
+            (Cost::default(), recurrence.order() / recurrence.period())
+        } else {
+            let (moduli, bits) =
+                (Moduli::Primes { bits: expected_bits(&terms) }, terms.bits(terms.values() as u64 - 1));
+            let pool = if machine.settings.backend == Backend::Gpu { self.pools.len() - 1 } else { 0 };
+            let cost = Cost::residues(machine, &self.pools[pool..=pool], &terms, moduli, terms.length());
+            // Where the walk alternates between colours, every other term obeys a recurrence of half the order.
+            let alternates = terms.stencil().colouring().density() < 1.0 && !problem.is_cumulative();
+            (cost.with_derivation(machine, order, bits), if alternates { order.div_ceil(2) } else { order + 1 })
+        };
+        let cost = if *self.question == Question::Recurrence { cost } else { cost.with_terms(section_order, size) };
+        Ok(self.plan(Route::Recurrence { terms, order }, size, cost))
+    }
+}

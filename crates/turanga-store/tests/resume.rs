@@ -1,0 +1,148 @@
+//! Runs that are killed at seeded points, and states that are damaged.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use fastrand::Rng;
+use num_bigint::BigUint;
+use turanga_core::{ErrorKind, Problem, Result, error};
+use turanga_oracle::{Case, Ground, Stop};
+use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Settings};
+use turanga_store::Store;
+
+/// A store that takes every other step, in a process that dies just before so many states are saved.
+struct Mortal {
+    store: Store,
+    saves_left: AtomicUsize,
+}
+
+impl Checkpoint for Mortal {
+    fn load(&self, key: &str) -> Result<Vec<Saved>> {
+        self.store.load(key)
+    }
+
+    fn save(&self, key: &str, saved: &[Saved]) -> Result<()> {
+        self.store.save(key, saved)
+    }
+
+    fn load_words(&self, kind: Kind, job: &str, name: &str) -> Result<Option<Vec<u64>>> {
+        self.store.load_words(kind, job, name)
+    }
+
+    fn save_words(&self, kind: Kind, job: &str, name: &str, words: &[u64]) -> Result<()> {
+        let alive = self.saves_left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1));
+        alive.map_err(|_| error!(Cancelled, "killed")).and_then(|_| self.store.save_words(kind, job, name, words))
+    }
+
+    fn remove_states(&self, job: &str, name: Option<&str>) -> Result<()> {
+        self.store.remove_states(job, name)
+    }
+
+    fn interval(&self) -> f64 {
+        0.0
+    }
+}
+
+struct Lab {
+    folder: tempfile::TempDir,
+    notes: Arc<Mutex<String>>,
+}
+
+impl Lab {
+    fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), notes: Arc::default() }
+    }
+
+    fn run(&self, settings: Settings, problem: &Problem, steps: u64, saves: usize) -> Result<Vec<BigUint>> {
+        let notes = self.notes.clone();
+        let hear = Arc::new(move |_, note: &dyn Fn() -> String| notes.lock().unwrap().push_str(&note()));
+        let mortal = Mortal { store: Store::create(self.folder.path(), Some(hear))?, saves_left: saves.into() };
+        let runner = Runner::new(Settings { checkpoint: Some(Arc::new(mortal)), ..settings })?;
+        runner
+            .table(runner.plan(problem, &Question::Table((0..=steps).into()))?)?
+            .map(|row| Ok(row?.into_count()))
+            .collect()
+    }
+
+    fn states(&self) -> Vec<PathBuf> {
+        let entries = |folder: &Path| {
+            Vec::from_iter(fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()))
+        };
+        entries(&self.folder.path().join("states")).iter().flat_map(|job| entries(job)).collect()
+    }
+}
+
+fn by(method: Method) -> Settings {
+    Settings { method, backend: Backend::Cpu, ..Settings::default() }
+}
+
+/// No run lives to save more than a few states, so it ends only if each goes on from the last.
+#[test]
+fn a_run_that_is_killed_again_and_again_ends_rightly() {
+    let mut rng = Rng::with_seed(41);
+    for round in 0..18 {
+        let case = match round {
+            0..3 => Case { start: None, stop: Stop::AtStart, ..Case::knight(3, 4) },
+            _ => Case {
+                ground: Ground::rectangle(7, 9),
+                start: Some((3, 4)),
+                stop: Stop::Anywhere,
+                ..Case::random(&mut rng, 9)
+            },
+        };
+        let (lab, mut problem, mut expected) = (Lab::new(), case.problem(), case.counts(24));
+        if round % 3 == 2 {
+            problem = problem.to_builder().modulus(1_000_003u32).build().unwrap();
+            expected.iter_mut().for_each(|count| *count %= 1_000_003u32);
+        }
+        let mut attempt = || {
+            // The threads differ from run to run, and so do the moduli that are taken together.
+            let settings = Settings {
+                threads: Some(rng.usize(1..4)),
+                ..by(if round % 3 == 0 { Method::Limbs } else { Method::Stencil })
+            };
+            lab.run(settings, &problem, 24, rng.usize(1..8))
+                .inspect_err(|cause| assert_eq!(cause.kind(), ErrorKind::Cancelled))
+                .ok()
+        };
+        let (kills, counts) = (0..200).find_map(|kills| Some((kills, attempt()?))).expect("the run gets on");
+        assert!(counts == expected && (kills > 0 || round > 2), "{kills} kills: {case:?}");
+        assert_eq!(lab.states(), Vec::<PathBuf>::new(), "states are removed when done");
+    }
+}
+
+#[test]
+fn the_cpu_goes_on_from_the_state_of_a_gpu() {
+    let (lab, case) = (Lab::new(), Case::knight(11, 11));
+    let problem = case.problem().to_builder().modulus(1_000_003u32).build().unwrap();
+    let on_gpu = Settings { backend: Backend::Gpu, ..by(Method::Stencil) };
+    assert_eq!(lab.run(on_gpu, &problem, 20, 7).unwrap_err().kind(), ErrorKind::Cancelled);
+    // Of the nine saves in all, two are left.
+    let counts = lab.run(by(Method::Stencil), &problem, 20, 2).unwrap();
+    assert!(counts.into_iter().eq(case.counts(20).into_iter().map(|count| count % 1_000_003u32)));
+}
+
+#[test]
+fn a_flipped_bit_in_a_state_is_caught() {
+    let (mut rng, case) = (Rng::with_seed(42), Case::knight(9, 9));
+    for method in [Method::Limbs, Method::Stencil] {
+        let lab = Lab::new();
+        lab.run(by(method), &case.problem(), 20, 9).unwrap_err();
+        for path in lab.states() {
+            let mut bytes = fs::read(&path).unwrap();
+            *rng.choice(&mut bytes).unwrap() ^= 1 << rng.u8(..8);
+            fs::write(path, bytes).unwrap();
+        }
+        assert_eq!(lab.run(by(method), &case.problem(), 20, usize::MAX).unwrap(), case.counts(20));
+        assert!(lab.notes.lock().unwrap().contains("is damaged"));
+    }
+}
+
+#[test]
+fn a_state_serves_no_other_last_step() {
+    let (lab, case) = (Lab::new(), Case { stop: Stop::AtStart, ground: Ground::Infinite, ..Case::knight(1, 1) });
+    lab.run(by(Method::Limbs), &case.problem(), 12, 7).unwrap_err();
+    assert_eq!(lab.run(by(Method::Limbs), &case.problem(), 16, usize::MAX).unwrap(), case.counts(16));
+}
