@@ -20,12 +20,17 @@ impl Radix {
     pub fn new(moves: usize, shifts: &[u32]) -> Option<Self> {
         // A step multiplies the largest limb by at most the number of moves, and two by its square plus the shift.
         let moves = moves.max(2) as u128;
-        let (steps, factor) = shifts.iter().max().map_or((1, moves), |&shift| (2, moves * moves + u128::from(shift)));
+        let growth = |times: usize| {
+            let from = |first| {
+                shifts.iter().cycle().skip(first).take(times).map(|&shift| moves * moves + u128::from(shift)).product()
+            };
+            (0..shifts.len()).map(from).max().unwrap_or(moves.pow(times as u32))
+        };
         // After a carry a limb holds its own bits and at most the top of the limb below.
         let fits = |bits: u32, growth: u128| ((1 << bits) + (1 << (63 - bits))) * growth < 1 << 63;
-        let growths = (1..).zip(std::iter::successors(Some(factor), |growth| Some(growth * factor)));
-        let (times, growth) = growths.take_while(|&(_, growth)| fits(LEAST_BITS, growth)).last()?;
-        Some(Self { bits: (LEAST_BITS..63).take_while(|&bits| fits(bits, growth)).last()?, period: steps * times })
+        let times = (1..).take_while(|&times| fits(LEAST_BITS, growth(times))).last()?;
+        let (most, steps) = (growth(times), if shifts.is_empty() { times } else { 2 * times });
+        Some(Self { bits: (LEAST_BITS..63).take_while(|&bits| fits(bits, most)).last()?, period: steps as u64 })
     }
 
     /// The groups of limbs that hold a number below `2^bits` in size. The top limb uses all of its word but a bit for
@@ -80,8 +85,11 @@ mod tests {
     #[test]
     fn limbs_are_as_long_as_their_growth_allows() {
         let radix = |moves, shifts| Radix::new(moves, shifts).map(|radix| (radix.bits, radix.period));
-        // 8^4 is 2^12, 127^2 is just under 2^14, and 8000 just under 2^13.
-        assert_eq!([radix(8, &[]), radix(8, &[63, 1]), radix(8, &[64])], [Some((50, 4)), Some((49, 4)), Some((48, 4))]);
+        // 8^4 is 2^12, 128 * 123 is just under 2^14, and 8000 just under 2^13.
+        assert_eq!(
+            [radix(8, &[]), radix(8, &[64, 59]), radix(8, &[64])],
+            [Some((50, 4)), Some((49, 4)), Some((48, 4))]
+        );
         assert_eq!([radix(8000, &[]), radix(200, &[1])], [Some((50, 1)), None]);
     }
 

@@ -12,7 +12,8 @@ use crate::progress::Tracker;
 
 const CYCLE: usize = 8;
 /// The Chebyshev nodes of [0, 1], in ten-thousandths, in an order that keeps the partial products small.
-const NODES: [u64; CYCLE] = [4025, 9157, 96, 7778, 2222, 9904, 843, 5975];
+/// The outer two are moved out a little, since rounding them inward costs the most.
+const NODES: [u64; CYCLE] = [4025, 9157, 70, 7778, 2222, 9930, 843, 5975];
 /// With more moves the gain is slight, and the engines' lazy reduction would overflow.
 const MOST_MOVES: u64 = 48;
 /// The bound looks at the spectrum in so many pieces.

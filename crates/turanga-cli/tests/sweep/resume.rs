@@ -50,12 +50,12 @@ fn kills_at_random_points_lose_nothing_that_was_saved() {
 
 #[test]
 fn a_long_count_keeps_its_finished_moduli() {
-    let (lab, count) = (Lab::new(""), "count --board 351 --steps 4500 --backend cpu --threads 1");
+    let (lab, count) = (Lab::new(""), "count --board 351 --steps 4500 --method stencil --backend cpu --threads 1");
     kill_after_progress(&lab, &format!("{count} --checkpoint out"), "out/residues", Duration::ZERO);
     let saved = lab.records("out/residues").len();
     let resumed = lab.succeeds(&format!("{count} --checkpoint out --verbose"));
     assert_has(&resumed.err, &format!("{saved} moduli were saved earlier"));
-    assert_eq!(resumed.out, lab.succeeds(count).out);
+    assert_eq!(resumed.out, lab.succeeds(&count.replace("stencil", "limbs")).out);
 }
 
 #[test]

@@ -57,6 +57,15 @@ impl Stencils {
         Ok(Self { moves: problem.moves.clone(), steps, parts })
     }
 
+    /// About the most memory that [`Stencils::new`] takes.
+    pub fn bytes(problem: &Problem, steps: u64) -> f64 {
+        if problem.ends != Ends::EachToItself {
+            return 0.0;
+        }
+        let kinds: f64 = Kinds::of_axes(problem, steps.max(1)).iter().map(|kinds| kinds.count() as f64).product();
+        kinds.min(MAX_STARTS as f64) * (2 * size_of::<(Point, i128)>() + size_of::<Summand>()) as f64
+    }
+
     /// The number of parts, which is at least 1.
     pub fn count(&self) -> usize {
         self.parts.len()
@@ -110,9 +119,7 @@ pub fn free_growth(problem: &Problem, steps: u64) -> Option<(u128, u64)> {
 /// One start for each set of squares that have the same returning walks, with the size of the set.
 fn kinds_of_start(problem: &Problem, steps: u64) -> Result<BTreeMap<Point, i128>> {
     let Problem { terrain, moves, .. } = problem;
-    let margin = |reach: i64| reach.saturating_mul((steps / 2).min(i64::MAX as u64) as i64);
-    let rows = Kinds::new(&terrain.rows, margin(reach(moves).row), terrain.has_holes());
-    let columns = Kinds::new(&terrain.columns, margin(reach(moves).column), terrain.has_holes());
+    let [rows, columns] = Kinds::of_axes(problem, steps);
     let starts = rows.count() as f64 * columns.count() as f64;
     if starts > MAX_STARTS as f64 {
         bail!(TooLarge, "{} starts would each need a run, and the limit is {MAX_STARTS}", quantity(starts));
@@ -138,6 +145,12 @@ struct Kinds {
 }
 
 impl Kinds {
+    fn of_axes(Problem { terrain, moves, .. }: &Problem, steps: u64) -> [Self; 2] {
+        let margin = |reach: i64| reach.saturating_mul((steps / 2).min(i64::MAX as u64) as i64);
+        [(&terrain.rows, reach(moves).row), (&terrain.columns, reach(moves).column)]
+            .map(|(extent, reach)| Self::new(extent, margin(reach), terrain.has_holes()))
+    }
+
     fn new(extent: &Extent, margin: i64, has_holes: bool) -> Self {
         let margin = match (has_holes, extent.wraps) {
             (true, _) => extent.len(),

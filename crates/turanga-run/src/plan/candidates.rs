@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use turanga_core::{ClassBudget, Classes, Facts, Result, bail, free_growth};
+use turanga_core::{ClassBudget, Classes, Facts, Problem, Result, Stencils, bail, free_growth};
 use turanga_recurrence::terms_needed;
 
-use super::limits::share_of_limits;
+use super::limits::check_memory;
 use super::planner::Planner;
 use super::{Cost, OutputSize, Plan, Question, Route, Stage};
 use crate::derive::expected_bits;
@@ -50,9 +50,14 @@ impl Planner<'_> {
 
     /// The walks that the stencil and the limbs both run.
     pub fn walks(&self) -> Result<Walks> {
-        let Question::Map(steps) = *self.question else { return Walks::by_step(self.problem, self.size.last_step) };
+        let Question::Map(steps) = *self.question else { return self.by_step(self.problem, self.size.last_step) };
         let walks = Walks::by_square(self.problem, steps)?;
         Map::extent(self.problem, walks.stencil()).map(|_| walks)
+    }
+
+    fn by_step(&self, problem: &Problem, last: u64) -> Result<Walks> {
+        check_memory(&self.machine.settings, "listing the starts", Stencils::bytes(problem, last))?;
+        Walks::by_step(problem, last)
     }
 
     pub fn stencil(&self, walks: &Walks) -> Result<Plan> {
@@ -134,6 +139,13 @@ impl Planner<'_> {
     pub fn recurrence(&mut self, to_beat: Option<f64>) -> Result<Plan> {
         let budget = ClassBudget::new(self.problem)?;
         let finding = Cost::default().with_classes(budget);
+        let is_no_shorter = terms_needed(budget.fewest as usize) as u64 >= self.size.last_step;
+        if self.known.classes.is_none() && to_beat.is_some_and(|seconds| is_no_shorter || finding.seconds() > seconds) {
+            bail!(TooLarge, "the recurrence cannot be the quickest");
+        }
+        if self.known.classes.is_none() {
+            check_memory(&self.machine.settings, "finding the classes", budget.bytes)?;
+        }
         let affordable = to_beat.map_or(DOUBTFUL_STAGE_SECONDS, |seconds| STAGE_SHARE * seconds);
         if self.known.classes.is_none() && finding.seconds() < affordable.min(SMALL_CLASSES_SECONDS) {
             self.known.classes = Some(Arc::new(Classes::new(self.problem)?));
@@ -149,7 +161,7 @@ impl Planner<'_> {
         }
         let plan = self.recurrence_of_order(budget.orbits as usize)?;
         let plan = Plan { cost: plan.cost.with_classes(budget), ..plan };
-        let is_cheap = finding.seconds() < affordable && share_of_limits(&self.machine.settings, finding) <= 1.0;
+        let is_cheap = finding.seconds() < affordable;
         let may_win = || {
             let hope = self.recurrence_of_order(budget.fewest as usize);
             to_beat.is_none_or(|seconds| hope.is_ok_and(|hope| self.score(&hope) < seconds))
@@ -160,7 +172,7 @@ impl Planner<'_> {
 
     fn recurrence_of_order(&self, order: usize) -> Result<Plan> {
         let Self { machine, problem, mut size, .. } = *self;
-        let terms = Walks::by_step(&Facts(problem).plain(), terms_needed(order) as u64 - 1)?;
+        let terms = self.by_step(&Facts(problem).plain(), terms_needed(order) as u64 - 1)?;
         let (cost, section_order) = if let Some(derived) = &self.known.derived {
             let recurrence = &derived.recurrence;
             let polynomial_part = recurrence.valid_from() as f64 * (size.last_step as f64).log2().max(1.0);
