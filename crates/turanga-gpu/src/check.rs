@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use turanga_core::{Batch, Board, Engine, ErrorKind, Monitor, Problem, Result, Square, Stencil, Stencils, Wrap};
+use turanga_core::{
+    Batch, Board, Engine, ErrorKind, Monitor, Problem, Residues, Result, Square, Stencil, Stencils, Wrap,
+};
 
 use crate::{Adapter, GpuEngine, Kernel, Note, Options, Stress};
 
@@ -13,6 +15,8 @@ const MODULI: [(&str, [u64; 5]); 3] = [
     ("31 bits", [(1 << 31) - 1, 1_000_000_007, 998_244_353, 65_537, 2]),
     ("63 bits", [(1 << 63) - 1, (1 << 61) - 1, (1 << 32) + 15, 1 << 32, 1 << 31]),
 ];
+
+const SHIFTS: [u32; 5] = [64, 0, 37, 5, 59];
 
 /// How one kernel fared with one arithmetic.
 #[derive(Clone, Debug)]
@@ -69,20 +73,63 @@ fn compare(engine: &GpuEngine, reference: &dyn Engine, batches: &[Batch], monito
     if batches.is_empty() {
         return Ok(Outcome::Unsupported);
     }
-    let found = match engine.run(batches, monitor) {
-        Err(error) if error.kind() == ErrorKind::Device => return Ok(Outcome::Failed(error.to_string())),
-        found => found?,
-    };
-    for ((batch, found), expected) in batches.iter().zip(found).zip(reference.run(batches, monitor)?) {
-        let Some(index) = (0..batch.moduli.len()).find(|&index| found[index] != expected[index]) else { continue };
-        let (fold, steps, modulus) = (batch.stencil.fold(), batch.stencil.steps(), batch.moduli[index]);
-        let board = format!("{} x {}", fold.rows.length, fold.columns.length);
-        return Ok(Outcome::Failed(format!("wrong values for {steps} steps on {board}, modulo {modulus}")));
+    let expected = reference.run(batches, monitor)?;
+    match first_difference(engine, batches, &expected, monitor) {
+        Err(error) if error.kind() == ErrorKind::Device => Ok(Outcome::Failed(error.to_string())),
+        difference => Ok(difference?.map_or(Outcome::Passed, Outcome::Failed)),
     }
-    Ok(Outcome::Passed)
 }
 
-/// Walls, mirrors, holes, joined edges and an interior, as sums and as fields, with shifts and without.
+fn first_difference(
+    engine: &GpuEngine,
+    batches: &[Batch],
+    expected: &[Residues],
+    monitor: Monitor<'_>,
+) -> Result<Option<String>> {
+    let differs = |Batch { stencil, moduli, .. }: &Batch, found: &Residues, expected: &Residues| {
+        let modulus = moduli[(0..moduli.len()).find(|&index| found[index] != expected[index])?];
+        let (rows, columns, steps) = (stencil.fold().rows.length, stencil.fold().columns.length, stencil.steps());
+        Some(format!("wrong values for {steps} steps on {rows} x {columns}, modulo {modulus}"))
+    };
+    let found = engine.run(batches, monitor)?;
+    let difference = (0..batches.len()).find_map(|index| differs(&batches[index], &found[index], &expected[index]));
+    // Only exact counts take the Newton basis, and they have the engine's own primes.
+    let batch @ Batch { moduli, .. } = &batches[0];
+    if difference.is_some() || *moduli != MODULI[0].1 {
+        return Ok(difference);
+    }
+    let moments = expected[0].iter().zip(*moduli).map(|(sums, &modulus)| in_newton_basis(sums.clone(), modulus));
+    let difference = differs(batch, &run_in_two_segments(engine, batch, monitor)?, &moments.collect());
+    Ok(difference.map(|difference| difference + ", in segments with shifts"))
+}
+
+/// The sums of a run with [`SHIFTS`] that stops, and goes on from the field that it gave back.
+fn run_in_two_segments(
+    engine: &GpuEngine,
+    &Batch { stencil, moduli, .. }: &Batch,
+    monitor: Monitor<'_>,
+) -> Result<Residues> {
+    let (stencil, middle) = (stencil.clone().with_shifts(&SHIFTS), (stencil.steps() / 2) & !1);
+    let mut sums = engine.run(&[Batch::new(&stencil.segment(0..middle), moduli)], monitor)?.remove(0);
+    let state = Vec::from_iter(sums.iter_mut().map(|output| output.split_off(middle as usize + 1)));
+    let rest = Batch { stencil: &stencil.segment(middle..stencil.steps()), moduli, state: &state };
+    for (sums, later) in sums.iter_mut().zip(engine.run(&[rest], monitor)?.remove(0)) {
+        sums.extend(&later[1..]);
+    }
+    Ok(sums)
+}
+
+/// With x^t for the sum at step t, each shift a multiplies all later terms by 1 - a / x^2.
+fn in_newton_basis(mut sums: Vec<u64>, modulus: u64) -> Vec<u64> {
+    for (done, shift) in (2..sums.len()).step_by(2).zip(SHIFTS.into_iter().cycle()) {
+        for step in (done..sums.len()).rev() {
+            sums[step] = (sums[step] + u64::from(shift) * (modulus - sums[step - 2])) % modulus;
+        }
+    }
+    sums
+}
+
+/// Walls, mirrors, holes, joined edges and an interior, as sums and as fields.
 /// A knight on them all needs few pipelines.
 fn stencils() -> Result<Vec<Stencil>> {
     let cell = |row: u32, column: u32| if (7 * row + 3 * column) % 23 == 1 { '#' } else { '.' };
@@ -92,7 +139,5 @@ fn stencils() -> Result<Vec<Stencil>> {
     let holed = Problem::builder(Board::mask(drawing)?).start(Square::At(2, 3)).build()?;
     let torus = Problem::builder(Board::square(18)?).wrap(Wrap::Torus).build()?;
     let counts = |problem, steps| -> Result<_> { Ok(Stencils::new(problem, steps)?.part(0)?.stencil) };
-    let newton = counts(&small, 151)?.with_shifts(&[64, 0, 37, 5, 59]).segment(0..102);
-    let others = [counts(&small, 150), counts(&large, 130), counts(&holed, 60), Stencil::for_map(&torus, 43)];
-    others.into_iter().chain([Ok(newton)]).collect()
+    [counts(&small, 150), counts(&large, 130), counts(&holed, 60), Stencil::for_map(&torus, 43)].into_iter().collect()
 }
