@@ -11,7 +11,7 @@ const SIDE: u64 = 701;
 const STEPS: u64 = 700;
 
 /// Holes at random, with the square's symmetry, so that the folded board is the size of the knight's.
-fn with_holes(one_in: u64) -> Result<Board> {
+pub fn with_holes(one_in: u64) -> Result<Board> {
     let is_hole = |row: u64, column: u64| {
         let (a, b) = (row.abs_diff(SIDE / 2), column.abs_diff(SIDE / 2));
         a + b > 4 && fastrand::Rng::with_seed(a.max(b) * SIDE + a.min(b)).u64(..one_in) == 0

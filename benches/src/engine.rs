@@ -6,8 +6,6 @@ use turanga_core::{Batch, Engine, Residues, Stencil, Stencils};
 use turanga_cpu::CpuEngine;
 use turanga_run::primes_for;
 
-use crate::harness::seconds_of;
-
 pub struct Job {
     pub stencil: Stencil,
     pub moduli: Vec<u64>,
@@ -37,9 +35,5 @@ impl Job {
     pub fn run(&self, engine: &CpuEngine) -> Residues {
         let batch = Batch::new(&self.stencil, &self.moduli);
         engine.run(&[batch], &|_| Ok(())).expect("the job fits in memory").remove(0)
-    }
-
-    pub fn seconds(&self) -> f64 {
-        seconds_of(|| self.run(&CpuEngine::default()))
     }
 }

@@ -61,7 +61,7 @@ pub fn planner(bench: &Bench) -> Result<()> {
                 };
                 let auto = time(Method::Auto)?;
                 let mut best = f64::INFINITY;
-                for method in [Method::Stencil, Method::Recurrence] {
+                for method in [Method::Stencil, Method::Limbs, Method::Recurrence] {
                     let estimate = Counter::new().method(method).estimate(&problem, &Question::Table(steps.clone()));
                     if estimate.is_ok_and(|estimate| estimate.seconds() < HOPELESS * auto.seconds) {
                         let forced = time(method)?;

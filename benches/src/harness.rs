@@ -24,6 +24,8 @@ pub struct Bench {
 pub struct Run {
     pub seconds: f64,
     pub megabytes: f64,
+    /// Its standard error.
+    pub notes: String,
     stdout: NamedTempFile,
 }
 
@@ -125,7 +127,7 @@ pub fn run(command: &mut Command) -> Result<Run> {
     ensure!(answered, "{command:?} ended with {}: {notes}", ended.status);
     let (seconds, bytes) =
         notes.lines().last().and_then(|line| line.split_once(' ')).context("the timer said nothing")?;
-    Ok(Run { seconds: seconds.parse()?, megabytes: bytes.parse::<f64>()? / 1e6, stdout })
+    Ok(Run { seconds: seconds.parse()?, megabytes: bytes.parse::<f64>()? / 1e6, notes: notes.to_string(), stdout })
 }
 
 /// Runs a program, adds its seconds and peak bytes to its standard error, and returns its status.
@@ -151,10 +153,6 @@ pub fn typical(mut measure: impl FnMut() -> f64) -> f64 {
     let mut values = [0; 7].map(|_| measure());
     values.sort_by(f64::total_cmp);
     values[3]
-}
-
-pub fn seconds_of<T>(mut work: impl FnMut() -> T) -> f64 {
-    typical(|| seconds_once(&mut work))
 }
 
 /// Begins a table whose columns are separated by ` | `.

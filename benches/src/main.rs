@@ -4,8 +4,10 @@ mod baseline;
 mod boards;
 mod counts;
 mod engine;
+mod estimates;
 mod far;
 mod harness;
+mod release;
 mod roofline;
 mod sweeps;
 mod tours;
@@ -29,6 +31,10 @@ struct Arguments {
     #[arg(long, value_name = "PATH")]
     yardstick: Option<PathBuf>,
 
+    /// A binary of the first release [default: built from the history]
+    #[arg(long, value_name = "PATH")]
+    first_release: Option<PathBuf>,
+
     /// Runs of each quick command, of which the median is taken
     #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
@@ -49,7 +55,7 @@ struct Arguments {
 enum Section {
     /// Knight tables against the yardstick, and modulo one number
     Counts,
-    /// Large boards, threads, and the split between stencil, CRT and printing
+    /// Large boards, threads, and how many cores a job could use
     Scaling,
     /// The machine's peak rates, and the share that the stencil reaches
     Roofline,
@@ -59,6 +65,10 @@ enum Section {
     Far,
     /// The planner's choice against the best method
     Planner,
+    /// The planner's estimates against what is measured
+    Estimates,
+    /// Jobs of every sort against the first release
+    Release,
     /// Sweeps: throughput, saving, resuming and shards
     Sweeps,
     /// Finding and counting tours
@@ -72,7 +82,7 @@ enum Section {
 }
 
 fn main() -> Result<()> {
-    let Arguments { mut sections, yardstick, repeats, turanga, baseline, time } = Arguments::parse();
+    let Arguments { mut sections, yardstick, first_release, repeats, turanga, baseline, time } = Arguments::parse();
     if let Some((program, arguments)) = time.split_first() {
         std::process::exit(harness::time(program, arguments)?);
     }
@@ -93,6 +103,8 @@ fn main() -> Result<()> {
             Section::Boards => boards::run(&bench)?,
             Section::Far => far::terms(&bench)?,
             Section::Planner => far::planner(&bench)?,
+            Section::Estimates => estimates::run(&bench)?,
+            Section::Release => release::compare(&bench, first_release.clone())?,
             Section::Sweeps => sweeps::run(&bench)?,
             Section::Tours => tours::run(&bench)?,
             Section::Verses => verses::run(&bench)?,

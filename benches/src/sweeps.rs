@@ -6,6 +6,11 @@ use anyhow::{Result, ensure};
 
 use crate::harness::{self, Bench, Run, heading, verdict};
 
+pub const ODD: &str = "boards = '5..301:2'\nsteps = '0..500'";
+pub const TINY: &str = "boards = '1..100x1..100'\npieces = ['knight', 'king', 'wazir', 'ferz', 'camel']\nstarts = ['centre', 'corner']\nsteps = '0..10'";
+pub const UNEVEN: &str =
+    "boards = ['5..301:4', '4x8..200:8', '601', '1401']\npieces = ['knight', 'camel', 'king']\nsteps = '0..1400'";
+
 pub fn run(bench: &Bench) -> Result<()> {
     let sweep = |spec: &str, more: &str| -> Result<Run> {
         let folder = bench.scratch.path().join("results");
@@ -21,8 +26,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     };
 
     let mut as_a_table = || bench.once("table --board 5..301:2 --steps 0..500 --format csv");
-    let [odd, unsaved] =
-        bench.in_turns([&mut || sweep("boards = '5..301:2'\nsteps = '0..500'", ""), &mut as_a_table])?;
+    let [odd, unsaved] = bench.in_turns([&mut || sweep(ODD, ""), &mut as_a_table])?;
     let (mut loop_seconds, mut expected) = (0.0, String::new());
     for side in (5..=301).step_by(2) {
         let run = harness::run(&mut bench.reference(side, 500)?.0)?;
@@ -39,8 +43,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let saving = 100.0 * (odd.seconds / unsaved.seconds - 1.0);
     row("The same as one unsaved table", &unsaved, format!("saving costs {saving:.0}%"), verdict("10%", saving < 10.0));
 
-    let tiny = "boards = '1..100x1..100'\npieces = ['knight', 'king', 'wazir', 'ferz', 'camel']\nstarts = ['centre', 'corner']\nsteps = '0..10'";
-    let first = sweep(tiny, "")?;
+    let first = sweep(TINY, "")?;
     row(
         "100,000 tiny jobs",
         &first,
@@ -51,9 +54,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     row("Resuming them when done", &again, String::new(), verdict("10 s", again.seconds < 10.0));
     row("Exporting them", &bench.once("sweep export results --format csv")?, String::new(), String::new());
 
-    let uneven =
-        "boards = ['5..301:4', '4x8..200:8', '601', '1401']\npieces = ['knight', 'camel', 'king']\nsteps = '0..1400'";
-    let mut shards = [1, 2, 3, 4, 5, 6, 7, 8].map(|shard| move || sweep(uneven, &format!(" --shard {shard}/8")));
+    let mut shards = [1, 2, 3, 4, 5, 6, 7, 8].map(|shard| move || sweep(UNEVEN, &format!(" --shard {shard}/8")));
     let mut shards = bench.in_turns(shards.each_mut().map(|shard| shard as _))?;
     shards.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     let spread = 100.0 * (shards[7].seconds / shards[0].seconds - 1.0);

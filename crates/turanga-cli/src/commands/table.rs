@@ -51,7 +51,7 @@ pub struct Arguments {
     #[arg(long, default_value = "auto", value_parser = method_parser())]
     method: Method,
 
-    /// Save finished moduli in this folder, and go on from those that are there
+    /// Save the work in this folder as it goes, and go on from what is there
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
 
