@@ -1,7 +1,7 @@
 //! The ways in which a step adds in 64-bit lanes. `residues` and `limbs` say which is safe at each step.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x16, u64x8};
+use fearless_simd::{u16x16, u32x16, u64x4, u64x8};
 
 use crate::LANES;
 
@@ -19,7 +19,7 @@ pub enum Rule<'a> {
     /// [`Eager`].
     Eager { shift: u32, moduli: [u64; LANES] },
     /// The same as `Plain`, and then [`Carried`].
-    Carried { shift: u32, bits: u32, masks: [u64; LANES], carries: Carries<'a> },
+    Carried { shift: u32, bits: u32, ends: [bool; 2], carries: Carries<'a> },
 }
 
 /// How one step sums its terms.
@@ -63,8 +63,11 @@ impl<S: Simd, A> Shifted<S, A> {
 impl<S: Simd, A: Arithmetic<S>> Arithmetic<S> for Shifted<S, A> {
     #[inline(always)]
     fn finish(&mut self, sum: u64x8<S>, old: &[u64; LANES], cell: usize) -> u64x8<S> {
-        // Two 32-bit multiplications, since only AVX-512 has one of 64 bits. The masks show the compiler the first.
         let (value, [low, high]) = (u64x8::load_array_ref(sum.simd, old), self.halves);
+        if S::u64s::LEN == LANES {
+            return self.then.finish(sum + self.offsets - value * low, old, cell);
+        }
+        // Two 32-bit multiplications, since only AVX-512 has one of 64 bits. The masks show the compiler the first.
         let high: u64x8<S> = (value.bitcast::<u32x16<S>>() * high.bitcast::<u32x16<S>>()).bitcast();
         self.then.finish(sum + self.offsets - (value & LOW_HALF) * (low & LOW_HALF) - high, old, cell)
     }
@@ -110,36 +113,54 @@ impl<S: Simd> Arithmetic<S> for Eager<S> {
     }
 }
 
-/// Signed limbs of `bits` bits, from 48 up, lowest first. Each keeps its low bits and passes the rest to the next lane.
+/// Where a group's limbs lie, from the lowest. With the even ones in one half and the odd in the other, half the carries
+/// stay in their place in the register, and the one that leaves the group comes out of the first lane.
+pub const LANE_OF_LIMB: [usize; LANES] = [7, 3, 6, 2, 5, 1, 4, 0];
+
+/// Signed limbs of `bits` bits, from 48 up. Each keeps its low bits and passes the rest to the next.
 ///
 /// A carry travels with 2^(63 - `bits`) added, so that it is never negative: it then fits 16 bits, and takes a logical
 /// shift, which every instruction set has.
 pub struct Carried<'a, S: Simd> {
-    pub bits: u32,
-    /// The low bits, or all the bits for the top limb of a number, which keeps its sign.
-    pub masks: u64x8<S>,
-    pub carries: Carries<'a>,
+    bits: u32,
+    masks: u64x8<S>,
+    /// The bits of each lane's incoming carry that count.
+    incoming: u64x8<S>,
+    /// What each lane's incoming carry has had added.
+    biases: u64x8<S>,
+    carries: Carries<'a>,
 }
 
-/// The carries into a group's first lane and out of its last. Those of cell i are at i times the stride.
+/// One step's carries between groups. Cell i finds the one from below at i times the stride, and leaves its own there.
 pub struct Carries<'a> {
-    pub from_below: (&'a [u16], usize),
-    pub to_above: (&'a mut [u16], usize),
+    pub words: &'a mut [u16],
+    pub stride: usize,
 }
 
-/// What stands for a carry of zero.
-pub const fn no_carry(bits: u32) -> u16 {
-    1 << (63 - bits)
+impl<'a, S: Simd> Carried<'a, S> {
+    /// The lowest group takes no carry in. The top limb of the top group keeps all its bits, and so its sign.
+    #[inline(always)]
+    pub fn new(simd: S, bits: u32, [is_lowest, is_top]: [bool; 2], carries: Carries<'a>) -> Self {
+        let masks =
+            u64x8::from_fn(
+                simd,
+                |lane| if is_top && lane == LANE_OF_LIMB[LANES - 1] { u64::MAX } else { (1 << bits) - 1 },
+            );
+        let incoming =
+            u64x8::from_fn(simd, |lane| if is_lowest && lane == LANE_OF_LIMB[0] { 0 } else { u16::MAX.into() });
+        Self { bits, masks, incoming, biases: incoming & (1 << (63 - bits)), carries }
+    }
 }
 
 impl<S: Simd> Arithmetic<S> for Carried<'_, S> {
     #[inline(always)]
     fn finish(&mut self, sum: u64x8<S>, _: &[u64; LANES], cell: usize) -> u64x8<S> {
-        let Carries { from_below: (below, below_stride), to_above: (above, above_stride) } = &mut self.carries;
-        let carries = (sum ^ (1 << 63)) >> self.bits;
-        above[cell * *above_stride] = carries[LANES - 1] as u16;
-        let raised = u64x8::splat(sum.simd, below[cell * *below_stride].into()).slide::<{ LANES - 1 }>(carries);
-        (sum & self.masks) + raised - u64::from(no_carry(self.bits))
+        let word = &mut self.carries.words[cell * self.carries.stride];
+        let (odd, even) = ((sum ^ (1 << 63)) >> u64x8::splat(sum.simd, self.bits.into())).split();
+        let from_below: u64x4<S> = u16x16::splat(sum.simd, *word).bitcast();
+        *word = odd.bitcast::<u16x16<S>>()[0];
+        let raised = even.combine(odd.slide::<1>(from_below)) & self.incoming;
+        (sum & self.masks) + raised - self.biases
     }
 }
 
@@ -176,16 +197,15 @@ mod tests {
             }
 
             for bits in [48, 49, 56] {
-                let (low, mut above) = ((1 << bits) - 1, [0]);
-                let carries = Carries { from_below: (&[no_carry(bits) - 3], 0), to_above: (&mut above, 0) };
-                let carried =
-                    Carried { bits, masks: u64x8::splat(simd, low), carries }.finish(edges.simd_into(simd), &zeros, 9);
-                let from_below = |lane: usize| lane.checked_sub(1).map_or(-3, |below| EDGES[below] >> bits);
-                assert_eq!(
-                    carried.map(u64::cast_signed),
-                    std::array::from_fn(|lane| (EDGES[lane] & low as i64) + from_below(lane))
-                );
-                assert_eq!(i64::from(above[0]) - i64::from(no_carry(bits)), from_below(LANES));
+                let (low, mut above) = ((1 << bits) - 1, [(1 << (63 - bits)) - 3]);
+                let mut arithmetic = Carried::new(simd, bits, [false; 2], Carries { words: &mut above, stride: 0 });
+                let carried = arithmetic.finish(edges.simd_into(simd), &zeros, 9);
+                let from_below =
+                    |limb: usize| limb.checked_sub(1).map_or(-3, |below| EDGES[LANE_OF_LIMB[below]] >> bits);
+                for (limb, lane) in LANE_OF_LIMB.into_iter().enumerate() {
+                    assert_eq!(carried[lane].cast_signed(), (EDGES[lane] & low) + from_below(limb));
+                }
+                assert_eq!(i64::from(above[0]) - (1 << (63 - bits)), from_below(LANES));
             }
         }
         for instructions in Instructions::available() {

@@ -10,7 +10,7 @@ use crate::bands::threads_for_each;
 use crate::cost::Costs;
 use crate::layout::Layout;
 use crate::limbs::{self, Growth};
-use crate::planes::Planes;
+use crate::planes::Plane;
 use crate::program::Program;
 use crate::{Instructions, LANES, Tiling, residues};
 
@@ -108,7 +108,7 @@ impl CpuEngine {
             };
             let rounds = (groups / at_once) as f64 * round(at_once) + round(groups % at_once);
             let seconds = rounds * costs.group_seconds(steps as f64, updates) + costs.set_up_seconds(1.0);
-            let (boundary, least) = (costs.boundary_bytes(), Planes::bytes(&layout, 1));
+            let (boundary, least) = (costs.boundary_bytes(), 2.0 * Plane::bytes(&layout, 1));
             let price =
                 Price { seconds, bytes: costs.bytes * at_once as f64 + boundary, least_bytes: least + boundary };
             Arrangement { width, in_memory, price }
@@ -127,7 +127,7 @@ impl CpuEngine {
     fn program<'a>(&self, stencil: &'a Stencil, width: usize, fits: bool) -> Result<Program<'a>> {
         let layout = Layout::new(stencil);
         if !fits || layout.cells() > u32::MAX.into() {
-            let (need, limit) = (Planes::bytes(&layout, 1), self.memory().min(16.0 * f64::from(u32::MAX)));
+            let (need, limit) = (2.0 * Plane::bytes(&layout, 1), self.memory().min(16.0 * f64::from(u32::MAX)));
             bail!(
                 TooLarge,
                 "the board takes {} for each modulus, and the limit is {}",
@@ -168,7 +168,7 @@ impl Engine for CpuEngine {
         // A thread that waits for its bands may take up another batch meanwhile, so a few more than the threads run.
         let each = self.memory() / (4 * rayon::current_num_threads()) as f64;
         let run = |batch| self.run_batch(batch, monitor);
-        if batches.iter().all(|batch| Planes::bytes(&Layout::new(batch.stencil), LANES) <= each) {
+        if batches.iter().all(|batch| 2.0 * Plane::bytes(&Layout::new(batch.stencil), LANES) <= each) {
             batches.par_iter().map(run).collect()
         } else {
             batches.iter().map(run).collect()
@@ -184,22 +184,23 @@ impl LimbEngine for CpuEngine {
     fn price(&self, stencil: &Stencil, bits: Bits<'_>) -> Price {
         let (layout, steps) = (Layout::new(stencil), stencil.steps());
         let costs = Costs::new(stencil, &layout, LANES, self.0.instructions);
-        let Ok(growth) = Growth::new(stencil, Tiling::choose(stencil, LANES).made_safe(stencil), bits) else {
+        let Ok(growth) = Growth::new(stencil, costs.tiling, bits) else {
             return Price { seconds: f64::INFINITY, ..Price::default() };
         };
         let part_seconds = |part: u64| {
             let (first, end) = (1 + part * steps / PRICED_PARTS, 1 + (part + 1) * steps / PRICED_PARTS);
             let (middle, length) = (first.midpoint(end - 1), (end - first) as f64);
             let (groups, updates) = (growth.groups(middle), stencil.updates_during(middle..middle + 1) * length);
-            // Carrying takes a tenth more, and each round ends with a wait for the slowest thread.
+            // Carrying takes a quarter more, and each round ends with a wait for the slowest thread.
             let waiting = 10e-6 * length / growth.block_steps as f64;
-            1.1 * groups as f64 * costs.group_seconds(length, updates) / costs.busy_threads(groups, middle) + waiting
+            1.25 * groups as f64 * costs.group_seconds(length, updates) / costs.busy_threads(groups, middle) + waiting
         };
         let groups = growth.groups(steps) as f64;
-        let carries = (layout.cells() as usize * 2 * growth.carries_per_cell() * size_of::<u16>()) as f64;
-        let bytes = groups * (costs.bytes + carries + (steps as usize * size_of::<[u64; LANES]>()) as f64)
+        let carries = (layout.cells() as usize * growth.carries_per_cell() * size_of::<u16>()) as f64;
+        let bytes = (groups + groups.min(2.0 * rayon::current_num_threads() as f64)) * costs.bytes / 2.0
+            + groups * (carries + (steps as usize * size_of::<[u64; LANES]>()) as f64)
             + costs.boundary_bytes();
-        let seconds = (0..PRICED_PARTS).map(part_seconds).sum::<f64>() + costs.set_up_seconds(groups);
+        let seconds = (0..PRICED_PARTS).map(part_seconds).sum::<f64>() + costs.set_up_seconds(groups / 2.0);
         Price { seconds, bytes, least_bytes: bytes }
     }
 

@@ -39,11 +39,20 @@ impl Instructions {
         sets.into_iter().flatten().map(Self).collect()
     }
 
+    /// The second cache that most cores with these instructions have.
+    pub(crate) fn second_cache_bytes(self) -> i64 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512(_) => 1 << 20,
+            _ => 512 << 10,
+        }
+    }
+
     /// About how long a kernel takes, beside AVX2.
     pub(crate) fn slowness(self) -> f64 {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512(_) => 0.75,
+            Set::Avx512(_) => 0.9,
             Set::Portable(_) => 1.8,
             #[allow(unreachable_patterns, reason = "other architectures have only the portable set")]
             _ => 1.0,

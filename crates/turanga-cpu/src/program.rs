@@ -12,7 +12,7 @@ use crate::boundary::Boundary;
 use crate::instructions::with_simd;
 use crate::kernels::{self, Kernel, Work};
 use crate::layout::{Layout, Tile};
-use crate::planes::Planes;
+use crate::planes::Plane;
 use crate::tiling::{Listed, overlap};
 use crate::totals::{Sum, Total};
 use crate::{Instructions, LANES, Options, Tiling};
@@ -29,8 +29,8 @@ pub trait Numbers: Sync {
         0
     }
 
-    /// The arithmetic of a step, on the cells from `first_cell` on, whose words for carries are `carries`.
-    fn rule<'a>(&'a self, step: u64, shift: u32, first_cell: usize, carries: &'a mut [u16]) -> Rule<'a>;
+    /// The arithmetic of a step, on cells whose words for carries are `carries`.
+    fn rule<'a>(&'a self, step: u64, shift: u32, carries: &'a mut [u16]) -> Rule<'a>;
 }
 
 /// What all the groups of one stencil share.
@@ -58,7 +58,10 @@ impl<'a> Program<'a> {
         let layout = Layout::new(stencil);
         Self {
             stencil,
-            tiling: options.tiling.unwrap_or_else(|| Tiling::choose(stencil, width)).made_safe(stencil),
+            tiling: options
+                .tiling
+                .unwrap_or_else(|| Tiling::choose(stencil, width, options.instructions))
+                .made_safe(stencil),
             width,
             bands: options.bands,
             instructions: options.instructions,
@@ -68,12 +71,12 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// Clears a group, and has `fill` write the cell of each square that begins with a value, given its place among
+    /// Clears the plane of even steps, and has `fill` write the cell of each square that begins with a value, given its place among
     /// them. Returns the read-out of step 0.
-    pub fn begin<N: Numbers>(&self, planes: &mut Planes, mut fill: impl FnMut(usize, &mut [u64])) -> Total {
+    pub fn begin<N: Numbers>(&self, plane: &mut Plane, mut fill: impl FnMut(usize, &mut [u64])) -> Total {
         let (Self { stencil, layout, width, .. }, region) = (self, self.stencil.region());
-        planes.clear(stencil, layout, *width);
-        let ([plane, _], mut total) = (planes.split().0, Total::default());
+        plane.clear(stencil, layout, *width, 0);
+        let (plane, mut total) = (plane.words(), Total::default());
         let mut fill =
             |(place, square): (usize, Point)| fill(place, &mut plane[layout.cell(square) * width..][..*width]);
         let rows = if let Initial::Square(at) = stencil.initial() {
@@ -96,10 +99,9 @@ impl<'a> Program<'a> {
         total
     }
 
-    /// The cells of [`Stencil::field_squares`], once the group has taken every step.
-    pub fn field<'b>(&'b self, planes: &'b mut Planes) -> impl Iterator<Item = &'b [u64]> {
-        let [even, odd] = planes.split().0;
-        let plane = if self.stencil.steps().is_multiple_of(2) { &*even } else { &*odd };
+    /// The cells of [`Stencil::field_squares`], in the plane of the last step.
+    pub fn field<'b>(&'b self, plane: &'b mut Plane) -> impl Iterator<Item = &'b [u64]> {
+        let plane = &*plane.words();
         self.stencil.field_squares().map(move |square| &plane[self.layout.cell(square) * self.width..][..self.width])
     }
 
@@ -124,12 +126,13 @@ impl<'a> Program<'a> {
     pub fn advance<N: Numbers>(
         &self,
         numbers: &N,
-        (planes, carries): (&mut Planes, &mut [u16]),
+        ([even, odd], carries): ([&mut Plane; 2], &mut [u16]),
         steps: Range<u64>,
         threads: usize,
         monitor: Monitor<'_>,
     ) -> Result<Vec<Total>> {
-        let (bands, ([even, odd], listed)) = (self.bands(&steps, threads), planes.split());
+        let (bands, [even, odd], listed) =
+            (self.bands(&steps, threads), [even.words(), odd.words()], &mut Listed::default());
         let mut totals = vec![Total::default(); (steps.end - steps.start) as usize];
         let (phases, mut cells) = ((!bands.is_whole()).then(|| bands.phases(&self.layout)), 0);
         for (first, totals) in steps.step_by(bands.depth as usize).zip(totals.chunks_mut(bands.depth as usize)) {
@@ -184,7 +187,7 @@ impl<'a> Program<'a> {
         let steps = first..first + totals.len() as u64;
         self.tiling.for_each((self.stencil, &self.layout), steps, trapezoid, listed, |tile| {
             let (now, next) = if tile.step % 2 == 0 { (&*odd, &mut *even) } else { (&*even, &mut *odd) };
-            let rule = numbers.rule(tile.step, self.stencil.shift(tile.step), first_cell, carries);
+            let rule = numbers.rule(tile.step, self.stencil.shift(tile.step), carries);
             let work = Work { now, next, step: tile.step, runs: self.layout.runs(&tile, first_cell) };
             unreported += self.kernel.run(self.instructions, rule, work);
             self.update_boundary::<N>(

@@ -8,14 +8,14 @@ use turanga_core::{Batch, Initial, Monitor, Output, Residues, Result, Stencil};
 use crate::LANES;
 use crate::arithmetic::{Rule, SPLIT_BIT};
 use crate::bands::threads_for_each;
-use crate::planes::Planes;
+use crate::planes::Plane;
 use crate::program::{Numbers, Program};
 use crate::totals::Total;
 
 /// A reduced value is below this: 2^51 from its low bits, and a 13-bit high part times a 32-bit factor.
 const REDUCED_BOUND: u64 = (1 << SPLIT_BIT) + (1 << (64 - SPLIT_BIT + 32));
 /// A group keeps its bands, and its read-out unreduced, for about this many steps.
-const BLOCK_STEPS: u64 = 48;
+const BLOCK_STEPS: u64 = 96;
 
 /// How a group of moduli is kept from overflowing.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ fn steps_between_reductions(moves: usize) -> u64 {
 impl Numbers for Reduction {
     const IS_SIGNED: bool = false;
 
-    fn rule<'a>(&'a self, step: u64, shift: u32, _: usize, _: &'a mut [u16]) -> Rule<'a> {
+    fn rule<'a>(&'a self, step: u64, shift: u32, _: &'a mut [u16]) -> Rule<'a> {
         match *self {
             Self::Lazy { period, .. } if !step.is_multiple_of(period) => Rule::Plain { shift },
             Self::Lazy { factors, multiples, .. } => {
@@ -80,7 +80,7 @@ pub fn run(program: &Program<'_>, batch: &Batch<'_>, in_memory: usize, monitor: 
             let Some(moduli) = batch.moduli.chunks(width).nth(index) else { return Ok(done) };
             let planes = match &mut planes {
                 Some(planes) => planes,
-                empty => empty.insert(Planes::new(&program.layout, width)?),
+                empty => empty.insert([Plane::new(&program.layout, width, 0)?, Plane::new(&program.layout, width, 1)?]),
             };
             let state = batch.state.chunks(width).nth(index).unwrap_or_default();
             done.push((index, run_group(program, planes, (moduli, state), &threads, monitor)?));
@@ -105,7 +105,7 @@ pub fn block_steps(program: &Program<'_>) -> u64 {
 
 fn run_group(
     program: &Program<'_>,
-    planes: &mut Planes,
+    [even, odd]: &mut [Plane; 2],
     (moduli, state): (&[u64], &[Vec<u64>]),
     threads: &impl Fn() -> usize,
     monitor: Monitor<'_>,
@@ -126,13 +126,14 @@ fn run_group(
             *word = if stencil.initial() == Initial::Given { state[lane][place] } else { 1 % moduli[lane] };
         }
     };
-    read_out(&[program.begin::<Reduction>(planes, fill)]);
+    odd.clear(stencil, &program.layout, program.width, 1);
+    read_out(&[program.begin::<Reduction>(even, fill)]);
     let monitor = |cells: f64| monitor(cells * moduli.len() as f64);
     for steps in blocks(stencil, block_steps(program)) {
-        read_out(&program.advance(&reduction, (planes, &mut []), steps, threads(), &monitor)?);
+        read_out(&program.advance(&reduction, ([even, odd], &mut []), steps, threads(), &monitor)?);
     }
     if stencil.output() != Output::Sums {
-        for cell in program.field(planes) {
+        for cell in program.field(if stencil.steps().is_multiple_of(2) { even } else { odd }) {
             output.iter_mut().zip(cell).zip(moduli).for_each(|((output, word), modulus)| output.push(word % modulus));
         }
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use turanga_core::{Point, Stencil, Zone};
 
+use crate::Instructions;
 use crate::bands::Trapezoid;
 use crate::layout::{Layout, Span, Tile};
 
@@ -27,13 +28,14 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// For cells of `width` words. Both planes of a tile take about 400 kB, which fits the second cache of most cores.
-    /// Tiles that fit the first cache are slower: their rows are too short to repay the work of starting one.
-    pub(crate) fn choose(stencil: &Stencil, width: usize) -> Self {
+    /// For cells of `width` words. Both planes of a tile take under half the second cache. Tiles that fit the first
+    /// are slower: their rows are too short to repay the work of starting one.
+    pub(crate) fn choose(stencil: &Stencil, width: usize, instructions: Instructions) -> Self {
         let (reach, region, stride) = (stencil.reach(), stencil.region(), stencil.colouring().column_stride());
-        let (rows, columns) = (48, 64 * (crate::LANES / width) as i64 * stride);
-        // A tile should move no farther than its own height, or a row of them spills the cache.
-        let steps = (rows / reach.row.max(reach.column).max(1)).max(1);
+        let (rows, columns) =
+            (instructions.second_cache_bytes() / (21 << 10), 64 * (crate::LANES / width) as i64 * stride);
+        // The rows that a tile moves through should stay in the third cache until the next row of tiles needs them.
+        let steps = (96 / reach.row.max(reach.column).max(2)).max(1);
         let [all_rows, all_columns] = [region.rows(), region.all_columns()].map(|range| range.end - range.start);
         if region.area(8) <= 1.5 * (rows * columns) as f64 {
             return Self {

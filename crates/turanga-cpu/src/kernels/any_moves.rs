@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use turanga_core::Stencil;
 
-use super::{Sums, Work};
+use super::{Sums, Work, store_part};
 use crate::LANES;
 use crate::arithmetic::Arithmetic;
 use crate::layout::Layout;
@@ -24,6 +24,8 @@ impl<const WIDTH: usize> AnyMoves<WIDTH> {
 }
 
 impl<const WIDTH: usize> Sums for AnyMoves<WIDTH> {
+    const WIDTH: usize = WIDTH;
+
     #[inline(always)]
     fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
         let Work { now, next, step, runs } = work;
@@ -69,14 +71,12 @@ impl<S: Simd, A: Arithmetic<S>> Blocks<'_, S, A> {
         at
     }
 
-    /// Fills fewer words than a vector has, and leaves the rest of it as it was.
+    /// Fills fewer words than a vector has.
     #[inline(always)]
     fn fill_part(&mut self, at: usize, words: usize) {
         let [sum] = self.sums::<1>(at);
         let vector = &mut self.next[at..][..LANES].as_chunks_mut::<LANES>().0[0];
-        let lanes: u64x8<S> = [0, 1, 2, 3, 4, 5, 6, 7].simd_into(self.simd);
-        let new = self.arithmetic.finish(sum, vector, at / LANES);
-        *vector = *lanes.simd_lt(words as u64).select(new, u64x8::load_array_ref(self.simd, vector));
+        store_part(self.arithmetic.finish(sum, vector, at / LANES), vector, words);
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use turanga_core::{Point, Stencil};
 
-use super::{Sums, Work};
+use super::{Sums, Work, store_part};
 use crate::LANES;
 use crate::arithmetic::Arithmetic;
 use crate::layout::Layout;
@@ -33,6 +33,8 @@ impl<const WIDE: usize, const NARROW: usize> Leaper<WIDE, NARROW> {
 }
 
 impl<const WIDE: usize, const NARROW: usize> Sums for Leaper<WIDE, NARROW> {
+    const SHARES_SUMS: bool = true;
+
     #[inline(always)]
     fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
         let Work { now, next, step, runs } = work;
@@ -92,6 +94,65 @@ impl<'a, S: Simd, const GAP: usize> RowSums<'a, S, GAP> {
             self.waiting[place - 1] = self.waiting[place];
         }
         self.waiting[GAP - 1] = right;
+        arithmetic.add(left, right)
+    }
+}
+
+/// The same sums on cells of one word. The earlier P and Q are then in other lanes of this vector or the one before.
+pub struct Across<const WIDE: usize, const NARROW: usize>(Leaper<WIDE, NARROW>);
+
+impl<const WIDE: usize, const NARROW: usize> Across<WIDE, NARROW> {
+    pub fn new(stencil: &Stencil, layout: &Layout) -> Option<Self> {
+        Leaper::new(stencil, layout).map(Self)
+    }
+}
+
+impl<const WIDE: usize, const NARROW: usize> Sums for Across<WIDE, NARROW> {
+    const WIDTH: usize = 1;
+
+    #[inline(always)]
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
+        let Work { now, next, step, runs } = work;
+        let (offsets, mut cells) = (self.0.offsets[step as usize % 2], 0);
+        for run in runs {
+            cells += run.len();
+            let vectors = run.len().div_ceil(LANES);
+            let next = &mut next[run.start..].as_chunks_mut::<LANES>().0[..vectors];
+            // Each row begins one vector early.
+            let mut rows = [&[][..]; 4];
+            for (row, offset) in rows.iter_mut().zip(offsets) {
+                *row = &now[run.start.wrapping_add_signed(offset) - LANES..].as_chunks::<LANES>().0[..=vectors];
+            }
+            let mut p = RowSums::<S, 1>::new(simd, &arithmetic, [rows[0], rows[1]], 1);
+            let mut q = RowSums::<S, 1>::new(simd, &arithmetic, [rows[2], rows[3]], 1);
+            let last = next[vectors - 1];
+            #[allow(clippy::needless_range_loop, reason = "the index is shared by five slices")]
+            for index in 0..vectors {
+                let sum = arithmetic.add(
+                    p.pair_in_lanes::<WIDE>(&arithmetic, index + 1),
+                    q.pair_in_lanes::<NARROW>(&arithmetic, index + 1),
+                );
+                next[index] = *arithmetic.finish(sum, &next[index], index);
+            }
+            let sum = u64x8::load_array(simd, std::mem::replace(&mut next[vectors - 1], last));
+            store_part(sum, &mut next[vectors - 1], run.len() - (vectors - 1) * LANES);
+        }
+        cells
+    }
+}
+
+impl<S: Simd> RowSums<'_, S, 1> {
+    /// The vector at `index`, and the one that lies `GAP` lanes before it, added.
+    #[inline(always)]
+    fn pair_in_lanes<const GAP: usize>(&mut self, arithmetic: &impl Arithmetic<S>, index: usize) -> u64x8<S> {
+        let right = self.at(arithmetic, index);
+        let before = std::mem::replace(&mut self.waiting[0], right);
+        let left = match GAP {
+            1 => before.slide::<7>(right),
+            2 => before.slide::<6>(right),
+            4 => before.slide::<4>(right),
+            _ => unreachable!("only the knight's gaps are listed"),
+        };
         arithmetic.add(left, right)
     }
 }
