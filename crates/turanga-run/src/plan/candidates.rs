@@ -37,8 +37,14 @@ impl Planner<'_> {
             // The denominator is a power of the number of moves, however small the count is.
             printed.exact_bits += size.last_step as f64 * (Facts(self.problem).moves() as f64).log2();
         }
-        let cost =
-            Cost { printing: printed.printing_seconds(self.machine.threads()), ..cost.holding(printed.max_bits()) };
+        let printing = match (&route, self.question) {
+            // Each square of an orbit is printed, and by one thread.
+            (Route::Stencil(walks), Question::Map(_)) => {
+                printed.printing_seconds(1) * f64::from(walks.stencil().fold().order())
+            }
+            _ => printed.printing_seconds(self.machine.threads()),
+        };
+        let cost = Cost { printing, ..cost.holding(printed.max_bits()) };
         let (problem, question, known) = (self.problem.clone(), self.question.clone(), self.known.clone());
         Plan { problem, question, route, cost, size, known, first_stage: None, is_doubtful: false }
     }
