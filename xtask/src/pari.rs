@@ -1,4 +1,4 @@
-//! The real PARI/GP evaluates the forms that `turanga recurrence` prints, far beyond the terms that found them.
+//! The real PARI/GP evaluates the forms that `recurrence` and `guess` print, far beyond the terms that found them.
 
 use std::process::Command;
 
@@ -18,6 +18,14 @@ const PROBLEMS: [&str; 8] = [
     "--board 5 --wrap torus --start all --end start",
     "--board 6 --piece queen --start corner",
     "--board 31",
+];
+
+/// Every second count is taken, modulo a prime or not, and numbered from the offset.
+const GUESSED: [(&str, &str, i32); 4] = [
+    ("--board infinite --end start", "", 0),
+    ("--board infinite --end start", " --mod 1000000007", 1),
+    ("--board quarter-plane --piece wazir --end start", "", -2),
+    ("--board 5", "", 0),
 ];
 
 pub fn run() -> Result<()> {
@@ -52,6 +60,28 @@ pub fn run() -> Result<()> {
         let difference = gp(format!("{form}\nprint(gf - ({formula}))"))?;
         ensure!(difference.lines().last() == Some("0"), "{problem}: the OEIS form is another function: {difference}");
         println!("PARI/GP agrees on {problem}");
+    }
+
+    let terms = folder.path().join("terms.b");
+    for (problem, modulus, offset) in GUESSED {
+        let table = |last: u32| {
+            turanga(format!("table {problem}{modulus} --steps 0..{}:2 --format bfile --offset {offset}", 2 * last))
+        };
+        std::fs::write(&terms, table(80)?)?;
+        let guess = |form: &str| {
+            let arguments = format!("guess{modulus} --format {form}");
+            read(Command::new(&binary).args(arguments.split(' ')).arg(&terms))
+        };
+        let (form, further, last) = (guess("pari")?, table(200)?, offset + 200);
+        let listed = gp(format!("{form}\nv = terms({last}); for(k = 1, #v, print(k - 1 + {offset}, \" \", v[k]))"))?;
+        ensure!(listed.ends_with(&further), "{problem}{modulus}: the guess does not give the further terms in PARI");
+
+        let oeis = guess("oeis")?;
+        let sum = oeis.split("recurrence ").nth(1).and_then(|rest| rest.split(" =").next()).unwrap_or_default();
+        let reduced = modulus.replace(" --mod ", " % ");
+        let value = gp(format!("{form}\nn = {last}; print(({sum}){reduced})"))?;
+        ensure!(value.lines().last() == Some("0"), "{problem}{modulus}: the OEIS form does not hold: {value}");
+        println!("PARI/GP agrees on the guess for {problem}{modulus}");
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod environment;
 mod failure;
 mod input;
 mod output;
+mod resources;
 mod table_writer;
 
 use std::process::ExitCode;

@@ -17,7 +17,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 const INTERRUPTED: i32 = 130;
 
 /// Extensions that name a format of some command. Any other gets the command's first format.
-const EXTENSIONS: [(&str, &str); 14] = [
+const EXTENSIONS: [(&str, &str); 16] = [
     ("csv", "csv"),
     ("json", "json"),
     ("bfile", "bfile"),
@@ -30,6 +30,8 @@ const EXTENSIONS: [(&str, &str); 14] = [
     ("gp", "pari"),
     ("wl", "mathematica"),
     ("m", "mathematica"),
+    ("mpl", "maple"),
+    ("sage", "sage"),
     ("py", "sympy"),
     ("tex", "latex"),
 ];

@@ -23,6 +23,8 @@ pub enum Form {
     Sympy,
     /// The recurrence and the generating function, as two displayed equations.
     Latex,
+    /// Defines `gf` and `a(n)`.
+    Maple,
 }
 
 /// How to write the parts of a formula.
@@ -77,6 +79,10 @@ impl Recurrence {
             Form::Mathematica => vec![
                 format!("gf = {};", STARRED.fraction(self)),
                 "a[n_Integer] := SeriesCoefficient[gf, {x, 0, n}]".to_owned(),
+            ],
+            Form::Maple => vec![
+                format!("gf := {}:", STARRED.fraction(self)),
+                "a := n -> coeff(series(gf, x, n + 1), x, n):".to_owned(),
             ],
             Form::Sympy => {
                 let polynomial = |coefficients: &[BigInt]| {
@@ -183,6 +189,7 @@ mod tests {
         );
         assert!(recurrence.format(Form::Pari).starts_with("gf = Polrev([1, 8, 0, -1]) / Polrev([1, 1, -24]);\n"));
         assert!(recurrence.format(Form::Mathematica).starts_with("gf = (1 + 8*x - x^3)/(1 + x - 24*x^2);\n"));
+        assert!(recurrence.format(Form::Maple).starts_with("gf := (1 + 8*x - x^3)/(1 + x - 24*x^2):\n"));
         assert!(recurrence.format(Form::Sympy).ends_with(" / Poly([1, 1, -24][::-1], x).as_expr()"));
         assert!(recurrence.format(Form::Latex).ends_with(r"\frac{1 + 8 x - x^{3}}{1 + x - 24 x^{2}} \]"));
     }

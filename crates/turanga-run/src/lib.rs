@@ -30,6 +30,7 @@ mod source;
 mod system;
 mod table;
 mod tables;
+mod task;
 mod walks;
 
 pub use adapters::chosen_adapters;
@@ -46,3 +47,4 @@ pub use settings::{Backend, Level, Method, NoteHook, ProgressHook, Settings};
 pub use system::{memory_limit, processor_name};
 pub use table::Table;
 pub use tables::Tables;
+pub use task::Task;

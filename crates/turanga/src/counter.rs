@@ -245,7 +245,7 @@ impl Counter {
         Settings { notes: Some(Arc::new(notes)), ..self.settings.clone() }
     }
 
-    fn runner(&self) -> Result<&Runner> {
+    pub(crate) fn runner(&self) -> Result<&Runner> {
         let start = || {
             let settings = self.settings();
             let store = self.checkpoint.as_ref().map(|folder| Store::create(folder, settings.notes.clone()));

@@ -50,12 +50,14 @@
 //!
 //! This crate is the public API. The `turanga-*` crates behind it are internal, and may change in any release.
 
+mod analysis;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod counter;
 mod devices;
 #[cfg(feature = "draw")]
 pub mod draw;
+pub mod guess;
 mod rows;
 #[cfg(feature = "sweep")]
 pub mod sweep;

@@ -4,6 +4,7 @@ mod bench;
 mod classes;
 mod devices;
 mod grid;
+mod guess;
 mod map;
 mod named;
 mod recurrence;
@@ -33,6 +34,8 @@ pub enum Command {
     Recurrence(recurrence::Arguments),
     /// Count the walks by the square they end on
     Map(map::Arguments),
+    /// Guess a recurrence with polynomial coefficients from a sequence's terms
+    Guess(guess::Arguments),
     /// Run thousands of problems from one file, with resume and sharding
     Sweep(sweep::Arguments),
     /// Find, check, count and draw knight's tours
@@ -59,6 +62,7 @@ impl Command {
             Self::Classes(arguments) => classes::run(&arguments),
             Self::Recurrence(arguments) => recurrence::run(&arguments),
             Self::Map(arguments) => map::run(&arguments),
+            Self::Guess(arguments) => guess::run(&arguments),
             Self::Sweep(arguments) => sweep::run(&arguments),
             Self::Tour(arguments) => tour::run(&arguments),
             Self::Verse(arguments) => verse::run(&arguments),

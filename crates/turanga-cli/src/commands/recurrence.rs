@@ -45,6 +45,8 @@ enum Format {
     Pari,
     /// A program for Mathematica
     Mathematica,
+    /// A program for Maple
+    Maple,
     /// A program for SymPy
     Sympy,
     /// Formulas for LaTeX
@@ -64,6 +66,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Oeis => write(&mut out, Form::Oeis)?,
         Format::Pari => write(&mut out, Form::Pari)?,
         Format::Mathematica => write(&mut out, Form::Mathematica)?,
+        Format::Maple => write(&mut out, Form::Maple)?,
         Format::Sympy => write(&mut out, Form::Sympy)?,
         Format::Latex => write(&mut out, Form::Latex)?,
     }

@@ -1,0 +1,93 @@
+//! What is known when no recurrence is found.
+
+use std::fmt;
+
+use super::{RESERVE, terms_needed};
+
+/// The message lists the lowest orders, the highest, and a selection between.
+const LOWEST_SHOWN: usize = 4;
+
+/// The recurrences that the terms do not obey. It displays as a few lines for people.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuledOut {
+    terms: usize,
+    /// How many of the last terms are zero.
+    zeros: usize,
+    exclusions: Vec<Exclusion>,
+    pub(super) misfit: Option<Misfit>,
+}
+
+/// It is certain that no recurrence of at most this order and at most this degree holds for all the terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exclusion {
+    /// The greatest order.
+    pub order: usize,
+    /// The greatest degree.
+    pub degree: usize,
+    /// How many terms it would take to find and check a recurrence of this order and the next degree.
+    pub terms_for_next: usize,
+}
+
+/// A recurrence that many of the terms obey.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Misfit {
+    pub order: usize,
+    /// That of a term which does not.
+    pub index: i64,
+}
+
+impl RuledOut {
+    pub(super) fn new(terms: usize, zeros: usize) -> Self {
+        Self { terms, zeros, exclusions: Vec::new(), misfit: None }
+    }
+
+    /// By rising order and falling degree. None implies another.
+    pub fn exclusions(&self) -> &[Exclusion] {
+        &self.exclusions
+    }
+
+    /// The index of a term that breaks a recurrence which many others obey. It may be wrong.
+    pub fn suspect(&self) -> Option<i64> {
+        self.misfit.map(|misfit| misfit.index)
+    }
+
+    pub(super) fn is_of_zeros(&self) -> bool {
+        self.zeros == self.terms
+    }
+
+    pub(super) fn exclude(&mut self, order: usize, degree: usize) {
+        if order > 0 && !self.exclusions.iter().any(|known| known.order >= order && known.degree >= degree) {
+            self.exclusions.retain(|known| known.order > order || known.degree > degree);
+            self.exclusions.push(Exclusion { order, degree, terms_for_next: terms_needed(order, degree + 1) });
+            self.exclusions.sort_by_key(|known| known.order);
+        }
+    }
+}
+
+impl fmt::Display for RuledOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { terms, zeros, exclusions, misfit } = self;
+        if self.is_of_zeros() {
+            return write!(f, "all {terms} terms are zero, so they obey every recurrence and show none");
+        }
+        write!(f, "these {terms} terms show no recurrence with polynomial coefficients")?;
+        if let Some(Misfit { order, index }) = misfit {
+            return write!(f, "; many obey one of order {order}, but a({index}) breaks it, so check that term");
+        }
+        if *zeros >= RESERVE {
+            write!(f, "; the last {zeros} are zero, and zeros check nothing")?;
+        }
+        if !exclusions.is_empty() {
+            write!(f, ". Ruled out:\n  order up to  with degree up to  terms that the next degree needs")?;
+        }
+        let mut shown = 0;
+        for (number, Exclusion { order, degree, terms_for_next }) in (1..).zip(exclusions) {
+            if number <= LOWEST_SHOWN || 2 * order >= 3 * shown || number == exclusions.len() {
+                write!(f, "\n  {order:>11}  {degree:>17}  {terms_for_next:>32}")?;
+                shown = *order;
+            }
+        }
+        Ok(())
+    }
+}

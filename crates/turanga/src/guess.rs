@@ -1,0 +1,24 @@
+//! Guessing a recurrence with polynomial coefficients from a sequence's first terms.
+//!
+//! ```
+//! use turanga::Counter;
+//! use turanga::guess::{Guess, Terms};
+//!
+//! let catalan = Terms::read("1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786, 208012")?;
+//! let Guess::Found(conjecture) = Counter::new().guess(&catalan)? else { panic!() };
+//! assert_eq!(conjecture.to_string(), "(n + 2) a(n+1) - (4 n + 2) a(n) = 0 for n >= 0");
+//! assert_eq!(conjecture.checked(), 9);
+//! # Ok::<(), turanga::Error>(())
+//! ```
+
+pub use turanga_analysis::guess::{Conjecture, Exclusion, Form, Guess, RuledOut, Terms};
+
+use crate::{Counter, Result};
+
+impl Counter {
+    /// The recurrence of least order, and then of least degree, that the terms show. At least eight equations must
+    /// hold that had no part in finding it. It is a conjecture; [`Counter::recurrence`] proves its own.
+    pub fn guess(&self, terms: &Terms) -> Result<Guess> {
+        self.analyse(|task| turanga_analysis::guess::guess(task, terms))
+    }
+}
