@@ -2,6 +2,23 @@
 //! process starts afresh with them, which takes a millisecond. That must come before any other work.
 
 use std::env::var_os;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// The program and its arguments. Under Python, the process's own are the interpreter's.
+static INVOCATION: OnceLock<(PathBuf, Vec<OsString>)> = OnceLock::new();
+
+pub fn record(program: Option<PathBuf>, arguments: &[OsString]) {
+    if let Some(program) = program {
+        INVOCATION.get_or_init(|| (program, arguments.to_vec()));
+    }
+}
+
+/// The file that runs this command.
+pub fn program() -> Option<&'static Path> {
+    INVOCATION.get().map(|(program, _)| program.as_path())
+}
 
 /// With no desktop session, Mesa's device chooser prints false errors unless a variable turns it off.
 pub fn quieten_mesa() {
@@ -30,10 +47,10 @@ fn restart_with(variables: &[(&str, usize)]) {
     let missing = variables.iter().filter(|(name, _)| var_os(name).is_none());
     let missing = Vec::from_iter(missing.map(|(name, value)| (name, value.to_string())));
     if !missing.is_empty()
-        && let Ok(program) = std::env::current_exe()
+        && let Some((program, arguments)) = INVOCATION.get()
     {
         // It returns only if it fails, and then the run goes on as it is.
-        _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).envs(missing).exec();
+        _ = std::process::Command::new(program).args(arguments).envs(missing).exec();
     }
 }
 

@@ -1,7 +1,6 @@
 //! How a command can end other than well, and the exit status of each way.
 
 use std::io;
-use std::process::ExitCode;
 
 use turanga::{Error, ErrorKind, Remedy};
 
@@ -19,9 +18,10 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn report(self) -> ExitCode {
+    /// Returns the exit status.
+    pub fn report(self) -> u8 {
         let (label, message, status) = match self {
-            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::ClosedPipe => return 0,
             Self::No(reason) => ("no", reason, 1),
             Self::Error(error) => {
                 let is_refusal = matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::TooLarge);
@@ -29,7 +29,7 @@ impl Failure {
             }
         };
         console::say(label, &message);
-        ExitCode::from(status)
+        status
     }
 }
 

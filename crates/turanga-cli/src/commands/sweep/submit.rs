@@ -52,9 +52,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
     let spec = super::read_spec(&arguments.spec)?;
-    let program = std::env::current_exe().map_err(|cause| {
-        Error::new(ErrorKind::Io, format!("cannot find this program's path for the job script: {cause}"))
-    })?;
+    let program = crate::environment::program()
+        .ok_or_else(|| Error::new(ErrorKind::Io, "cannot find this program's path for the job script"))?;
     let mut slurm = Slurm::new(program, arguments.shards);
     (slurm.partition, slurm.time) = (arguments.partition.clone(), arguments.time.clone());
     (slurm.gpus, slurm.options) = (arguments.gpus.clone(), arguments.sbatch_options.clone());
