@@ -29,7 +29,13 @@ pub enum AdapterKind {
 }
 
 /// Every device once, best first. `WGPU_BACKEND` names the backends to search.
+///
+/// A fork of a process that has looked for them finds none: the drivers' threads and locks do not survive it.
 pub fn adapters() -> Vec<Adapter> {
+    static PROCESS: OnceLock<u32> = OnceLock::new();
+    if *PROCESS.get_or_init(std::process::id) != std::process::id() {
+        return Vec::new();
+    }
     static INSTANCE: OnceLock<wgpu::Instance> = OnceLock::new();
     let _lock = creation_lock();
     let handles = quietly(|| {
