@@ -7,6 +7,7 @@ mod engine;
 mod estimates;
 mod far;
 mod harness;
+mod python;
 mod release;
 mod roofline;
 mod sweeps;
@@ -75,6 +76,8 @@ enum Section {
     Tours,
     /// Solving verses
     Verses,
+    /// The Python package, which it builds and installs in a temporary folder
+    Python,
     /// The GPU against the CPU
     Engines,
     /// Time against n and T, up to ten times the usual size; it takes minutes
@@ -108,6 +111,7 @@ fn main() -> Result<()> {
             Section::Sweeps => sweeps::run(&bench)?,
             Section::Tours => tours::run(&bench)?,
             Section::Verses => verses::run(&bench)?,
+            Section::Python => python::run(&bench)?,
             Section::Engines => print!("\n## GPU against CPU\n\n{}", bench.once("bench")?.output()?),
             Section::Growth => counts::growth(&bench)?,
         }

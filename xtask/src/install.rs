@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{self, cargo, read, root, target_directory};
 
 /// From the published table for the 5 x 5 board.
-const WALKS_OF_100_STEPS: &str = "363672284021636688954470859598443930455076334186446217386393600";
+pub const WALKS_OF_100_STEPS: &str = "363672284021636688954470859598443930455076334186446217386393600";
 
 pub fn run() -> Result<()> {
     let (folder, target) = (tempfile::tempdir()?, target_directory()?);
@@ -32,7 +32,7 @@ pub fn run() -> Result<()> {
 
 /// Packages the crates and lays them out as a workspace in which they find only each other. Returns the CLI's folder.
 fn unpack(target: &Path, folder: &Path) -> Result<std::path::PathBuf> {
-    let unpublished = ["xtask", "turanga-benches", "turanga-oracle"].map(|name| ["--exclude", name]);
+    let unpublished = ["xtask", "turanga-benches", "turanga-oracle", "turanga-python"].map(|name| ["--exclude", name]);
     shell::run(
         cargo().args(["package", "--workspace", "--no-verify", "--allow-dirty"]).args(unpublished.as_flattened()),
     )?;

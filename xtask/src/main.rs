@@ -6,6 +6,7 @@ mod isa;
 mod kit;
 mod pari;
 mod portable;
+mod python;
 mod shaders;
 mod shell;
 mod slurm;
@@ -55,6 +56,8 @@ enum Task {
     Browser,
     /// Install the binary from the git repository and from the packaged crates, outside the checkout
     Install,
+    /// Build the Python package, install it outside the checkout, and test it
+    Python,
 }
 
 fn main() -> Result<ExitCode> {
@@ -73,6 +76,7 @@ fn main() -> Result<ExitCode> {
         Task::Slurm => slurm::run()?,
         Task::Browser => browser::run()?,
         Task::Install => install::run()?,
+        Task::Python => python::run()?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -49,6 +49,11 @@ impl Spec {
         (0..self.job_count()).map(|number| self.job(number))
     }
 
+    /// Like [`Spec::jobs`], without a borrow.
+    pub fn into_jobs(self) -> impl Iterator<Item = Result<Job>> + Send {
+        (0..self.job_count()).map(move |number| self.job(number))
+    }
+
     /// The boards, with their labels.
     pub fn boards(&self) -> impl Iterator<Item = (String, Board)> {
         self.boards.iter().cloned()

@@ -1,0 +1,83 @@
+//! A call's keywords, as the flags' text.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use pyo3::prelude::*;
+use turanga::text::{parse_bytes, parse_number};
+use turanga::{Board, BoardList, Error, Result};
+
+use crate::error::invalid;
+use crate::integer::Integer;
+
+const MAX_THREADS: u64 = 4096;
+
+#[derive(FromPyObject)]
+pub struct Keywords {
+    /// A switch is there only if it is on.
+    words: HashMap<String, String>,
+    /// The drawing and the hole's symbol of each board that is named `@NAME`.
+    masks: HashMap<String, (Vec<u8>, Option<String>)>,
+    /// It may be too long to pass through decimal.
+    pub modulus: Option<Integer>,
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl Keywords {
+    pub fn text(&self, keyword: &str) -> Option<&str> {
+        self.words.get(keyword).map(String::as_str)
+    }
+
+    pub fn is_on(&self, keyword: &str) -> bool {
+        self.words.contains_key(keyword)
+    }
+
+    /// What `parse` makes of a keyword, if it is given. An error names the keyword.
+    pub fn read<T>(&self, keyword: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        self.text(keyword).map(parse).transpose().map_err(|cause| cause.context(keyword))
+    }
+
+    pub fn parse<T: FromStr<Err = Error>>(&self, keyword: &str) -> Result<Option<T>> {
+        self.read(keyword, str::parse)
+    }
+
+    pub fn required<T: FromStr<Err = Error>>(&self, keyword: &str) -> Result<T> {
+        self.parse(keyword)?.ok_or_else(|| invalid(keyword, "it is missing"))
+    }
+
+    pub fn whole(&self, keyword: &str) -> Result<Option<u64>> {
+        let narrow = |number| u64::try_from(number).map_err(|_| invalid(keyword, "it must be below 2**64"));
+        self.read(keyword, parse_number)?.map(narrow).transpose()
+    }
+
+    pub fn threads(&self) -> Result<Option<usize>> {
+        match self.whole("threads")? {
+            threads @ (None | Some(1..=MAX_THREADS)) => Ok(threads.map(|threads| threads as usize)),
+            Some(threads) => Err(invalid("threads", format!("{threads} will not do; give from 1 to {MAX_THREADS}"))),
+        }
+    }
+
+    pub fn memory(&self) -> Result<Option<u64>> {
+        self.read("memory", parse_bytes)
+    }
+
+    pub fn boards(&self) -> Result<BoardList> {
+        let mask = |name: &str| match self.masks.get(name) {
+            Some((drawing, hole)) => mask(drawing, hole.as_deref()),
+            None => Err(invalid(name, "give the mask's file as a Path")),
+        };
+        self.read("board", |list| BoardList::parse([list], mask))?.ok_or_else(|| invalid("board", "it is missing"))
+    }
+}
+
+pub fn mask(drawing: &[u8], hole: Option<&str>) -> Result<Board> {
+    hole.map_or_else(|| Board::mask(drawing), |hole| Board::mask_with_hole(drawing, hole))
+}
+
+/// The board of a list of one, with its label.
+pub fn only_board(list: BoardList) -> Result<(String, Board)> {
+    let mut boards = list.into_iter();
+    let several = || invalid("board", "this takes one board, such as 5 or the tuple (4, 8); only tables take lists");
+    boards.next().filter(|_| boards.next().is_none()).ok_or_else(several)
+}

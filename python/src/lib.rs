@@ -1,0 +1,55 @@
+//! `turanga._native`, the compiled part of the Python package.
+//!
+//! The package turns Python's values into the flags' text, and this crate's plain records into its result types.
+//! Here the text goes through the library's own parsers, and the work runs off the interpreter's thread.
+
+mod classes;
+mod devices;
+mod error;
+mod integer;
+mod job;
+mod keywords;
+mod map;
+mod problem;
+mod recurrence;
+mod stream;
+mod sweep;
+mod table;
+mod tour;
+mod verse;
+mod worker;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+/// Runs the `turanga` command, and returns its exit status.
+#[pyfunction]
+fn command(py: Python<'_>, program: Option<PathBuf>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| turanga_cli::run(program, arguments))
+}
+
+/// The compiled part of turanga. It is private, and may change in any release.
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    use crate::{
+        classes::{Classes, classes},
+        command,
+        devices::{check_adapter, devices},
+        integer::to_decimal,
+        job::Job,
+        map::{Map, map},
+        recurrence::{Recurrence, recurrence},
+        stream::Stream,
+        sweep::{Results, mask_rows, sweep_open, sweep_run},
+        table::{count, estimate, table},
+        tour::{Tour, tour_counts, tour_find, tour_find_all, tour_named, tour_read},
+        verse::{Verse, verse_example, verse_patterns, verse_read, verse_solve},
+        worker::wait_for_workers,
+    };
+}

@@ -1,0 +1,164 @@
+//! Finding, reading, counting and drawing tours.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+use turanga::draw::TourPicture;
+use turanga::tour::{Answer, Historical, Place, Tours};
+use turanga::{Piece, Result};
+
+use crate::error::{Failure, Outcome, invalid, unknown};
+use crate::integer::Integer;
+use crate::job::Job;
+use crate::keywords::{Keywords, only_board};
+use crate::stream::{Source, Stream};
+use crate::worker::new_pool;
+
+#[pyclass(frozen, module = "turanga._native")]
+pub struct Tour(pub Arc<turanga::tour::Tour>);
+
+impl From<turanga::tour::Tour> for Tour {
+    fn from(tour: turanga::tour::Tour) -> Self {
+        Self(Arc::new(tour))
+    }
+}
+
+fn found(answer: Answer) -> Outcome<Tour> {
+    answer.map(Tour::from).map_err(|reason| Failure::No(reason.to_string()))
+}
+
+fn piece(keywords: &Keywords) -> Result<Piece> {
+    Ok(keywords.parse("piece")?.unwrap_or_default())
+}
+
+fn tours(keywords: &Keywords) -> Result<Tours> {
+    let seconds = |text: &str| {
+        let seconds = text.trim().trim_end_matches('s').parse().ok().filter(|&seconds| seconds > 0.0);
+        let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        limit.ok_or_else(|| invalid("time_limit", "write a number of seconds, such as 30"))
+    };
+    let tours = (Tours::new().piece(piece(keywords)?).seed(keywords.whole("seed")?.unwrap_or(0)))
+        .closed(keywords.is_on("closed"))
+        .directed(keywords.is_on("directed"));
+    let tours = keywords.parse("start")?.into_iter().fold(tours, Tours::start);
+    let tours = keywords.parse("end")?.into_iter().fold(tours, Tours::end);
+    let tours = keywords.memory()?.into_iter().fold(tours, Tours::memory);
+    Ok(keywords.text("time_limit").map(seconds).transpose()?.into_iter().fold(tours, Tours::time_limit))
+}
+
+#[pyfunction]
+pub fn tour_find(job: &Bound<'_, Job>) -> PyResult<Tour> {
+    Job::run(job, |context| {
+        let (_, board) = only_board(context.keywords.boards()?)?;
+        found(tours(&context.keywords)?.find_with_progress(&board, context.progress())?)
+    })
+}
+
+#[pyfunction]
+pub fn tour_find_all(job: &Bound<'_, Job>) -> PyResult<Stream> {
+    const CHUNK_TIME: Duration = Duration::from_millis(2);
+    let source = Job::run(job, |context| {
+        let (_, board) = only_board(context.keywords.boards()?)?;
+        let mut all = tours(&context.keywords)?.all_with_progress(&board, context.progress())?;
+        Ok(Source::new(move || {
+            let (began, mut chunk) = (Instant::now(), Vec::new());
+            for tour in &mut all {
+                chunk.push(Tour::from(tour?));
+                if began.elapsed() > CHUNK_TIME {
+                    return Ok((chunk, false));
+                }
+            }
+            Ok((chunk, true))
+        }))
+    })?;
+    Ok(Stream::new(job, source))
+}
+
+/// Each board's label, the moves of one of its tours, and their number.
+#[pyfunction]
+pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(String, u128, Integer)>> {
+    Job::run(job, move |context| {
+        let (keywords, list) = (&context.keywords, context.keywords.boards()?);
+        let (labels, boards): (Vec<_>, Vec<_>) =
+            if is_single { [only_board(list)?].into_iter().unzip() } else { list.into_iter().unzip() };
+        let tours = tours(keywords)?;
+        let count = || tours.counts(&boards, context.progress());
+        let counts = match keywords.threads()? {
+            Some(threads) => new_pool(threads)?.install(count),
+            None => count(),
+        };
+        let steps = boards.iter().map(|board| board.squares().unwrap_or(1) - u128::from(!keywords.is_on("closed")));
+        let rows = labels.into_iter().zip(steps).zip(counts?);
+        Ok(rows.map(|((label, steps), count)| (label, steps, count.into())).collect())
+    })
+}
+
+#[pyfunction]
+pub fn tour_read(job: &Bound<'_, Job>, text: Vec<u8>) -> PyResult<Tour> {
+    Job::run(job, move |context| {
+        found(turanga::tour::Tour::read(text, &piece(&context.keywords)?).map_err(|cause| cause.context("tour"))?)
+    })
+}
+
+/// A historical tour, and its title.
+#[pyfunction]
+pub fn tour_named(job: &Bound<'_, Job>, name: String) -> PyResult<(Tour, &'static str)> {
+    Job::run(job, move |_| {
+        let known = Historical::named(&name);
+        let known = known.ok_or_else(|| unknown("name", &name, Historical::all().map(Historical::name)))?;
+        Ok((known.tour().into(), known.title()))
+    })
+}
+
+#[pymethods]
+impl Tour {
+    #[getter]
+    fn size(&self) -> (usize, usize) {
+        self.0.size()
+    }
+
+    #[getter]
+    fn is_closed(&self) -> bool {
+        self.0.is_closed()
+    }
+
+    #[getter]
+    fn squares(&self) -> usize {
+        self.0.path().len()
+    }
+
+    /// The visit numbers of a row, with `None` for a hole.
+    fn numbers(&self, row: usize) -> Vec<Option<usize>> {
+        (0..self.0.size().1).map(|column| self.0.number(row, column)).collect()
+    }
+
+    fn path(&self, job: &Bound<'_, Job>) -> PyResult<Stream> {
+        const CHUNK_SQUARES: usize = 1 << 16;
+        let tour = self.0.clone();
+        let mut path = Job::run(job, move |_| Ok(Vec::from_iter(tour.path()).into_iter()))?;
+        let chunk = move || Ok((Vec::<Place>::from_iter(path.by_ref().take(CHUNK_SQUARES)), path.len() == 0));
+        Ok(Stream::new(job, Source::new(chunk)))
+    }
+
+    fn text(&self, job: &Bound<'_, Job>) -> PyResult<String> {
+        let tour = self.0.clone();
+        Job::run(job, move |context| Ok(tour.grid(context.keywords.required("numerals")?).to_string()))
+    }
+
+    /// Each with how its copy lies.
+    fn doublings(&self, job: &Bound<'_, Job>) -> PyResult<Vec<(Self, String)>> {
+        let tour = self.0.clone();
+        Job::run(job, move |_| {
+            Ok(tour.doublings()?.iter().map(|double| (double.tour().clone().into(), double.to_string())).collect())
+        })
+    }
+
+    fn svg(&self, job: &Bound<'_, Job>, title: String, is_animated: bool) -> PyResult<String> {
+        let tour = self.0.clone();
+        Job::run(job, move |context| {
+            let picture = TourPicture::new(&tour).title(title).numerals(context.keywords.required("numerals")?);
+            Ok(if is_animated { picture.animated_svg()? } else { picture.svg()? })
+        })
+    }
+}

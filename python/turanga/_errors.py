@@ -1,0 +1,85 @@
+"""The exceptions, and the wording of the library's remedies as keywords."""
+
+import os
+
+
+class Error(Exception):
+    """The base of every exception that turanga raises."""
+
+
+class InputError(Error, ValueError):
+    """The keywords do not describe a problem."""
+
+
+class InputTypeError(InputError, TypeError):
+    """A keyword is unknown, or its value is of the wrong type."""
+
+
+class TooLargeError(InputError):
+    """The job is past a limit of size, memory or time. None of it was run."""
+
+
+class NoAnswerError(Error, LookupError):
+    """The answer is no: there is no such tour, say. The message gives the reason."""
+
+
+class DeviceError(Error, RuntimeError):
+    """A device is missing, was lost, or did not do its work."""
+
+
+class MismatchError(Error, RuntimeError):
+    """A check failed: two computations of one value differ."""
+
+
+class GaveUpError(Error, RuntimeError):
+    """A search reached its limit with the question still open."""
+
+
+class StorageError(Error, OSError):
+    """A checkpoint or a sweep's folder could not be read or written."""
+
+
+class ForkError(Error, RuntimeError):
+    """This process was forked at a moment from which turanga cannot go on."""
+
+
+class Note(UserWarning):
+    """Something that a user would want to know, such as that a GPU failed and the CPU took over."""
+
+
+_CLASSES: dict[str, type[Error]] = {
+    "InvalidInput": InputError,
+    "TooLarge": TooLargeError,
+    "No": NoAnswerError,
+    "Device": DeviceError,
+    "Mismatch": MismatchError,
+    "GaveUp": GaveUpError,
+    "Io": StorageError,
+}
+
+_REMEDIES = {
+    "Smaller": "ask for fewer steps= or a smaller board=",
+    "Modulus": "count modulo a number with mod=",
+    "Auto": "leave method= and backend= on 'auto'",
+    "Memory": "raise memory=",
+    "Shards": "spread it over machines with turanga.sweep.run(..., shard=)",
+    "RunSweep": "run the sweep with turanga.sweep.run",
+    "Hole": "write `.` for a square and `#` for a hole, or name the hole's symbol with hole=",
+    "LooseScript": "give script='loose' if it follows no scheme",
+}
+
+_SPAWN = "start processes with multiprocessing.get_context('spawn')"
+_FIRST_PROCESS = os.getpid()
+
+
+def exception(kind: str, message: str, remedies: list[tuple[str, str]]) -> Error:
+    """The exception for an error of the compiled module. Each remedy has its name and the library's wording."""
+    if kind == "Bug":
+        return Error(f"turanga has a bug, and no result was given; please report this: {message}")
+    if kind == "Forked":
+        return ForkError(f"this process is a fork, and {message}; {_SPAWN}")
+    if remedies:
+        message += "; " + ", or ".join(_REMEDIES.get(name, plain) for name, plain in remedies)
+    if kind == "Device" and os.getpid() != _FIRST_PROCESS:
+        message += f". This process is a fork, which has no GPU once its parent has looked for one; {_SPAWN}"
+    return _CLASSES.get(kind, Error)(message)

@@ -1,0 +1,56 @@
+"""From a dict to a sweep's spec in TOML. The library checks its keys and values."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from . import _boards, _native, _values
+from ._calls import NO_KEYWORDS, call
+from ._numbers import to_decimal
+
+_KEYWORDS = {"boards": "board", "holes": "hole", "wraps": "wrap", "pieces": "piece", "starts": "start", "ends": "end"}
+
+
+def write(spec: Mapping[str, Any]) -> str:
+    """One line for each key, in the dict's order, and then the masks."""
+    lines, masks = [], ""
+    for key, value in spec.items():
+        keyword = _KEYWORDS.get(_values.text("spec", key), key)
+        if keyword == "board":
+            boards, drawn = _boards.write(value, spec.get("hole", spec.get("holes")))
+            words, masks = [boards], _masks(drawn)
+        elif keyword == "hole" or value is None:
+            continue
+        elif keyword == "steps":
+            words = [_values.numbers(key, value)]
+        else:
+            words = [_word(keyword, choice) for choice in _choices(keyword, value)]
+        lines.append(f"{_quoted(key)} = [{', '.join(map(_quoted, words))}]")
+    return "\n".join([*lines, masks])
+
+
+def _choices(keyword: str, value: Any) -> list[Any]:
+    """A list holds choices, but a list of tuples is one step set."""
+    if isinstance(value, tuple | Mapping) or not _values.is_collection(value):
+        return [value]
+    members = _values.items(keyword, value)
+    is_set = keyword == "moves" and not any(isinstance(member, str | list | set | Mapping) for member in members)
+    return [members] if is_set else members
+
+
+def _word(keyword: str, choice: Any) -> str:
+    if isinstance(choice, bool):
+        return str(choice).lower()
+    if keyword in ("mod", "mods") and not isinstance(choice, str):
+        return "exact" if choice is None else to_decimal(choice)
+    writer = _values.WRITERS.get(keyword, _values.point)
+    return (_values.point if writer is _values.switch else writer)(keyword, choice) or ""
+
+
+def _masks(masks: _boards.Masks) -> str:
+    drawn = {name: call(_native.mask_rows, NO_KEYWORDS, *mask) for name, mask in masks.items()}
+    lines = (f"{_quoted(name)} = [{', '.join(map(_quoted, rows))}]" for name, rows in drawn.items())
+    return "\n".join(["[masks]", *lines]) if masks else ""
+
+
+def _quoted(text: str) -> str:
+    return '"' + "".join(c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08x}" for c in text) + '"'

@@ -1,0 +1,91 @@
+"""Thousands of problems from one spec, saved in a folder as they finish.
+
+>>> import tempfile
+>>> with tempfile.TemporaryDirectory() as folder:
+...     run({"boards": range(5, 10, 2), "steps": 10}, folder)
+...     [row.count for row in load(folder)][:2]
+Summary(computed=3, reused=0, waiting=0)
+[2807808, 43152592]
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
+
+from . import _native, _spec, _values
+from ._calls import NO_KEYWORDS, call, chunks
+from ._errors import InputError
+from ._keywords import SETTINGS, Keywords, Point, Settings
+from ._numbers import fraction
+from ._table import Chunk, Row, Table
+from ._watcher import warn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["Summary", "SweepRow", "load", "run"]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """How many jobs were `computed`, were `reused` from the folder, and are split and `waiting` for other shards."""
+
+    computed: int
+    reused: int
+    waiting: int
+
+
+@dataclass(slots=True, repr=False, unsafe_hash=True, kw_only=True)
+class SweepRow(Row):
+    """A row, with the choices that made its job."""
+
+    piece: str
+    start: str
+    end: str
+    wrap: str = "none"
+    mod: int | None = None
+    cumulative: bool = False
+
+
+def run(
+    spec: str | os.PathLike[str] | Mapping[str, Any],
+    dir: str | os.PathLike[str],
+    *,
+    shard: Point | None = None,
+    **settings: Unpack[Settings],
+) -> Summary:
+    """Run the jobs that a folder lacks. After Ctrl-C, another run goes on from what was saved.
+
+    spec: the path of a TOML file, or its keys as a dict. A list there holds choices, each as `turanga.count` takes it.
+    shard: (2, 8) runs the second of eight equal parts.
+    settings: those of `turanga.Settings`. The folder is its own checkpoint.
+    """
+    text, file = (_spec.write(spec), None) if isinstance(spec, Mapping) else (None, _values.path("spec", spec))
+    given = Keywords(settings, SETTINGS - {"checkpoint"}, spec=text, shard=shard)
+    return Summary(*call(_native.sweep_run, given, file, _values.path("dir", dir)))
+
+
+def load(dir: str | os.PathLike[str], *, partial: bool = False) -> Table[SweepRow]:
+    """The rows in a sweep's folder, checked against their checksums. An unfinished sweep needs `partial`."""
+    results = call(_native.sweep_open, NO_KEYWORDS, _values.path("dir", dir))
+    jobs, missing, first = call(results.missing)
+    if missing and not partial:
+        remedy = "finish them with turanga.sweep.run, or give partial=True"
+        raise InputError(f"dir: {missing} of {jobs} jobs are not done; {remedy}. Among them: {'; '.join(first)}")
+    if missing:
+        warn(f"{missing} of {jobs} jobs are not done, so rows are missing")
+    return Table(lambda: _read(results))
+
+
+def _read(results: _native.Results) -> Iterator[Chunk[SweepRow]]:
+    for chunk, is_last in chunks(results.rows):
+        rows: list[SweepRow] = []
+        for job in chunk:
+            chances = map(fraction, job["probabilities"]) if job["probabilities"] else repeat(None)
+            rows += map(partial(SweepRow, job["board"], **job["labels"]), job["steps"], job["counts"], chances)
+        yield rows, sum(job["bytes"] for job in chunk), is_last

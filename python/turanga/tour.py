@@ -1,0 +1,187 @@
+"""Tours: paths that visit every square once.
+
+>>> count(board=6, closed=True)
+9862
+>>> find(board=8, start="a1", closed=True).path[0]
+(7, 0)
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict
+
+from . import _native, _values
+from ._calls import NO_KEYWORDS, call, chunks
+from ._keywords import Board, Keywords, Number, Point, Progress
+from ._optional import Array
+from ._pictures import Picture, heading
+from ._table import Row, Table, of_rows
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["Tour", "Tours", "check", "count", "find", "find_all", "named", "table"]
+
+
+class Tours(TypedDict, total=False):
+    """The keywords that say which tours are wanted, beside a bounded `board`.
+
+    piece, hole: as in `turanga.Problem`.
+    start, end: the first and the last square; the default is any.
+    closed: only cycles.
+    directed: count and list a tour and its reverse as two.
+    memory, progress: as in `turanga.Settings`.
+    """
+
+    piece: Point | None
+    hole: Number | None
+    start: Point | None
+    end: Point | None
+    closed: bool
+    directed: bool
+    memory: Number | None
+    progress: Progress
+
+
+_TOURS = frozenset(Tours.__annotations__)
+
+
+class Tour(Array, Picture):
+    """A valid tour. It prints as its grid of visit numbers."""
+
+    title: str
+
+    def __init__(self, native: _native.Tour, piece: str | None = None, title: str | None = None) -> None:
+        """Tours come from `find`, `find_all`, `check` and `named`."""
+        self._native, self._piece = native, piece
+        self.title = title or "A {}'s tour of {}x{}".format(piece or "knight", *native.size)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The rows and columns of the board."""
+        return self._native.size
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether one more move leads back to the first square."""
+        return self._native.is_closed
+
+    @property
+    def path(self) -> list[tuple[int, int]]:
+        """The squares in order, each as its row and column."""
+        return list(self)
+
+    @property
+    def numbers(self) -> list[list[int | None]]:
+        """The visit number of each square, from 1, with `None` for a hole. `to_numpy` gives the same."""
+        return [self._native.numbers(row) for row in range(self.size[0])]
+
+    def _cells(self) -> list[Any]:
+        return self.numbers
+
+    def doublings(self) -> list[Tour]:
+        """Every way to join this tour and a shifted, turned or mirrored copy. Each title says how the copy lies."""
+        doubled = call(self._native.doublings)
+        return [Tour(native, self._piece, f"{self.title}, doubled with {how}") for native, how in doubled]
+
+    def format(self, numerals: str = "arabic") -> str:
+        """The grid of visit numbers, in "arabic", "roman" or "devanagari" numerals."""
+        return call(self._native.text, Keywords(numerals=numerals)).rstrip("\n")
+
+    def svg(self, *, numerals: str = "arabic", animated: bool = False, title: str | None = None) -> str:
+        """The path over its board. If `animated`, a knight walks it."""
+        shown = self.title if title is None else heading(title)
+        return call(self._native.svg, Keywords(numerals=numerals), shown, bool(animated))
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return chain.from_iterable(squares for squares, _ in chunks(self._native.path))
+
+    def __len__(self) -> int:
+        return self._native.squares
+
+    def __eq__(self, other: object) -> bool:
+        return str(self) == str(other) if isinstance(other, Tour) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (str(self), self._piece, self.title)
+
+    def __str__(self) -> str:
+        return self.format()
+
+    def __repr__(self) -> str:
+        return f"<Tour: {self.title}, {'closed' if self.is_closed else 'open'}>"
+
+
+def _restore(grid: str, piece: str | None, title: str) -> Tour:
+    return Tour(call(_native.tour_read, Keywords(piece=piece), grid.encode()), piece, title)
+
+
+def find(
+    board: Board, *, seed: Number = 0, time_limit: SupportsFloat | str | None = None, **keywords: Unpack[Tours]
+) -> Tour:
+    """A tour. If there is none, `NoAnswerError` gives the reason. The keywords are those of `Tours`.
+
+    seed: another gives another tour.
+    time_limit: the seconds after which a search raises `GaveUpError`; the default is 60.
+    """
+    given = Keywords(keywords, _TOURS, board=board, seed=seed, time_limit=time_limit)
+    return Tour(call(_native.tour_find, given), given.words.get("piece"))
+
+
+def find_all(
+    board: Board, *, time_limit: SupportsFloat | str | None = None, **keywords: Unpack[Tours]
+) -> Iterator[Tour]:
+    """Every tour that `count` counts, on a board of at most 40 squares."""
+    given = Keywords(keywords, _TOURS, board=board, time_limit=time_limit)
+    rest = chunks(_native.tour_find_all, given)
+    # The first is asked for now, so that bad input raises here.
+    return (Tour(native, given.words.get("piece")) for chunk, _ in chain([next(rest)], rest) for native in chunk)
+
+
+def count(board: Board, *, threads: Number | None = None, **keywords: Unpack[Tours]) -> int:
+    """The number of tours. Unless `directed`, `start` or `end` is given, a tour and its reverse are one."""
+    return call(_native.tour_counts, Keywords(keywords, _TOURS, board=board, threads=threads), True)[0][2]
+
+
+def table(board: Board, *, threads: Number | None = None, **keywords: Unpack[Tours]) -> Table[Row]:
+    """Like `count`, for a list of boards such as `(4, range(3, 100))`. Those that differ in length share one run."""
+    rows = call(_native.tour_counts, Keywords(keywords, _TOURS, board=board, threads=threads), False)
+    return of_rows([Row(*row) for row in rows])
+
+
+def check(tour: str | os.PathLike[str] | Iterable[Any], *, piece: Point | None = None) -> Tour:
+    """Read a tour. If it is none, `NoAnswerError` gives its first fault.
+
+    tour: text or a `Path`; a grid of visit numbers as lists or an array; or the squares in order, as tuples or names.
+    """
+    given = Keywords(piece=piece)
+    return Tour(call(_native.tour_read, given, _write(tour)), given.words.get("piece"))
+
+
+def _write(tour: Any) -> bytes:
+    if isinstance(tour, os.PathLike):
+        return _values.read("tour", tour)
+    if not _values.is_collection(tour):
+        return _values.text("tour", tour).encode()
+    members = _values.items("tour", tour)
+    if all(isinstance(member, tuple) and len(member) == 2 for member in members):
+        return " ".join(_values.point("tour", square) for square in members).encode()
+    if all(isinstance(member, str) for member in members):
+        return _values.text("tour", "\n".join(members)).encode()
+    rows = (
+        ("#" if cell is None else _values.number("tour", cell) for cell in _values.items("tour", row))
+        for row in members
+    )
+    return "\n".join(map(" ".join, rows)).encode()
+
+
+def named(name: str) -> Tour:
+    """One of the two oldest known tours: "rudrata" or "ratnakara"."""
+    native, title = call(_native.tour_named, NO_KEYWORDS, _values.text("name", name))
+    return Tour(native, None, title)
