@@ -6,6 +6,7 @@
 mod classes;
 mod devices;
 mod error;
+mod guess;
 mod integer;
 mod job;
 mod keywords;
@@ -33,6 +34,8 @@ fn command(py: Python<'_>, program: Option<PathBuf>, arguments: Vec<OsString>) -
 /// The compiled part of turanga. It is private, and may change in any release.
 #[pymodule]
 mod _native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -41,6 +44,7 @@ mod _native {
         classes::{Classes, classes},
         command,
         devices::{check_adapter, devices},
+        guess::{Conjecture, guess_recurrence},
         integer::to_decimal,
         job::Job,
         map::{Map, map},
@@ -52,4 +56,10 @@ mod _native {
         verse::{Verse, verse_example, verse_patterns, verse_read, verse_solve},
         worker::wait_for_workers,
     };
+
+    /// Nothing here is for `import *`.
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.delattr("__all__")
+    }
 }

@@ -64,7 +64,7 @@ impl Walks {
     }
 }
 
-fn modulus(keywords: &Keywords) -> Result<Option<BigUint>> {
+pub fn modulus(keywords: &Keywords) -> Result<Option<BigUint>> {
     match &keywords.modulus {
         Some(number) if number.0.bits() > MAX_MODULUS_BITS => {
             Err(Error::new(ErrorKind::TooLarge, "a modulus has at most 2**20 bits").context("mod"))

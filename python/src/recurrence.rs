@@ -10,10 +10,11 @@ use crate::integer::{Integer, integers};
 use crate::job::Job;
 use crate::problem::only_problem;
 
-const FORMS: [(&str, Form); 5] = [
+const FORMS: [(&str, Form); 6] = [
     ("oeis", Form::Oeis),
     ("pari", Form::Pari),
     ("mathematica", Form::Mathematica),
+    ("maple", Form::Maple),
     ("sympy", Form::Sympy),
     ("latex", Form::Latex),
 ];

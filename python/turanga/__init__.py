@@ -29,6 +29,7 @@ from ._errors import (
     StorageError,
     TooLargeError,
 )
+from ._guess import Conjecture, guess
 from ._keywords import Problem, Settings
 from ._map import Map, map
 from ._numbers import to_decimal
@@ -40,6 +41,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "Adapter",
     "Classes",
+    "Conjecture",
     "DeviceError",
     "Devices",
     "Error",
@@ -62,6 +64,7 @@ __all__ = [
     "count",
     "devices",
     "estimate",
+    "guess",
     "map",
     "recurrence",
     "sweep",

@@ -44,7 +44,7 @@ class Recurrence:
         return above / below
 
     def format(self, form: str = "text") -> str:
-        """As "text", or to paste elsewhere: "oeis", "pari", "mathematica", "sympy" or "latex"."""
+        """As "text", or to paste elsewhere: "oeis", "pari", "mathematica", "maple", "sympy" or "latex"."""
         return call(self._handle.get().format, NO_KEYWORDS, _values.text("form", form))
 
     def __repr__(self) -> str:

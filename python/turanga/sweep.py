@@ -40,7 +40,7 @@ class Summary:
     waiting: int
 
 
-@dataclass(slots=True, repr=False, unsafe_hash=True, kw_only=True)
+@dataclass(repr=False, unsafe_hash=True, kw_only=True)
 class SweepRow(Row):
     """A row, with the choices that made its job."""
 

@@ -48,7 +48,7 @@ fn test(tools: &Environment) -> Result<()> {
     shell::run(&mut tools.module("pytest", ["--quiet", "python/tests"]))?;
     shell::run(&mut tools.module("mypy", ["--package", "turanga"]))?;
     shell::run(&mut tools.module("mypy", ["python/tests", "benches/python"]))?;
-    shell::run(&mut tools.module("mypy.stubtest", ["--mypy-config-file", "pyproject.toml", "turanga._native"]))
+    shell::run(&mut tools.module("mypy.stubtest", ["--mypy-config-file", "pyproject.toml", "turanga"]))
 }
 
 /// A fresh virtual environment.
