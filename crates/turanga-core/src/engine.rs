@@ -5,25 +5,34 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use crate::lattice::LatticeStencil;
 use crate::{Result, Stencil};
 
 /// Every engine takes any modulus from 1 up to, and not including, this.
 pub const MODULUS_LIMIT: u64 = 1 << 63;
 
 /// One stencil, to be run modulo each of some numbers.
-#[derive(Clone, Copy)]
-pub struct Batch<'a> {
+pub struct Batch<'a, S = Stencil> {
     /// What to run.
-    pub stencil: &'a Stencil,
+    pub stencil: &'a S,
     /// Each below [`MODULUS_LIMIT`].
     pub moduli: &'a [u64],
-    /// For each modulus, the reduced values of [`Initial::Given`](crate::Initial::Given). Otherwise it is empty.
+    /// For each modulus, the reduced values of [`Initial::Given`](crate::Initial::Given), or of a lattice
+    /// stencil's state. Otherwise it is empty.
     pub state: &'a [Vec<u64>],
 }
 
-impl<'a> Batch<'a> {
+impl<S> Clone for Batch<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S> Copy for Batch<'_, S> {}
+
+impl<'a, S> Batch<'a, S> {
     /// For a stencil that needs no state.
-    pub fn new(stencil: &'a Stencil, moduli: &'a [u64]) -> Self {
+    pub fn new(stencil: &'a S, moduli: &'a [u64]) -> Self {
         Self { stencil, moduli, state: &[] }
     }
 }
@@ -98,6 +107,23 @@ pub trait Engine: Send + Sync {
     fn limbs(&self) -> Option<&dyn LimbEngine> {
         None
     }
+
+    /// The same engine on lattice stencils, if it can do that.
+    fn lattices(&self) -> Option<&dyn LatticeEngine> {
+        None
+    }
+}
+
+/// Runs lattice stencils, as an [`Engine`] does the plane's.
+pub trait LatticeEngine: Sync {
+    /// How many moduli keep the engine busy, and repay the lowering of the layers.
+    fn batch_size(&self, stencil: &LatticeStencil) -> usize;
+
+    /// Prices a run modulo so many numbers. It is quick, and needs no device.
+    fn price(&self, stencil: &LatticeStencil, moduli: usize) -> Price;
+
+    /// Gives the fully reduced output of each batch, in order. The monitor hears of computed cells times moduli.
+    fn run(&self, batches: &[Batch<'_, LatticeStencil>], monitor: Monitor<'_>) -> Result<Vec<Residues>>;
 }
 
 /// No value of a stencil at a step is as large as two to this power, which never falls as the step grows.

@@ -1,6 +1,6 @@
 //! The length of a shortest route, by breadth-first search in a box that grows until the answer is certain.
 
-use crate::describe::problem::Ends;
+use crate::describe::problem::{Ends, Form, Plane};
 use crate::geometry::point::{reach, reversed};
 use crate::geometry::terrain::{Extent, Terrain};
 use crate::text::{format_bytes, quantity};
@@ -12,13 +12,18 @@ const MAX_WORK: f64 = (1u64 << 33) as f64;
 
 /// Refuses a problem whose first search is past the limit, without making it.
 pub fn check_shortest(problem: &Problem) -> Result<()> {
-    let (search, start, end) = Search::new(problem, f64::INFINITY)?;
-    search.sides(search.open_plane().as_ref().unwrap_or(&problem.terrain), start, end).map(drop)
+    let Form::Plane(plane) = &problem.form else { return Ok(()) };
+    let (search, start, end) = Search::new(problem, plane, f64::INFINITY)?;
+    search.sides(search.open_plane().as_ref().unwrap_or(&plane.terrain), start, end).map(drop)
 }
 
 /// The fewest moves from the problem's start to its end, or `None` if no walk gets there, found in `memory` bytes.
 pub fn shortest_length(problem: &Problem, memory: f64) -> Result<Option<u64>> {
-    let ((mut search, start, end), Problem { terrain, moves, .. }) = (Search::new(problem, memory)?, problem);
+    let plane @ Plane { terrain, moves, .. } = match &problem.form {
+        Form::Plane(plane) => plane,
+        Form::General(model) => return model.distance(memory),
+    };
+    let (mut search, start, end) = Search::new(problem, plane, memory)?;
     let mut at_least = 0;
     if let Some(plane) = search.open_plane() {
         let Some(length) = search.run(&plane, moves, start, end)?.length else { return Ok(None) };
@@ -70,6 +75,7 @@ impl<'a> Side<'a> {
 
 struct Search<'a> {
     problem: &'a Problem,
+    plane: &'a Plane,
     memory: f64,
     /// The longest move along either axis.
     longest: i64,
@@ -79,19 +85,19 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// With the start and the end.
-    fn new(problem: &'a Problem, memory: f64) -> Result<(Self, Point, Point)> {
-        let Ends::Between(Some(start), Some(end)) = problem.ends else {
+    fn new(problem: &'a Problem, plane: &'a Plane, memory: f64) -> Result<(Self, Point, Point)> {
+        let Ends::Between(Some(start), Some(end)) = plane.ends else {
             bail!(InvalidInput, "a shortest route needs one start square and one end square; name both");
         };
-        let reach = reach(&problem.moves);
+        let reach = reach(&plane.moves);
         let longest = reach.row.max(reach.column).max(1);
-        Ok((Self { problem, memory, longest, margin: 4 * longest }, start, end))
+        Ok((Self { problem, plane, memory, longest, margin: 4 * longest }, start, end))
     }
 
     /// On the open plane the moves of any route can be reordered to stay within four moves' length of the straight
     /// line (Steinitz's lemma, with Grinberg and Sevastyanov's constant). Walls and holes can only lengthen a route.
     fn open_plane(&self) -> Option<Terrain> {
-        let is_large = self.problem.terrain.squares() as f64 > (2 * self.margin).pow(2) as f64;
+        let is_large = self.plane.terrain.squares() as f64 > (2 * self.margin).pow(2) as f64;
         (self.problem.wrap() == Wrap::None && is_large).then(|| Terrain::new(&Board::INFINITE, Wrap::None))
     }
 
@@ -99,12 +105,12 @@ impl<'a> Search<'a> {
         let rows = Side::new(&terrain.rows, start.row, end.row, self.margin);
         let columns = Side::new(&terrain.columns, start.column, end.column, self.margin);
         let squares = rows.length as f64 * columns.length as f64;
-        if squares > MAX_SQUARES || squares * self.problem.moves.len() as f64 > MAX_WORK {
+        if squares > MAX_SQUARES || squares * self.plane.moves.len() as f64 > MAX_WORK {
             bail!(
                 TooLarge,
                 "settling the shortest route on {} needs a search of {} squares, which is past the limit; give the \
                  steps as a number, or choose nearer squares or a smaller board",
-                self.board(),
+                self.problem.board().name(),
                 quantity(squares)
             );
         }
@@ -132,7 +138,7 @@ impl<'a> Search<'a> {
                 frontier.iter().flat_map(|&square| moves.iter().filter_map(move |&step| terrain.land(square + step)));
             frontier = landings.filter(&mut is_new).take(max_frontier).collect();
             if frontier.len() == max_frontier {
-                let (board, limit) = (self.board(), format_bytes(self.memory));
+                let (board, limit) = (self.problem.board().name(), format_bytes(self.memory));
                 return Err(error!(
                     TooLarge,
                     "the search for a shortest route on {board} needs over {limit} of memory"
@@ -142,10 +148,5 @@ impl<'a> Search<'a> {
             length += 1;
         }
         Ok(Outcome { length: (!frontier.is_empty()).then_some(length), cut_short })
-    }
-
-    fn board(&self) -> String {
-        let board = self.problem.board();
-        board.size().map_or_else(|| format!("the {board} board"), |(rows, columns)| format!("{rows}x{columns}"))
     }
 }

@@ -3,7 +3,9 @@
 use num_bigint::BigInt;
 use rayon::prelude::*;
 use turanga_core::text::format_bytes;
-use turanga_core::{Batch, Bits, Engine, LimbEngine, Monitor, Price, Provenance, Residues, Result, Stencil, bail};
+use turanga_core::{
+    Batch, Bits, Engine, LatticeEngine, LimbEngine, Monitor, Price, Provenance, Residues, Result, Stencil, bail,
+};
 
 use crate::arithmetic::SPLIT_BIT;
 use crate::bands::threads_for_each;
@@ -90,7 +92,7 @@ impl CpuEngine {
         Ok(total / longest)
     }
 
-    fn memory(&self) -> f64 {
+    pub(crate) fn memory(&self) -> f64 {
         self.0.memory.map_or(f64::INFINITY, |bytes| bytes as f64)
     }
 
@@ -176,6 +178,10 @@ impl Engine for CpuEngine {
     }
 
     fn limbs(&self) -> Option<&dyn LimbEngine> {
+        Some(self)
+    }
+
+    fn lattices(&self) -> Option<&dyn LatticeEngine> {
         Some(self)
     }
 }

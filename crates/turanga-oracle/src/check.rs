@@ -37,7 +37,7 @@ impl Case {
 }
 
 fn run(engine: &dyn Engine, stencils: &[&Stencil], moduli: &[u64]) -> Vec<Residues> {
-    let batches: Vec<_> = stencils.iter().map(|stencil| Batch::new(stencil, moduli)).collect();
+    let batches: Vec<_> = stencils.iter().map(|&stencil| Batch::new(stencil, moduli)).collect();
     let results = engine.run(&batches, &|_| Ok(())).unwrap();
     assert_eq!(results.len(), stencils.len());
     assert!(results.iter().all(|residues| residues.len() == moduli.len()));

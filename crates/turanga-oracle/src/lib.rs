@@ -4,8 +4,12 @@
 //! colour, cones or moduli.
 
 mod check;
+mod lattice;
+mod lattice_check;
 mod plain;
 mod random;
 
 pub use check::{assert_counts, assert_map, assert_segments};
+pub use lattice::{Finish, LatticeCase, Site, Space, Test};
+pub use lattice_check::{assert_any_length, assert_lattice, in_segments};
 pub use plain::{Case, Ground, KNIGHT, Place, Stop, leaper};

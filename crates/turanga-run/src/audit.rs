@@ -129,7 +129,7 @@ impl<R: Ring> Auditor<R> {
         let mut taps: Vec<_> = recurrence.signature().iter().map(|tap| ring.signed(tap)).collect();
         taps.resize(recurrence.valid_from().max(1), R::Element::default());
         taps.reverse();
-        let size = if let Matrix::Classes(classes) = matrix { classes.reachable() } else { 1 };
+        let size = if let Matrix::Classes(classes) = matrix { classes.reachable() + 1 } else { 1 };
         let mut terms = matrix_terms(&ring, matrix, taps.len() + size + 1, tracker)?;
         if cumulative {
             let one = ring.reduce(&1u8.into());
@@ -197,14 +197,13 @@ impl<R: Ring> Auditor<R> {
 fn matrix_terms<R: Ring>(ring: &R, matrix: &Matrix<'_>, count: usize, tracker: &Tracker) -> Result<Vec<R::Element>> {
     let number = |value: u128| ring.reduce(&value.into());
     let (entries, columns) = match *matrix {
-        Matrix::Free { starts, moves } => (vec![(0, 0, number(moves.into()))], vec![(vec![starts], None)]),
+        Matrix::Free { starts, moves } => (vec![(0, 0, number(moves.into()))], vec![(vec![starts], vec![1])]),
         Matrix::Classes(classes) => {
-            let starts: Vec<u128> = classes.starts().iter().map(|&starts| starts.into()).collect();
-            let alone = |class| (0..starts.len()).map(|other| u128::from(other == class)).collect();
+            let widened = |column: &[u64]| Vec::from_iter(column.iter().map(|&entry| u128::from(entry)));
+            let alone = |class| Vec::from_iter((0..classes.sizes().len()).map(|other| u128::from(other == class)));
             let columns: Vec<_> = match classes.tally() {
-                Tally::Trace => (0..starts.len()).map(|class| (alone(class), Some(class))).collect(),
-                Tally::Entry(end) => vec![(starts, Some(end))],
-                _ => vec![(starts, None)],
+                Tally::Trace => (0..classes.sizes().len()).map(|class| (alone(class), alone(class))).collect(),
+                _ => vec![(widened(classes.starts()), widened(classes.ends()))],
             };
             (
                 classes.transitions().iter().map(|entry| (entry.from, entry.to, number(entry.moves.into()))).collect(),
@@ -212,12 +211,12 @@ fn matrix_terms<R: Ring>(ring: &R, matrix: &Matrix<'_>, count: usize, tracker: &
             )
         }
     };
-    let (one, mut terms) = (number(1), vec![R::Element::default(); count]);
-    for (column, end) in columns {
-        let mut walks: Vec<_> = column.into_iter().map(number).collect();
-        for term in &mut terms {
-            let counted = end.map_or(&walks[..], |end| &walks[end..=end]);
-            counted.iter().for_each(|walks| ring.add_product(term, walks, &one));
+    let is_late = matches!(matrix, Matrix::Classes(classes) if classes.tally() == Tally::Outside);
+    let mut terms = vec![R::Element::default(); count];
+    for (starts, ends) in columns {
+        let [mut walks, ends] = [starts, ends].map(|column| Vec::from_iter(column.into_iter().map(number)));
+        for term in &mut terms[usize::from(is_late)..] {
+            walks.iter().zip(&ends).for_each(|(walks, end)| ring.add_product(term, walks, end));
             let mut next = vec![R::Element::default(); walks.len()];
             entries.iter().for_each(|(from, to, moves)| ring.add_product(&mut next[*to], &walks[*from], moves));
             walks = next;

@@ -1,6 +1,6 @@
 //! The second engine of `verify` on a machine with no adapter.
 
-use turanga_core::{Batch, Engine, Monitor, Price, Provenance, Residues, Result, Stencil};
+use turanga_core::{Batch, Engine, LatticeEngine, Monitor, Price, Provenance, Residues, Result, Stencil};
 use turanga_cpu::{CpuEngine, Instructions, Lanes};
 
 /// The CPU engine made as unlike its usual self as it can be: other moduli, other instructions, lanes across squares,
@@ -25,14 +25,18 @@ impl Engine for CrossCheck {
     }
 
     fn batch_size(&self, stencil: &Stencil) -> usize {
-        self.0.batch_size(stencil)
+        Engine::batch_size(&self.0, stencil)
     }
 
     fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
-        self.0.price(stencil, moduli)
+        Engine::price(&self.0, stencil, moduli)
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
-        self.0.run(batches, monitor)
+        Engine::run(&self.0, batches, monitor)
+    }
+
+    fn lattices(&self) -> Option<&dyn LatticeEngine> {
+        self.0.lattices()
     }
 }

@@ -25,8 +25,9 @@ impl Probability {
         // A general gcd is quadratic. The denominator's primes are few and small, so they are cancelled one by one.
         let common = (count % starts).gcd(&starts.into());
         let (mut numerator, mut denominator) = (count / &common, BigUint::from(starts) / common);
-        let mut rest = moves;
-        for prime in 2..=moves {
+        let (mut rest, mut prime) = (moves, 1);
+        while rest > 1 {
+            prime = if prime * prime < rest { prime + 1 } else { rest };
             let mut exponent = 0;
             while rest.is_multiple_of(prime) {
                 (rest, exponent) = (rest / prime, exponent + steps);

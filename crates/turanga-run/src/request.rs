@@ -48,7 +48,11 @@ impl<S: Source> Request<S> {
     /// Drops the residues that nobody will read.
     pub fn trim(&self, saved: &mut Saved) {
         match &self.keep {
-            Some(steps) => saved.counts = steps.iter().map(|step| saved.counts[step as usize]).collect(),
+            // A source may end early, with a value that stands for all later ones.
+            Some(steps) => {
+                let last = self.source.values() as u64 - 1;
+                saved.counts = steps.iter().map(|step| saved.counts[step.min(last) as usize]).collect();
+            }
             None => saved.counts.truncate(self.source.values()),
         }
     }

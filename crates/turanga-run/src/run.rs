@@ -18,7 +18,7 @@ use crate::progress::Tracker;
 use crate::recombine::Recombiner;
 use crate::request::Request;
 use crate::source::Source;
-use crate::walks::Walks;
+use crate::walks::{AnyStencil, Walks};
 use crate::{Backend, Level, limbs};
 
 /// A plan that has been run, up to the making of its values.
@@ -26,6 +26,20 @@ pub(crate) struct Outcome {
     pub plan: Plan,
     pub values: Values,
     pub provenance: BTreeSet<Provenance>,
+}
+
+impl Outcome {
+    /// The stencil of a question about squares, and the count that it reads out on each. Call it inside the machine's pool.
+    pub fn by_square(&self) -> Result<(&AnyStencil, Vec<BigUint>)> {
+        let (Route::Stencil(walks), Values::Residues(recombiner)) = (&self.plan.route, &self.values) else {
+            unreachable!("no other method is tried")
+        };
+        let (bits, squares) = (walks.bits(0), (0..walks.values()).into_par_iter());
+        Ok((
+            walks.stencil(),
+            squares.map(|index| recombiner.value(index, bits, || "on a square".into())).collect::<Result<_>>()?,
+        ))
+    }
 }
 
 pub(crate) enum Values {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
 use rayon::prelude::*;
 use turanga_core::{ClassBudget, Classes, Engine, Problem, Result, bail, shortest_length};
 use turanga_recurrence::Recurrence;
@@ -134,6 +135,17 @@ impl Runner {
         let tracker = Arc::new(Tracker::new(self.0.settings.progress.clone(), request.seconds));
         let pools = self.0.engines.pools(request.seconds)?;
         self.install(|| Gathering::start(&self.0, pools, &[request], &tracker)?.finish().map(drop))
+    }
+
+    /// The counts that a question about squares asks for.
+    pub(crate) fn probe(&self, problem: &Problem, question: &Question) -> Result<Vec<BigUint>> {
+        self.answer(self.plan(problem, question)?, |outcome, tracker| {
+            Ok(outcome.by_square().inspect(|_| tracker.finish())?.1)
+        })
+    }
+
+    pub(crate) fn memory_limit(&self) -> f64 {
+        self.0.settings.memory_limit()
     }
 
     fn answer<T: Send>(&self, plan: Plan, make: impl FnOnce(Outcome, &Arc<Tracker>) -> Result<T> + Send) -> Result<T> {

@@ -9,11 +9,12 @@ use turanga_core::{Problem, Provenance, Remedy, Result, Steps, error};
 use turanga_recurrence::{TermError, Terms};
 
 use crate::audit::Audit;
-use crate::bound::Bound;
 use crate::machine::Machine;
+use crate::plan::Route;
 use crate::progress::Tracker;
 use crate::recombine::Recombiner;
 use crate::run::{Outcome, Values};
+use crate::source::Source;
 use crate::{DecimalRow, Method, Plan, Row};
 
 /// Rows are made this many at a time, if that keeps within the other two limits.
@@ -115,13 +116,14 @@ impl Table {
     }
 
     fn counts(&mut self, steps: &[u64], row_seconds: f64) -> Vec<Result<BigUint>> {
-        let (problem, tracker, mut unreported) = (&self.plan.problem, &*self.tracker, steps.len() as f64 * row_seconds);
+        let (tracker, mut unreported) = (&*self.tracker, steps.len() as f64 * row_seconds);
         let counts = match &mut self.counts {
             Counts::Ready(counts) => counts.take(steps.len()).map(Ok).collect(),
             Counts::Residues(recombiner) => {
-                let (bound, first, recombiner) = (Bound::new(problem), self.rows_made, &*recombiner);
+                let Route::Stencil(walks) = &self.plan.route else { unreachable!("only the stencil gives residues") };
+                let (first, recombiner) = (self.rows_made, &*recombiner);
                 let count = |(index, &step): (usize, &u64)| {
-                    recombiner.value(first + index, bound.bits(step), || format!("at {step} steps"))
+                    recombiner.value(first + index, walks.bits(step), || format!("at {step} steps"))
                 };
                 steps.par_iter().enumerate().with_min_len(1 + (20e-6 / row_seconds) as usize).map(count).collect()
             }

@@ -1,28 +1,35 @@
 //! Partitioning the squares by how they move on, which leaves a small transition matrix.
 
+mod general;
 mod orbits;
+mod plane;
 mod refine;
 
 pub use orbits::ClassBudget;
 
+use self::general::ModelOrbits;
 use self::orbits::Orbits;
-use crate::describe::problem::Ends;
-use crate::{Point, Problem, Result};
+use self::plane::PlaneOrbits;
+use crate::describe::problem::Form;
+use crate::lattice::{Bounds, Model, Target, Vector, place_in, points};
+use crate::{Coordinates, Facts, Problem, Result};
 
 const HOLE: u32 = u32::MAX;
 
 /// The coarsest partition of a bounded board in which the squares of one class have equally many moves into each
-/// class, and the end square, if there is one, is alone in its class.
+/// class, and no class has both ends and other squares. A move counts as often as its weight says.
 ///
 /// Let A be the matrix whose entry in row i and column j is the number of moves from one square of class j into class
 /// i, and x the column [`starts`](Self::starts). Then A^t x is the column of the walks of t steps that end in each
 /// class. Classes are numbered breadth first from the start, ties going by their first square in reading order.
 #[derive(Clone, Debug)]
 pub struct Classes {
-    columns: usize,
+    dimensions: usize,
+    bounds: Bounds,
     class_of: Vec<u32>,
     sizes: Vec<u64>,
     starts: Vec<u64>,
+    ends: Vec<u64>,
     transitions: Vec<Transition>,
     degrees: Vec<u32>,
     reachable: usize,
@@ -51,29 +58,38 @@ pub enum Tally {
     Entry(usize),
     /// It is the trace of A^t. Every square is then an end, and so a class of its own.
     Trace,
+    /// It is the dot product of [`Classes::ends`] with A^t x.
+    Ends,
+    /// It is the dot product of [`Classes::ends`] with A^(t - 1) x, and 0 for t = 0.
+    Outside,
 }
 
 impl Classes {
     /// Partitions the problem's board.
     pub fn new(problem: &Problem) -> Result<Self> {
-        let orbits = Orbits::new(problem)?;
-        let block_of = orbits.blocks();
-        let (start, end) = match problem.ends {
-            Ends::Between(start, end) => (start, end),
-            Ends::EachToItself => (None, None),
-        };
-        let block_at = |square| orbits.at(square).map(|orbit| block_of[orbit] as usize);
+        ClassBudget::new(problem)?;
+        let model = Facts(problem).model();
+        Ok(match &problem.form {
+            Form::Plane(plane) => Self::of(&PlaneOrbits::new(plane), &model),
+            Form::General(_) => Self::of(&ModelOrbits::new(&model, model.bounds().unwrap_or_default()), &model),
+        })
+    }
+
+    fn of(orbits: &impl Orbits, model: &Model) -> Self {
+        let is_end = |orbit| model.is_end(orbits.square(orbit));
+        let block_of = orbits
+            .blocks(|orbit| if model.target == Target::EachToItself { orbit as u32 } else { is_end(orbit).into() });
 
         let mut blocks = vec![Block::default(); block_of.iter().max().map_or(0, |&last| last as usize + 1)];
-        for (square, block) in orbits.squares().filter_map(|square| Some((square, block_at(square)?))) {
-            let block = &mut blocks[block];
+        let start = model.start.and_then(|start| place_in(orbits.bounds(), start));
+        for (place, orbit) in orbits.orbits().enumerate().filter_map(|(place, orbit)| Some((place, orbit?))) {
+            let block = &mut blocks[block_of[orbit] as usize];
             if block.size == 0 {
-                block.first = square;
-                block.targets =
-                    problem.moves.iter().filter_map(|&step| block_at(problem.terrain.land(square + step)?)).collect();
+                (block.first, block.is_end) = (place, is_end(orbit));
+                block.targets = orbits.moves(orbit).map(|(target, weight)| (block_of[target], weight)).collect();
             }
             block.size += 1;
-            block.starts += u64::from(start.is_none_or(|start| start == square));
+            block.starts += u64::from(start.is_none_or(|start| start == place));
         }
 
         let (order, reachable) = breadth_first(&blocks);
@@ -83,33 +99,73 @@ impl Classes {
         }
         let mut transitions = Vec::new();
         for (from, &block) in order.iter().enumerate() {
-            let mut targets: Vec<usize> = blocks[block].targets.iter().map(|&target| number[target]).collect();
+            let mut targets = Vec::from_iter(
+                blocks[block].targets.iter().map(|&(target, weight)| (number[target as usize], u64::from(weight))),
+            );
             targets.sort_unstable();
-            let alike = targets.chunk_by(|a, b| a == b);
-            transitions.extend(alike.map(|same| Transition { from, to: same[0], moves: same.len() as u64 }));
+            let alike = targets.chunk_by(|a, b| a.0 == b.0);
+            transitions.extend(alike.map(|same| Transition {
+                from,
+                to: same[0].0,
+                moves: same.iter().map(|step| step.1).sum(),
+            }));
         }
-        Ok(Self {
-            columns: problem.terrain.columns.len() as usize,
+        let degrees =
+            Vec::from_iter(order.iter().map(|&block| blocks[block].targets.iter().map(|target| target.1).sum::<u32>()));
+        let (is_outside, all_moves) = (model.target == Target::Outside, model.total_weight());
+        let end = |(&block, &degree): (&usize, &u32)| {
+            if is_outside { all_moves - u64::from(degree) } else { blocks[block].is_end.into() }
+        };
+        let ends = Vec::from_iter(order.iter().zip(&degrees).map(end));
+        Self {
+            dimensions: model.dimensions,
+            bounds: orbits.bounds(),
             class_of: orbits
-                .squares()
-                .map(|square| block_at(square).map_or(HOLE, |block| number[block] as u32))
+                .orbits()
+                .map(|orbit| orbit.map_or(HOLE, |orbit| number[block_of[orbit] as usize] as u32))
                 .collect(),
             sizes: order.iter().map(|&block| blocks[block].size).collect(),
             starts: order.iter().map(|&block| blocks[block].starts).collect(),
-            degrees: order.iter().map(|&block| blocks[block].targets.len() as u32).collect(),
+            tally: match &model.target {
+                Target::Anywhere => Tally::Sum,
+                Target::Squares(squares) if squares.len() == 1 => {
+                    Tally::Entry(ends.iter().position(|&end| end > 0).unwrap_or(0))
+                }
+                Target::Squares(_) | Target::Within(_) => Tally::Ends,
+                Target::Outside => Tally::Outside,
+                Target::EachToItself => Tally::Trace,
+            },
+            ends,
+            degrees,
             transitions,
             reachable,
-            tally: match end.and_then(block_at) {
-                _ if problem.ends == Ends::EachToItself => Tally::Trace,
-                Some(block) => Tally::Entry(number[block]),
-                None => Tally::Sum,
-            },
-        })
+        }
     }
 
-    /// The rows and columns of the board, holes included.
+    /// The rows and columns of the board, holes included. For a region they are those of a box around it. In other
+    /// dimensions a row runs along the last axis, and the rows follow each other by x first.
     pub fn board_size(&self) -> (usize, usize) {
-        (self.class_of.len() / self.columns, self.columns)
+        let columns = (self.bounds[1][self.dimensions - 1] - self.bounds[0][self.dimensions - 1] + 1) as usize;
+        (self.class_of.len() / columns, columns)
+    }
+
+    /// The first and the last corner of that box.
+    pub fn corners(&self) -> [Coordinates; 2] {
+        self.bounds.map(|corner| Coordinates::of(corner, self.dimensions))
+    }
+
+    /// Each square with its class, by x first.
+    pub fn squares(&self) -> impl Iterator<Item = (Coordinates, usize)> {
+        let square = |(point, &class): (Vector, &u32)| {
+            (class != HOLE).then(|| (Coordinates::of(point, self.dimensions), class as usize))
+        };
+        points(self.bounds).zip(&self.class_of).filter_map(square)
+    }
+
+    /// For each class, 1 if walks may end on its squares and 0 if not. For walks that end outside, the moves that leave
+    /// the board from one of its squares.
+    pub fn ends(&self) -> &[u64] {
+        &self.ends
     }
 
     /// The number of squares in each class.
@@ -132,7 +188,8 @@ impl Classes {
         &self.transitions
     }
 
-    /// How many classes a walk can reach. They come first, and the order of the recurrence is at most this.
+    /// How many classes a walk can reach. They come first, and the order of the recurrence is at most this, or one
+    /// more for walks that end outside.
     pub fn reachable(&self) -> usize {
         self.reachable
     }
@@ -142,9 +199,9 @@ impl Classes {
         self.tally
     }
 
-    /// The class of a square, or `None` for a hole or a place off the board.
+    /// The class in a row and a column of [`board_size`](Self::board_size), or `None` for a hole or a place off the board.
     pub fn class_at(&self, row: u64, column: u64) -> Option<usize> {
-        let row = self.class_of.chunks(self.columns).nth(row.try_into().ok()?)?;
+        let row = self.class_of.chunks(self.board_size().1).nth(row.try_into().ok()?)?;
         row.get(usize::try_from(column).ok()?).filter(|&&class| class != HOLE).map(|&class| class as usize)
     }
 }
@@ -152,11 +209,13 @@ impl Classes {
 /// A class that has no number yet.
 #[derive(Clone, Default)]
 struct Block {
-    first: Point,
+    /// The place of its first square, in reading order.
+    first: usize,
+    is_end: bool,
     size: u64,
     starts: u64,
-    /// The block that each move from one of its squares leads to.
-    targets: Vec<usize>,
+    /// The block that each move from one of its squares leads to, and its weight.
+    targets: Vec<(u32, u32)>,
 }
 
 /// The blocks by distance from the start and then by first square, and how many of them can be reached at all.
@@ -165,7 +224,7 @@ fn breadth_first(blocks: &[Block]) -> (Vec<usize>, usize) {
     let mut reached: Vec<usize> = (0..blocks.len()).filter(|&block| distance[block] == 0).collect();
     let mut next = 0;
     while let Some(&block) = reached.get(next) {
-        for &target in &blocks[block].targets {
+        for target in blocks[block].targets.iter().map(|target| target.0 as usize) {
             if distance[target] == usize::MAX {
                 distance[target] = distance[block] + 1;
                 reached.push(target);

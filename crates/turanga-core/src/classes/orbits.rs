@@ -1,12 +1,11 @@
 //! The board as a graph of orbits. Classes are unions of orbits, so the search for them starts here.
 
 use super::refine::refine;
-use crate::describe::problem::Ends;
-use crate::geometry::point::reach;
-use crate::geometry::terrain::Extent;
-use crate::geometry::window::Window;
+use super::{general, plane};
+use crate::describe::problem::Form;
+use crate::lattice::{Bounds, Vector};
 use crate::text::quantity;
-use crate::{Facts, Fold, Point, Problem, Result, bail};
+use crate::{Problem, Result, bail};
 
 const MAX_SQUARES: f64 = (1 << 24) as f64;
 const MAX_EDGES: f64 = (1 << 26) as f64;
@@ -22,117 +21,80 @@ pub struct ClassBudget {
     pub bytes: f64,
     /// A hopeful guess at the number of classes.
     pub fewest: f64,
-    fold: Fold,
 }
 
 impl ClassBudget {
     /// An error if the board is unbounded or past the limits.
     pub fn new(problem: &Problem) -> Result<Self> {
-        let Some((rows, columns)) = problem.board().size() else {
-            bail!(
-                InvalidInput,
-                "the {} board has infinitely many classes, and in general no recurrence; give a bounded board, \
-                 or make a table",
-                problem.board()
-            );
-        };
-        let squares = rows as f64 * columns as f64;
+        match &problem.form {
+            Form::Plane(plane) if problem.board().is_bounded() => plane::budget(plane),
+            Form::General(model) if model.bounds().is_some() => {
+                general::budget(model, model.bounds().unwrap_or_default())
+            }
+            _ => {
+                let within = problem.condition().map(|condition| format!(" where {condition}")).unwrap_or_default();
+                bail!(
+                    InvalidInput,
+                    "the {} board{within} has infinitely many classes, and in general no recurrence; give a bounded board, \
+                     or make a table",
+                    problem.board()
+                )
+            }
+        }
+    }
+
+    pub(super) fn check_squares(squares: f64) -> Result<()> {
         if squares > MAX_SQUARES {
             bail!(TooLarge, "the board has {} squares; classes are found for up to 4096x4096", quantity(squares));
         }
-        let window = Window::whole(&problem.terrain);
-        let moves = window.moves(&problem.moves);
-        let fold = match problem.ends {
-            Ends::Between(_, end) => window.symmetries(&moves, end.as_slice()),
-            Ends::EachToItself => window.fold(false, false, false),
-        };
-        let kept = (fold.rows.kept() * fold.columns.kept()) as f64;
-        let orbits = if fold.diagonal { (kept + fold.rows.kept() as f64) / 2.0 } else { kept };
-        let edges = orbits * moves.len() as f64;
+        Ok(())
+    }
+
+    /// For a board with so many squares, of which so many have a number, in so many orbits.
+    pub(super) fn of([squares, numbered, orbits]: [f64; 3], moves: usize, fewest: f64) -> Result<Self> {
+        let edges = orbits * moves as f64;
         if edges > MAX_EDGES {
             let (edges, limit) = (quantity(edges), quantity(MAX_EDGES));
             bail!(TooLarge, "the folded board has {edges} moves; classes are found for up to {limit}");
         }
-        let bytes = 4.0 * squares + 8.0 * kept + 100.0 * orbits + 36.0 * edges;
-        Ok(Self { orbits, work: squares + edges, bytes, fewest: fewest_classes(problem).min(orbits), fold })
+        let bytes = 4.0 * squares + 8.0 * numbered + 100.0 * orbits + 36.0 * edges;
+        Ok(Self { orbits, work: squares + edges, bytes, fewest: fewest.min(orbits) })
     }
 }
 
-/// Squares that are more or fewer moves from a wall are seldom alike. Holes and one-way moves can hide the walls.
-fn fewest_classes(problem: &Problem) -> f64 {
-    let Problem { terrain, moves, .. } = problem;
-    if terrain.has_holes() || !Facts(problem).is_reversible() {
-        return 1.0;
-    }
-    let distances = |extent: &Extent, reach: i64| match reach {
-        1.. if !extent.wraps => (extent.len() as f64 / (6 * reach) as f64).max(1.0),
-        _ => 1.0,
-    };
-    distances(&terrain.rows, reach(moves).row) * distances(&terrain.columns, reach(moves).column)
-}
+/// A bounded board, folded by symmetries that fix the end.
+pub trait Orbits {
+    fn count(&self) -> usize;
 
-pub struct Orbits<'a> {
-    problem: &'a Problem,
-    fold: Fold,
-    /// The square that stands for each orbit.
-    kept: Vec<Point>,
-    /// The orbit of each square of the folded board, in reading order.
-    numbers: Vec<Option<u32>>,
-}
+    /// A box around the board.
+    fn bounds(&self) -> Bounds;
 
-impl<'a> Orbits<'a> {
-    pub fn new(problem: &'a Problem) -> Result<Self> {
-        let fold = ClassBudget::new(problem)?.fold;
-        let mut kept = Vec::new();
-        let number = |square: Point| {
-            (fold.apply(square) == Some(square) && !problem.terrain.is_hole(square)).then(|| {
-                kept.push(square);
-                kept.len() as u32 - 1
-            })
-        };
-        let numbers = grid(fold.rows.kept(), fold.columns.kept()).map(number).collect();
-        Ok(Self { problem, fold, kept, numbers })
-    }
+    /// The orbit of each point of that box, in reading order. A hole has none.
+    fn orbits(&self) -> impl Iterator<Item = Option<usize>>;
 
-    /// Every square of the board, holes too, in reading order.
-    pub fn squares(&self) -> impl Iterator<Item = Point> + use<> {
-        grid(self.fold.rows.length, self.fold.columns.length)
-    }
+    /// One square of an orbit.
+    fn square(&self, orbit: usize) -> Vector;
 
-    /// The orbit on which a move to `point` lands.
-    pub fn at(&self, point: Point) -> Option<usize> {
-        let square = self.fold.apply(point)?;
-        self.numbers[(square.row * self.fold.columns.kept() + square.column) as usize].map(|orbit| orbit as usize)
-    }
+    /// The orbit on which each move from that square lands, and its weight.
+    fn moves(&self, orbit: usize) -> impl Iterator<Item = (usize, u32)>;
 
-    /// The class of each orbit, in no particular numbering.
-    pub fn blocks(&self) -> Vec<u32> {
-        let label = |(orbit, &square): (u32, &Point)| match self.problem.ends {
-            Ends::Between(_, end) => u32::from(end == Some(square)),
-            Ends::EachToItself => orbit,
-        };
-        let labels: Vec<u32> = (0..).zip(&self.kept).map(label).collect();
+    /// The class of each orbit, in no particular numbering. Orbits with different labels are kept apart.
+    fn blocks(&self, label: impl Fn(usize) -> u32) -> Vec<u32> {
         let edges = || {
-            let targets = |(orbit, &square)| {
-                self.problem.moves.iter().filter_map(move |&step| Some((orbit, self.at(square + step)?)))
-            };
-            (0u32..).zip(&self.kept).flat_map(targets)
+            (0..self.count())
+                .flat_map(|source| self.moves(source).map(move |(target, weight)| (source, target, weight)))
         };
         // A counting sort by target: each entry of `starts` counts down from the end of its run to the beginning.
-        let mut starts = vec![0; self.kept.len() + 1];
-        edges().for_each(|(_, target)| starts[target] += 1);
+        let mut starts = vec![0; self.count() + 1];
+        edges().for_each(|(_, target, _)| starts[target] += 1);
         for orbit in 1..starts.len() {
             starts[orbit] += starts[orbit - 1];
         }
-        let mut sources = vec![0; starts[self.kept.len()] as usize];
-        for (source, target) in edges() {
+        let mut sources = vec![(0, 0); starts[self.count()] as usize];
+        for (source, target, weight) in edges() {
             starts[target] -= 1;
-            sources[starts[target] as usize] = source;
+            sources[starts[target] as usize] = (source as u32, weight);
         }
-        refine(&labels, &starts, &sources)
+        refine(&Vec::from_iter((0..self.count()).map(label)), &starts, &sources)
     }
-}
-
-fn grid(rows: i64, columns: i64) -> impl Iterator<Item = Point> {
-    (0..rows).flat_map(move |row| (0..columns).map(move |column| Point::new(row, column)))
 }

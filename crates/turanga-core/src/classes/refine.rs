@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 
-/// Splits the blocks of `labels` until all nodes of a block have equally many edges into each block.
-/// `sources[starts[v]..starts[v + 1]]` are the nodes with an edge into v. Returns each node's block.
-pub fn refine(labels: &[u32], starts: &[u32], sources: &[u32]) -> Vec<u32> {
+/// Splits the blocks of `labels` until all nodes of a block have edges of equal weight into each block.
+/// `sources[starts[v]..starts[v + 1]]` are the nodes with an edge into v, and its weight. Returns each node's block.
+pub fn refine(labels: &[u32], starts: &[u32], sources: &[(u32, u32)]) -> Vec<u32> {
     let mut partition = Partition::new(labels);
     let mut edges_in = vec![0u32; labels.len()];
     let mut touched = Vec::new();
     while let Some(splitter) = partition.pending.pop() {
         partition.is_pending[splitter] = false;
         for &node in &partition.nodes[partition.blocks[splitter].clone()] {
-            for &source in &sources[starts[node as usize] as usize..starts[node as usize + 1] as usize] {
+            for &(source, weight) in &sources[starts[node as usize] as usize..starts[node as usize + 1] as usize] {
                 if edges_in[source as usize] == 0 {
                     touched.push(source);
                 }
-                edges_in[source as usize] += 1;
+                edges_in[source as usize] += weight;
             }
         }
         let key = |node: u32| (partition.block_of[node as usize], std::mem::take(&mut edges_in[node as usize]), node);

@@ -4,31 +4,48 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::coordinates::{MAX_DIMENSIONS, check_dimensions};
 use super::mask::Mask;
-use crate::geometry::terrain::Terrain;
 use crate::text::{look_up, parse_whole, suggestion};
-use crate::{Error, ErrorKind, Result, bail, error};
+use crate::{Coordinates, Error, ErrorKind, Result, bail, error};
 
 /// The longest side and the farthest coordinate. It leaves room in an `i64` for sums of coordinates.
 pub(crate) const MAX_SIDE: u64 = 1_000_000_000_000_000_000;
 
-/// A rectangle, a mask with holes, or an unbounded part of the plane.
+/// A rectangle, a mask with holes, a box in up to four dimensions, or an unbounded part of a lattice.
 ///
-/// It parses from `5`, `4x8` (rows by columns), `infinite`, `half-plane` or `quarter-plane`.
+/// It parses from `5`, `4x8` (rows by columns), `4x5x6`, `infinite`, `half-line`, `half-plane`, `quarter-plane`,
+/// `octant` or `orthant`. Where the text leaves it open, the board is plane.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board(pub(crate) Shape);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
-    Rectangle { rows: u64, columns: u64 },
+    Rectangle {
+        rows: u64,
+        columns: u64,
+    },
     Mask(Arc<Mask>),
     Infinite,
     HalfPlane,
     QuarterPlane,
+    /// By its sides. Like the next two, it never has two dimensions.
+    Box(Coordinates),
+    Orthant(usize),
+    Lattice(usize),
 }
 
-const UNBOUNDED: [(&str, Board); 3] =
-    [("infinite", Board::INFINITE), ("half-plane", Board::HALF_PLANE), ("quarter-plane", Board::QUARTER_PLANE)];
+/// The unbounded boards, for a number of dimensions that their names may override.
+fn unbounded(dimensions: usize) -> Result<[(&'static str, Board); 6]> {
+    Ok([
+        ("infinite", Board::lattice(dimensions)?),
+        ("half-line", Board::HALF_LINE),
+        ("half-plane", Board::HALF_PLANE),
+        ("quarter-plane", Board::QUARTER_PLANE),
+        ("octant", Board::OCTANT),
+        ("orthant", Board::orthant(dimensions)?),
+    ])
+}
 
 impl Board {
     /// The whole plane.
@@ -37,6 +54,22 @@ impl Board {
     pub const HALF_PLANE: Self = Self(Shape::HalfPlane);
     /// The squares with row >= 0 and column >= 0.
     pub const QUARTER_PLANE: Self = Self(Shape::QuarterPlane);
+    /// The points of a line with x >= 0.
+    pub const HALF_LINE: Self = Self(Shape::Orthant(1));
+    /// The points of space with x, y, z >= 0.
+    pub const OCTANT: Self = Self(Shape::Orthant(3));
+
+    /// The whole lattice of one to four dimensions.
+    pub fn lattice(dimensions: usize) -> Result<Self> {
+        check_dimensions(dimensions)?;
+        Ok(if dimensions == 2 { Self::INFINITE } else { Self(Shape::Lattice(dimensions)) })
+    }
+
+    /// Its points with no negative coordinate.
+    pub fn orthant(dimensions: usize) -> Result<Self> {
+        check_dimensions(dimensions)?;
+        Ok(if dimensions == 2 { Self::QUARTER_PLANE } else { Self(Shape::Orthant(dimensions)) })
+    }
 
     /// A board of `side` x `side` squares.
     pub fn square(side: u64) -> Result<Self> {
@@ -45,13 +78,22 @@ impl Board {
 
     /// A board of `rows` x `columns` squares. Each side is from 1 to 10^18.
     pub fn rectangle(rows: u64, columns: u64) -> Result<Self> {
-        if rows == 0 || columns == 0 {
-            bail!(InvalidInput, "a {rows}x{columns} board has no squares; each side must be at least 1");
+        Self::with_sides(&[rows, columns])
+    }
+
+    /// A box with one to four sides, each from 1 to 10^18.
+    pub fn with_sides(sides: &[u64]) -> Result<Self> {
+        check_dimensions(sides.len())?;
+        if sides.contains(&0) {
+            bail!(InvalidInput, "a {} board has no squares; each side must be at least 1", joined(sides));
         }
-        if rows.max(columns) > MAX_SIDE {
-            bail!(TooLarge, "a side of {} is too long; the limit is 10^18, or use `infinite`", rows.max(columns));
+        if let Some(side) = sides.iter().max().filter(|&&side| side > MAX_SIDE) {
+            bail!(TooLarge, "a side of {side} is too long; the limit is 10^18, or use `infinite`");
         }
-        Ok(Self(Shape::Rectangle { rows, columns }))
+        Ok(Self(match *sides {
+            [rows, columns] => Shape::Rectangle { rows, columns },
+            _ => Shape::Box(Coordinates::new(&Vec::from_iter(sides.iter().map(|&side| side as i64)))?),
+        }))
     }
 
     /// A board drawn as text, one row a line, with `.` for a square and one of `#`, `*` and `X` for a hole.
@@ -72,18 +114,67 @@ impl Board {
         Self(if mask.has_holes() { Shape::Mask(Arc::new(mask)) } else { Shape::Rectangle { rows, columns } })
     }
 
-    /// The rows and columns, holes included, or `None` for an unbounded board.
+    /// The rows and columns, holes included, or `None` for a board that is unbounded or not plane.
     pub fn size(&self) -> Option<(u64, u64)> {
         match &self.0 {
             Shape::Rectangle { rows, columns } => Some((*rows, *columns)),
             Shape::Mask(mask) => Some(mask.size()),
-            Shape::Infinite | Shape::HalfPlane | Shape::QuarterPlane => None,
+            _ => None,
         }
     }
 
-    /// The number of squares, without the holes, or `None` for an unbounded board.
+    /// The length along each axis, holes included, or `None` for an unbounded board.
+    pub fn sides(&self) -> Option<Vec<u64>> {
+        match &self.0 {
+            Shape::Box(sides) => Some(sides.as_slice().iter().map(|&side| side as u64).collect()),
+            _ => self.size().map(|(rows, columns)| vec![rows, columns]),
+        }
+    }
+
+    /// From 1 to 4.
+    pub fn dimensions(&self) -> usize {
+        match self.0 {
+            Shape::Box(sides) => sides.dimensions(),
+            Shape::Orthant(dimensions) | Shape::Lattice(dimensions) => dimensions,
+            _ => 2,
+        }
+    }
+
+    /// The number of squares, without the holes, or `None` for an unbounded board. It saturates.
     pub fn squares(&self) -> Option<u128> {
-        self.size().map(|_| Terrain::new(self, Wrap::None).squares())
+        match &self.0 {
+            Shape::Mask(mask) => Some(mask.squares().into()),
+            _ => Some(self.sides()?.into_iter().fold(1, |squares, side| squares.saturating_mul(side.into()))),
+        }
+    }
+
+    pub(crate) fn is_bounded(&self) -> bool {
+        matches!(self.0, Shape::Rectangle { .. } | Shape::Mask(_) | Shape::Box(_))
+    }
+
+    /// The least and the greatest coordinate along an axis, where there is one.
+    pub(crate) fn walls(&self, axis: usize) -> [Option<i64>; 2] {
+        let last = match &self.0 {
+            Shape::Box(sides) => Some(sides.vector[axis] - 1),
+            _ => self.size().map(|(rows, columns)| [rows, columns][axis] as i64 - 1),
+        };
+        let is_open = matches!((&self.0, axis), (Shape::Infinite | Shape::Lattice(_), _) | (Shape::HalfPlane, 0));
+        [(!is_open).then_some(0), last]
+    }
+
+    /// As it is called in a message: a mask by its size.
+    pub(crate) fn name(&self) -> String {
+        self.sides().map_or_else(|| format!("the {self} board"), |sides| joined(&sides))
+    }
+
+    /// Reads a board, which has so many dimensions unless the text says otherwise.
+    pub(crate) fn parse(text: &str, dimensions: usize) -> Result<Self> {
+        if let Some(board) = look_up(text, &unbounded(dimensions)?) {
+            return Ok(board);
+        }
+        let side = |side| parse_whole(side).map_err(|cause| not_a_board(text, cause));
+        let sides: Vec<u64> = split_sides(text).map(side).collect::<Result<_>>()?;
+        Self::with_sides(&if sides.len() == 1 { sides.repeat(dimensions) } else { sides })
     }
 }
 
@@ -91,25 +182,28 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Some(board) = look_up(text, &UNBOUNDED) {
-            return Ok(board);
-        }
-        let (rows, columns) = split_sides(text).unwrap_or((text, text));
-        let side = |side| parse_whole(side).map_err(|cause| not_a_board(text, cause));
-        Self::rectangle(side(rows)?, side(columns)?)
+        Self::parse(text, 2)
     }
 }
 
-pub(crate) fn split_sides(text: &str) -> Option<(&str, &str)> {
-    text.split_once(['x', 'X', '\u{d7}'])
+pub(crate) fn split_sides(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['x', 'X', '\u{d7}'])
+}
+
+fn joined(sides: &[u64]) -> String {
+    Vec::from_iter(sides.iter().map(u64::to_string)).join("x")
 }
 
 fn not_a_board(text: &str, cause: Error) -> Error {
     if cause.kind() == ErrorKind::TooLarge {
         return cause;
     }
-    let hint = suggestion(text, UNBOUNDED.map(|(name, _)| name));
-    error!(InvalidInput, "`{text}` is not a board{hint}; write 5, 4x8, infinite, half-plane, quarter-plane or @FILE")
+    let hint = suggestion(text, unbounded(MAX_DIMENSIONS).into_iter().flatten().map(|(name, _)| name));
+    error!(
+        InvalidInput,
+        "`{text}` is not a board{hint}; write 5, 4x8, 4x5x6, infinite, half-line, half-plane, quarter-plane, octant, \
+         orthant or @FILE"
+    )
 }
 
 /// A mask is written as its rows, with `/` between them.
@@ -118,7 +212,11 @@ impl fmt::Display for Board {
         match &self.0 {
             Shape::Rectangle { rows, columns } => write!(f, "{rows}x{columns}"),
             Shape::Mask(mask) => f.write_str(&mask.rows().collect::<Vec<_>>().join("/")),
-            Shape::Infinite => f.write_str("infinite"),
+            Shape::Box(_) => f.write_str(&self.name()),
+            Shape::Infinite | Shape::Lattice(_) => f.write_str("infinite"),
+            Shape::Orthant(1) => f.write_str("half-line"),
+            Shape::Orthant(3) => f.write_str("octant"),
+            Shape::Orthant(_) => f.write_str("orthant"),
             Shape::HalfPlane => f.write_str("half-plane"),
             Shape::QuarterPlane => f.write_str("quarter-plane"),
         }
@@ -129,12 +227,12 @@ impl fmt::Display for Board {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
-    /// All four edges are walls.
+    /// All edges are walls.
     #[default]
     None,
-    /// The left and right edges join.
+    /// The left and right edges join: the two ends of the last axis.
     Cylinder,
-    /// Both pairs of opposite edges join.
+    /// All opposite edges join.
     Torus,
 }
 

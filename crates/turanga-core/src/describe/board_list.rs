@@ -4,17 +4,19 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use super::board::{Shape, split_sides};
-use crate::{Board, Error, Result, Steps, bail};
+use super::coordinates::{check_dimensions, in_words};
+use crate::{Board, Coordinates, Error, Piece, Result, Steps, bail};
 
 const MAX_BOARDS: u64 = 1_000_000;
 
 /// Boards in the order of a table's rows, each with the label that the rows carry.
 ///
-/// It parses from a list such as `5..101:2,4x5..40,infinite`. Rectangles come first, sorted and merged.
+/// It parses from a list such as `5..101:2,4x5..40,infinite`. Rectangles and boxes come first, sorted and merged.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardList {
     /// There may be a million, so their labels and boards are made on demand.
     sizes: Vec<(u64, u64)>,
+    boxes: Vec<Coordinates>,
     others: Vec<(String, Board)>,
 }
 
@@ -22,33 +24,98 @@ impl BoardList {
     /// Reads several lists as one. An item may also be `@NAME`, for the board that `mask` makes of that name.
     pub fn parse<'a>(
         lists: impl IntoIterator<Item = &'a str>,
+        mask: impl FnMut(&str) -> Result<Board>,
+    ) -> Result<Self> {
+        Self::parse_for(&Piece::default(), None, lists, mask)
+    }
+
+    /// The same for a piece. `5`, `infinite` and `orthant` get the given dimensions, or else those of the piece's
+    /// moves, or else two. It is an error if a board has other dimensions than the given ones.
+    pub fn parse_for<'a>(
+        piece: &Piece,
+        dimensions: Option<usize>,
+        lists: impl IntoIterator<Item = &'a str>,
         mut mask: impl FnMut(&str) -> Result<Board>,
     ) -> Result<Self> {
-        let (mut sizes, mut others) = (Vec::new(), Vec::new());
+        let (mut list, default) =
+            (Self { sizes: vec![], boxes: vec![], others: vec![] }, dimensions.or(piece.dimensions()).unwrap_or(2));
+        check_dimensions(default)?;
         for word in lists.into_iter().flat_map(split_list) {
-            if let Some(path) = word.strip_prefix('@') {
-                others.push((word.to_owned(), mask(path)?));
-            } else if word.contains("..") {
-                merge(&mut sizes);
-                add_sizes(word, &mut sizes)?;
+            let found = if word.contains("..") && !word.starts_with('@') {
+                list.add_range(word, default)?
             } else {
-                let board: Board = word.parse()?;
-                match board.size() {
-                    Some(size) => sizes.push(size),
-                    None => others.push((board.to_string(), board)),
+                let board = word.strip_prefix('@').map_or_else(|| Board::parse(word, default), &mut mask)?;
+                let found = board.dimensions();
+                if word.starts_with('@') {
+                    list.others.push((word.into(), board))
+                } else {
+                    list.add(board)
                 }
+                found
+            };
+            if let Some(asked) = dimensions.filter(|&asked| asked != found) {
+                bail!(
+                    InvalidInput,
+                    "the board `{word}` has {}, not {asked}; leave the dimensions out",
+                    in_words(found)
+                );
             }
         }
-        merge(&mut sizes);
-        sizes.iter().try_for_each(|&(rows, columns)| Board::rectangle(rows, columns).map(drop))?;
+        list.merge();
         let mut seen = BTreeSet::new();
-        others.retain(|(label, _)| seen.insert(label.clone()));
-        Ok(Self { sizes, others })
+        list.others.retain(|(label, _)| seen.insert(label.clone()));
+        Ok(list)
     }
 
     /// Each board with its label.
     pub fn iter(&self) -> impl Iterator<Item = (String, Board)> + Clone + Send {
-        self.sizes.iter().copied().map(rectangle).chain(self.others.iter().cloned())
+        let boxes = self.boxes.iter().copied().map(Shape::Box).map(labelled);
+        self.sizes.iter().copied().map(rectangle).chain(boxes).chain(self.others.iter().cloned())
+    }
+
+    fn add(&mut self, board: Board) {
+        match board.0 {
+            Shape::Rectangle { rows, columns } => self.sizes.push((rows, columns)),
+            Shape::Box(sides) => self.boxes.push(sides),
+            shape => self.others.push(labelled(shape)),
+        }
+    }
+
+    fn merge(&mut self) {
+        self.sizes.sort_unstable();
+        self.sizes.dedup();
+        self.boxes.sort_unstable();
+        self.boxes.dedup();
+    }
+
+    /// Says how many dimensions its boards have.
+    fn add_range(&mut self, range: &str, dimensions: usize) -> Result<usize> {
+        self.merge();
+        let axes: Vec<Steps> = split_sides(range).map(str::parse).collect::<Result<_>>()?;
+        let count = axes.iter().fold(1u64, |count, sides| count.saturating_mul(sides.max_len()));
+        if count > MAX_BOARDS.saturating_sub((self.sizes.len() + self.boxes.len()) as u64) {
+            bail!(TooLarge, "`{range}` makes too many boards; the limit is {MAX_BOARDS} in one list");
+        }
+        check_dimensions(axes.len())?;
+        if let [sides] = &axes[..] {
+            sides
+                .iter()
+                .try_for_each(|side| Board::with_sides(&[side; 4][..dimensions]).map(|board| self.add(board)))?;
+            return Ok(dimensions);
+        }
+        self.add_product(&mut Vec::new(), &axes).map(|()| axes.len())
+    }
+
+    fn add_product(&mut self, first_sides: &mut Vec<u64>, axes: &[Steps]) -> Result<()> {
+        let Some((sides, rest)) = axes.split_first() else {
+            return Board::with_sides(first_sides).map(|board| self.add(board));
+        };
+        for side in sides.iter() {
+            first_sides.push(side);
+            self.add_product(first_sides, rest)?;
+            first_sides.pop();
+        }
+        Ok(())
     }
 }
 
@@ -67,7 +134,8 @@ impl IntoIterator for BoardList {
     type IntoIter = Box<dyn Iterator<Item = Self::Item> + Send + Sync>;
 
     fn into_iter(self) -> Self::IntoIter {
-        Box::new(self.sizes.into_iter().map(rectangle).chain(self.others))
+        let boxes = self.boxes.into_iter().map(Shape::Box).map(labelled);
+        Box::new(self.sizes.into_iter().map(rectangle).chain(boxes).chain(self.others))
     }
 }
 
@@ -84,30 +152,12 @@ fn split_list(list: &str) -> Vec<&str> {
 }
 
 fn rectangle((rows, columns): (u64, u64)) -> (String, Board) {
-    let board = Board(Shape::Rectangle { rows, columns });
+    labelled(Shape::Rectangle { rows, columns })
+}
+
+fn labelled(shape: Shape) -> (String, Board) {
+    let board = Board(shape);
     (board.to_string(), board)
-}
-
-fn merge(sizes: &mut Vec<(u64, u64)>) {
-    sizes.sort_unstable();
-    sizes.dedup();
-}
-
-fn add_sizes(range: &str, sizes: &mut Vec<(u64, u64)>) -> Result<()> {
-    let (rows, columns): (Steps, Option<Steps>) = match split_sides(range) {
-        Some((rows, columns)) => (rows.parse()?, Some(columns.parse()?)),
-        None => (range.parse()?, None),
-    };
-    if rows.max_len().saturating_mul(columns.as_ref().map_or(1, Steps::max_len))
-        > MAX_BOARDS.saturating_sub(sizes.len() as u64)
-    {
-        bail!(TooLarge, "`{range}` makes too many boards; the limit is {MAX_BOARDS} in one list");
-    }
-    match columns {
-        Some(columns) => sizes.extend(rows.iter().flat_map(|rows| columns.iter().map(move |columns| (rows, columns)))),
-        None => sizes.extend(rows.iter().map(|side| (side, side))),
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ pub struct FiniteBoard {
 }
 
 impl FiniteBoard {
-    /// `None` for an unbounded board.
+    /// `None` for a board that is unbounded or not plane.
     pub fn new(board: &Board) -> Option<Self> {
         let fits = |side| usize::try_from(side).unwrap_or(usize::MAX);
         let (rows, columns) = board.size()?;
@@ -90,11 +90,15 @@ impl FiniteBoard {
         if piece.slides() && self.has_holes() {
             bail!(InvalidInput, "the {piece} slides, so it needs a plain rectangle, with no holes");
         }
-        piece.moves(Some((self.size.0 as u64, self.size.1 as u64)))
+        let moves = piece.moves(&self.to_board())?;
+        if moves.iter().any(|step| step.weight != 1) {
+            bail!(InvalidInput, "the steps {piece} have weights, which mean nothing in a tour; leave them out");
+        }
+        Ok(moves.iter().map(|step| Point::from(step.by)).collect())
     }
 
     /// Where a square lies. An error calls it by its `role`.
     pub fn place(&self, role: &str, square: Square) -> Result<Place> {
-        square.place(role, &self.to_board()).map(|point| (point.row as usize, point.column as usize))
+        square.place(role, &self.to_board()).map(|point| (point[0] as usize, point[1] as usize))
     }
 }

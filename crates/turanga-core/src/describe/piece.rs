@@ -1,32 +1,44 @@
 //! How the piece moves.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
-use crate::text::{look_up, parse_pair, suggestion};
-use crate::{Error, Point, Result, bail, error};
+use super::coordinates::in_words;
+use crate::lattice::{Move, Vector, cube};
+use crate::text::{look_up, parse_pair, parse_tuple, parse_whole, split_tuples, suggestion};
+use crate::{Board, Coordinates, Error, Result, bail, error};
 
-/// The longest move along either axis. Engines pad the board by this much.
+/// The longest move along any axis. Engines pad the board by this much.
 const MAX_LEAP: u64 = 1000;
 /// The most moves. This many 51-bit residues still add within 64 bits.
 const MAX_MOVES: usize = 8000;
+/// With that, the total weight fits 32 bits.
+const MAX_WEIGHT: u64 = 65_535;
 
 /// A set of moves: a named piece, any leaper, a compound of those, or a step set taken as given.
 ///
 /// It parses from a name, a leaper such as `1,4`, or a compound such as `knight+camel`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Piece(Cow<'static, [Atom]>);
+///
+/// In any dimension, the leaper a,b takes every arrangement of (a, b, 0, ...) with any signs, and the king steps to
+/// every neighbour. Named pieces are equal if they are in the plane, so the king equals `wazir+ferz`, though it has more
+/// moves in space. The format `{:#}` tells the two apart.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    atoms: Cow<'static, [Atom]>,
+    has_king: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Atom {
-    /// Jumps by this, shorter side first, in all eight orientations.
+    /// Jumps by this, shorter side first, in every orientation.
     Leap(i64, i64),
     /// Repeats such a leap any number of times in a line.
     Slide(i64, i64),
-    /// Exactly this move.
-    Step(i64, i64),
+    /// Exactly this move, with its weight.
+    Step(Coordinates, u32),
 }
 
 const NAMED: [(&str, Piece); 11] = [
@@ -45,61 +57,81 @@ const NAMED: [(&str, Piece); 11] = [
 
 impl Piece {
     /// The (1, 2) leaper.
-    pub const KNIGHT: Self = Self(Cow::Borrowed(&[Atom::Leap(1, 2)]));
+    pub const KNIGHT: Self = Self::of(&[Atom::Leap(1, 2)]);
     /// One square in any of eight directions.
-    pub const KING: Self = Self(Cow::Borrowed(&[Atom::Leap(0, 1), Atom::Leap(1, 1)]));
+    pub const KING: Self = Self { atoms: Cow::Borrowed(&[Atom::Leap(0, 1), Atom::Leap(1, 1)]), has_king: true };
     /// The (0, 1) leaper.
-    pub const WAZIR: Self = Self(Cow::Borrowed(&[Atom::Leap(0, 1)]));
+    pub const WAZIR: Self = Self::of(&[Atom::Leap(0, 1)]);
     /// The (1, 1) leaper.
-    pub const FERZ: Self = Self(Cow::Borrowed(&[Atom::Leap(1, 1)]));
+    pub const FERZ: Self = Self::of(&[Atom::Leap(1, 1)]);
     /// The (1, 3) leaper.
-    pub const CAMEL: Self = Self(Cow::Borrowed(&[Atom::Leap(1, 3)]));
+    pub const CAMEL: Self = Self::of(&[Atom::Leap(1, 3)]);
     /// The (2, 3) leaper.
-    pub const ZEBRA: Self = Self(Cow::Borrowed(&[Atom::Leap(2, 3)]));
+    pub const ZEBRA: Self = Self::of(&[Atom::Leap(2, 3)]);
     /// The (1, 4) leaper.
-    pub const GIRAFFE: Self = Self(Cow::Borrowed(&[Atom::Leap(1, 4)]));
+    pub const GIRAFFE: Self = Self::of(&[Atom::Leap(1, 4)]);
     /// The (3, 4) leaper.
-    pub const ANTELOPE: Self = Self(Cow::Borrowed(&[Atom::Leap(3, 4)]));
+    pub const ANTELOPE: Self = Self::of(&[Atom::Leap(3, 4)]);
     /// Slides along rows and columns.
-    pub const ROOK: Self = Self(Cow::Borrowed(&[Atom::Slide(0, 1)]));
+    pub const ROOK: Self = Self::of(&[Atom::Slide(0, 1)]);
     /// Slides along diagonals.
-    pub const BISHOP: Self = Self(Cow::Borrowed(&[Atom::Slide(1, 1)]));
+    pub const BISHOP: Self = Self::of(&[Atom::Slide(1, 1)]);
     /// Slides like the rook and the bishop.
-    pub const QUEEN: Self = Self(Cow::Borrowed(&[Atom::Slide(0, 1), Atom::Slide(1, 1)]));
+    pub const QUEEN: Self = Self::of(&[Atom::Slide(0, 1), Atom::Slide(1, 1)]);
+
+    const fn of(atoms: &'static [Atom]) -> Self {
+        Self { atoms: Cow::Borrowed(atoms), has_king: false }
+    }
 
     /// The piece that jumps `a` squares along one axis and `b` along the other, in any direction.
     pub fn leaper(a: u64, b: u64) -> Result<Self> {
         check_leap(a.max(b))?;
-        Ok(Self(vec![Atom::Leap(a.min(b) as i64, a.max(b) as i64)].into()))
+        Ok(Self { atoms: vec![Atom::Leap(a.min(b) as i64, a.max(b) as i64)].into(), has_king: false })
     }
 
     /// The piece with exactly these (row, column) moves. They are not mirrored, so they may be one-way.
     pub fn from_moves(moves: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        let mut steps = BTreeSet::new();
-        for (row, column) in moves {
-            check_leap(row.unsigned_abs().max(column.unsigned_abs()))?;
-            if !steps.insert(Atom::Step(row, column)) {
-                bail!(InvalidInput, "the step {row},{column} is repeated; list each step once");
+        Self::from_weighted_moves(moves.into_iter().map(|(row, column)| (Coordinates::of([row, column, 0, 0], 2), 1)))
+    }
+
+    /// The same in any one dimension, with a weight from 1 to 65,535 for each move. A walk counts as the product of
+    /// its moves' weights.
+    pub fn from_weighted_moves(moves: impl IntoIterator<Item = (Coordinates, u64)>) -> Result<Self> {
+        let mut steps = BTreeMap::<Coordinates, u32>::new();
+        for (step, weight) in moves {
+            step.vector.iter().try_for_each(|length| check_leap(length.unsigned_abs()))?;
+            if !(1..=MAX_WEIGHT).contains(&weight) {
+                bail!(InvalidInput, "the step {step} has the weight {weight}; a weight is from 1 to {MAX_WEIGHT}");
+            }
+            if let Some(other) = steps.keys().next().filter(|other| other.dimensions() != step.dimensions()) {
+                bail!(InvalidInput, "the steps {other} and {step} have different dimensions; write all of them alike");
+            }
+            if steps.insert(step, weight as u32).is_some() {
+                bail!(InvalidInput, "the step {step} is repeated; list each step once, or give a weight: {step}:2");
             }
             check_count(steps.len())?;
         }
         if steps.is_empty() {
             bail!(InvalidInput, "the step set is empty; list steps as row,column pairs, like \"1,0 -1,0 1,1 -1,-1\"");
         }
-        Ok(Self(steps.into_iter().collect()))
+        Ok(Self { atoms: steps.into_iter().map(|(step, weight)| Atom::Step(step, weight)).collect(), has_king: false })
     }
 
-    /// Reads a step set such as `1,0 -1,0 1,1 -1,-1`, for [`Piece::from_moves`].
+    /// Reads a step set such as `1,0 -1,0 1,1 -1,-1` or `1,0,0 -1,1,1`. A weight follows a colon: `1 -1 0:4`.
     pub fn parse_moves(text: &str) -> Result<Self> {
-        // A space after a comma, and brackets around a pair, are how step sets are printed in papers.
-        let tight = text.split(',').map(str::trim).collect::<Vec<_>>().join(",").replace("),", ") ");
-        let words = tight.split(|c: char| c.is_whitespace() || ";(){}".contains(c)).filter(|word| !word.is_empty());
-        let steps = words.map(|word| {
-            parse_pair(word).ok_or_else(|| {
-                error!(InvalidInput, "`{word}` is not a step; write row,column pairs with spaces between: \"1,0 -1,1\"")
-            })
-        });
-        Self::from_moves(steps.collect::<Result<Vec<_>>>()?)
+        let read = |word: &String| {
+            let (step, weight) = word.split_once(':').unwrap_or((word, "1"));
+            let (step, weight) = parse_tuple(step).zip(parse_whole(weight).ok()).ok_or_else(|| {
+                error!(InvalidInput, "`{word}` is not a step; write steps with spaces between, and any weight after a colon: \"1,0 -1,1:2\"")
+            })?;
+            Ok((Coordinates::new(&step).map_err(|cause| cause.context(format!("the step `{word}`")))?, weight))
+        };
+        Self::from_weighted_moves(split_tuples(text).iter().map(read).collect::<Result<Vec<_>>>()?)
+    }
+
+    /// The dimensions of a step set. A named piece or a leaper takes those of its board.
+    pub fn dimensions(&self) -> Option<usize> {
+        self.atoms.iter().find_map(|atom| if let Atom::Step(step, _) = atom { Some(step.dimensions()) } else { None })
     }
 
     /// What to tell a user whose `text` gave this piece by arithmetic, as `1,0*2` does, which may be meant as a weight.
@@ -110,41 +142,76 @@ impl Piece {
             .then(|| format!("`{text}` is read as arithmetic, not as weights, so the piece is {self}"))
     }
 
-    /// The compound that has the moves of both pieces.
+    /// The compound that has the moves of both pieces. A move that both have takes the greater weight.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
-        Self(self.0.iter().chain(&*other.0).copied().collect::<BTreeSet<_>>().into_iter().collect())
+        let atoms = BTreeSet::from_iter(self.atoms.iter().chain(&*other.atoms).copied());
+        Self { atoms: atoms.into_iter().collect(), has_king: self.has_king || other.has_king }
     }
 
     pub(crate) fn slides(&self) -> bool {
-        self.0.iter().any(|atom| matches!(atom, Atom::Slide(..)))
+        self.atoms.iter().any(|atom| matches!(atom, Atom::Slide(..)))
     }
 
-    /// Every move, in order. With nothing in its way, a slide is the leaps of every length that fits `size`.
-    pub(crate) fn moves(&self, size: Option<(u64, u64)>) -> Result<Vec<Point>> {
-        let (rows, columns) = size.unwrap_or_default();
-        let mut moves = BTreeSet::new();
-        for &atom in self.0.iter() {
+    /// One of each two opposite directions in which it slides.
+    pub(crate) fn directions(&self, dimensions: usize) -> Vec<Vector> {
+        let of = |atom: &Atom| if let &Atom::Slide(a, b) = atom { orientations(a, b, dimensions) } else { Vec::new() };
+        self.atoms.iter().flat_map(of).filter(|direction| *direction > [0; 4]).collect()
+    }
+
+    /// Every move, in order. With nothing in its way, a slide is the leaps of every length that fits the board.
+    pub(crate) fn moves(&self, board: &Board) -> Result<Vec<Move>> {
+        let (dimensions, mut moves) = (board.dimensions(), Vec::new());
+        let unweighted = |by| Move { by, weight: 1 };
+        if self.has_king && dimensions > 2 {
+            moves.extend(cube(1, dimensions).filter(|by| *by != [0; 4]).map(unweighted));
+        }
+        for &atom in self.atoms.iter() {
             match atom {
-                Atom::Step(row, column) => moves.extend([Point::new(row, column)]),
-                Atom::Leap(a, b) => moves.extend(orientations(a, b)),
+                Atom::Step(step, _) if step.dimensions() != dimensions => {
+                    let (own, name) = (in_words(step.dimensions()), board.name());
+                    bail!(InvalidInput, "the step {step} has {own}, and {name} has {dimensions}; change one of them");
+                }
+                Atom::Step(step, weight) => moves.push(Move { by: step.vector, weight }),
+                Atom::Leap(a, b) => moves.extend(orientations(a, b, dimensions).into_iter().map(unweighted)),
                 Atom::Slide(a, b) => {
-                    let longest = rows.max(columns).saturating_sub(1);
+                    let sides = board.sides().unwrap_or_default();
+                    let longest = sides.iter().fold(0, |longest, side| longest.max(side - 1));
                     if longest > MAX_LEAP {
                         bail!(TooLarge, "a sliding piece needs a board with sides of at most {}", MAX_LEAP + 1);
                     }
-                    let fits = |step: &Point| step.row.unsigned_abs() < rows && step.column.unsigned_abs() < columns;
-                    moves.extend((1..=longest as i64).flat_map(|k| orientations(k * a, k * b)).filter(fits));
+                    let fits = |by: &Vector| by.iter().zip(&sides).all(|(length, &side)| length.unsigned_abs() < side);
+                    let leaps = (1..=longest as i64).flat_map(|k| orientations(k * a, k * b, dimensions));
+                    moves.extend(leaps.filter(fits).map(unweighted));
                 }
             }
         }
+        if moves.is_empty() && dimensions == 1 && self.directions(1).is_empty() {
+            bail!(InvalidInput, "the {self} has no move along a line; take the wazir, or a step set such as \"1 -1\"");
+        }
+        moves.sort_unstable_by_key(|step| (step.by, !step.weight));
+        moves.dedup_by_key(|step| step.by);
         check_count(moves.len())?;
-        Ok(moves.into_iter().collect())
+        Ok(moves)
     }
 }
 
-fn orientations(a: i64, b: i64) -> [Point; 8] {
-    [(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)].map(|(r, c)| Point::new(r, c))
+/// Every arrangement of (a, b, 0, ...) with any signs, each once.
+fn orientations(a: i64, b: i64, dimensions: usize) -> Vec<Vector> {
+    let mut moves = Vec::with_capacity(8);
+    // On a line, only a side of 0 can lie along the missing second axis.
+    for first in 0..if a == 0 { dimensions.max(2) } else { dimensions } {
+        for second in (0..dimensions).filter(|&second| second != first) {
+            for (a, b) in [(a, b), (a, -b), (-a, b), (-a, -b)] {
+                let mut by = [0; 4];
+                (by[first], by[second]) = (a, b);
+                moves.push(by);
+            }
+        }
+    }
+    moves.sort_unstable();
+    moves.dedup();
+    moves
 }
 
 fn check_leap(length: u64) -> Result<()> {
@@ -161,6 +228,20 @@ fn check_count(moves: usize) -> Result<()> {
     Ok(())
 }
 
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        self.atoms == other.atoms
+    }
+}
+
+impl Eq for Piece {}
+
+impl Hash for Piece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.atoms.hash(state);
+    }
+}
+
 impl Default for Piece {
     fn default() -> Self {
         Self::KNIGHT
@@ -171,7 +252,7 @@ impl FromStr for Piece {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        text.split('+').try_fold(Self(Cow::Borrowed(&[])), |compound, word| {
+        text.split('+').try_fold(Self::of(&[]), |compound, word| {
             let piece = match (look_up(word, &NAMED), parse_pair(word)) {
                 (Some(piece), _) => piece,
                 (None, Some((a, b))) => Self::leaper(a.unsigned_abs(), b.unsigned_abs())?,
@@ -189,14 +270,18 @@ impl FromStr for Piece {
 /// A step set is written in braces: `{0,1 1,0}`.
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |atoms: &[Atom]| NAMED.into_iter().find(|(_, piece)| piece.0 == atoms).map(|(name, _)| name);
-        if let Some(name) = name(&self.0) {
+        let name = |atoms: &[Atom]| NAMED.into_iter().find(|(_, piece)| piece.atoms == atoms).map(|(name, _)| name);
+        let is_false_king = f.alternate() && !self.has_king && *self == Self::KING;
+        if let Some(name) = name(&self.atoms).filter(|_| !is_false_king) {
             return f.write_str(name);
         }
         let (mut words, mut steps) = (Vec::new(), Vec::new());
-        for &atom in self.0.iter() {
+        let names_king = f.alternate() && self.has_king;
+        words.extend(names_king.then(|| "king".into()));
+        for &atom in self.atoms.iter().filter(|atom| !(names_king && Self::KING.atoms.contains(atom))) {
             match atom {
-                Atom::Step(row, column) => steps.push(format!("{row},{column}")),
+                Atom::Step(step, 1) => steps.push(step.to_string()),
+                Atom::Step(step, weight) => steps.push(format!("{step}:{weight}")),
                 Atom::Leap(a, b) | Atom::Slide(a, b) => {
                     words.push(name(&[atom]).map_or_else(|| format!("{a},{b}"), String::from));
                 }
@@ -215,11 +300,22 @@ mod tests {
 
     #[test]
     fn a_compound_is_a_union() {
-        let count = |text: &str| text.parse::<Piece>().unwrap().moves(Some((8, 8))).unwrap().len();
+        let count = |text: &str| text.parse::<Piece>().unwrap().moves(&Board::square(8).unwrap()).unwrap().len();
         assert_eq!(
             ["knight", "0,3", "2,2", "knight+2,1", "knight+camel", "rook+king"].map(count),
             [8, 4, 4, 8, 16, 32]
         );
+    }
+
+    #[test]
+    fn pieces_have_their_moves_in_any_dimension() {
+        let count = |(text, dimensions): (&str, usize)| {
+            text.parse::<Piece>().unwrap().moves(&Board::lattice(dimensions).unwrap()).ok().map(|moves| moves.len())
+        };
+        let pieces = [("knight", 3), ("knight", 4), ("king", 3), ("wazir+ferz", 3), ("king", 1), ("knight", 1)];
+        assert_eq!(pieces.map(count), [Some(24), Some(48), Some(26), Some(18), Some(2), None]);
+        let name = |text: &str| format!("{:#}", text.parse::<Piece>().unwrap());
+        assert_eq!(["ferz+wazir", "king", "knight+king"].map(name), ["wazir+ferz", "king", "king+knight"]);
     }
 
     #[test]
@@ -233,7 +329,10 @@ mod tests {
         for text in ["1,0 -1,1", " -1, 1;  1 ,0", "{(1, 0), (-1, 1)}", "{-1,1 1,0}"] {
             assert_eq!(Piece::parse_moves(text).unwrap().to_string(), "{-1,1 1,0}", "{text}");
         }
-        for text in ["", "1,0 1,0", "1 0", "1,0,1", "1001,0"] {
+        for text in ["1,0,0:2 -1,1,1", "{(-1, 1, 1), (1, 0, 0): 2}", "(1,0,0):2, (-1,1,1):1"] {
+            assert_eq!(Piece::parse_moves(text).unwrap().to_string(), "{-1,1,1 1,0,0:2}", "{text}");
+        }
+        for text in ["", "1,0 1,0", "1 0,1", "1,0,1,0,1", "1001,0", "1:0", "1:65536", "1:-1", "1:2:3"] {
             assert!(Piece::parse_moves(text).is_err(), "{text}");
         }
     }

@@ -1,21 +1,34 @@
 //! A board, a piece, a start and an end that fit together.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::board::Shape;
-use crate::geometry::point::reversed;
 use crate::geometry::terrain::Terrain;
-use crate::{Board, End, Piece, Point, Result, Start, Wrap, bail};
+use crate::lattice::{Model, Target};
+use crate::{Board, Condition, End, EndSet, Piece, Point, Result, Square, Start, Wrap, bail};
 
 /// What to count, for any number of steps. It is valid by construction.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    given: ProblemBuilder,
-    pub(crate) terrain: Terrain,
-    pub(crate) moves: Arc<[Point]>,
-    pub(crate) ends: Ends,
+    pub(super) given: ProblemBuilder,
+    pub(crate) form: Form,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Form {
+    Plane(Plane),
+    General(Arc<Model>),
+}
+
+/// A problem that the plane's own geometry serves: no condition, no weights, and one end or any.
+#[derive(Clone, Debug)]
+pub(crate) struct Plane {
+    pub terrain: Terrain,
+    pub moves: Arc<[Point]>,
+    pub ends: Ends,
 }
 
 /// The start and the end as places. `None` is every square.
@@ -30,14 +43,17 @@ pub(crate) enum Ends {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ProblemBuilder {
-    board: Board,
-    wrap: Wrap,
-    piece: Piece,
-    start: Start,
-    end: End,
-    modulus: Option<BigUint>,
-    cumulative: bool,
-    probability: bool,
+    pub(super) board: Board,
+    pub(super) wrap: Wrap,
+    pub(super) condition: Option<Condition>,
+    pub(super) piece: Piece,
+    pub(super) start: Start,
+    pub(super) ends: EndSet,
+    pub(super) modulus: Option<BigUint>,
+    pub(super) cumulative: bool,
+    pub(super) probability: bool,
+    /// Walks of every length, as the cumulative count of steps that are levels: see [`Model`].
+    pub(super) any_length: bool,
 }
 
 impl Problem {
@@ -46,12 +62,14 @@ impl Problem {
         ProblemBuilder {
             board,
             wrap: Wrap::default(),
+            condition: None,
             piece: Piece::default(),
             start: Start::default(),
-            end: End::default(),
+            ends: EndSet::default(),
             modulus: None,
             cumulative: false,
             probability: false,
+            any_length: false,
         }
     }
 
@@ -82,7 +100,17 @@ impl Problem {
 
     /// The end, as it was named.
     pub fn end(&self) -> End {
-        self.given.end
+        if let EndSet::One(end) = self.given.ends { end } else { End::Several }
+    }
+
+    /// The same, with any list or condition.
+    pub fn ends(&self) -> &EndSet {
+        &self.given.ends
+    }
+
+    /// The condition that the squares of the board must meet.
+    pub fn condition(&self) -> Option<&Condition> {
+        self.given.condition.as_ref()
     }
 
     /// The modulus of the counts, or `None` if they are exact.
@@ -119,7 +147,17 @@ impl ProblemBuilder {
 
     /// Sets where walks must end.
     pub fn end(self, end: impl Into<End>) -> Self {
-        Self { end: end.into(), ..self }
+        self.ends(end.into())
+    }
+
+    /// The same for a list of squares or a condition: the counts on them are summed.
+    pub fn ends(self, ends: impl Into<EndSet>) -> Self {
+        Self { ends: ends.into(), ..self }
+    }
+
+    /// Keeps only the squares of the board that meet a condition.
+    pub fn condition(self, condition: Condition) -> Self {
+        Self { condition: Some(condition), ..self }
     }
 
     /// Counts modulo any positive number, prime or not.
@@ -133,7 +171,7 @@ impl ProblemBuilder {
     }
 
     /// Gives each row the chance that a walk which picks among all the piece's moves, on the board or not,
-    /// stays on and ends where asked.
+    /// by their weights, stays on and ends where asked.
     pub fn probability(self, probability: bool) -> Self {
         Self { probability, ..self }
     }
@@ -141,30 +179,92 @@ impl ProblemBuilder {
     /// Checks that the parts fit together.
     pub fn build(self) -> Result<Problem> {
         self.check_combination()?;
-        let terrain = Terrain::new(&self.board, self.wrap);
+        let form = match self.plane()? {
+            Some(plane) => Form::Plane(plane),
+            None => Form::General(Arc::new(self.model()?)),
+        };
+        Ok(Problem { given: self, form })
+    }
+
+    fn plane(&self) -> Result<Option<Plane>> {
+        let is_plain = self.board.dimensions() == 2 && self.condition.is_none() && !self.any_length;
+        let (&EndSet::One(end @ (End::Any | End::Start | End::Square(_))), true) = (&self.ends, is_plain) else {
+            return Ok(None);
+        };
         let start = match self.start {
             Start::All => None,
-            Start::Square(square) => Some(square.place("start", &self.board)?),
+            Start::Square(square) => Some(square.place("start", &self.board)?.into()),
         };
-        let ends = match self.end {
-            End::Any => Ends::Between(start, None),
+        let ends = match end {
             End::Start if start.is_none() => Ends::EachToItself,
             End::Start => Ends::Between(start, start),
-            End::Square(square) => Ends::Between(start, Some(square.place("end", &self.board)?)),
+            End::Square(square) => Ends::Between(start, Some(square.place("end", &self.board)?.into())),
+            _ => Ends::Between(start, None),
         };
-        Ok(Problem { moves: self.piece.moves(self.board.size())?.into(), terrain, ends, given: self })
+        let moves = self.piece.moves(&self.board)?;
+        let plane = || Plane {
+            terrain: Terrain::new(&self.board, self.wrap),
+            moves: moves.iter().map(|step| step.by.into()).collect(),
+            ends,
+        };
+        Ok(moves.iter().all(|step| step.weight == 1).then(plane))
+    }
+
+    pub(super) fn model(&self) -> Result<Model> {
+        let mut model = Model::new(&self.board, self.wrap, self.condition.as_ref(), &self.piece)?;
+        let place =
+            |model: &Model, role: &str, square: Square| match (square.place(role, &self.board)?, &self.condition) {
+                (point, Some(condition)) if !model.is_square(point) => {
+                    let point = model.coordinates(point);
+                    bail!(
+                        InvalidInput,
+                        "the {role}, {point}, is outside the region `{condition}`; choose one of its squares"
+                    )
+                }
+                (point, _) => Ok(point),
+            };
+        match self.start {
+            Start::All => model.start_everywhere()?,
+            Start::Square(square) => model.start = Some(place(&model, "start", square)?),
+        }
+        model.target = match &self.ends {
+            EndSet::One(End::Any) => Target::Anywhere,
+            EndSet::One(End::Start) => model.start.map_or(Target::EachToItself, |start| Target::Squares(vec![start])),
+            EndSet::One(End::Square(square)) => Target::Squares(vec![place(&model, "end", *square)?]),
+            EndSet::One(End::Outside) => Target::Outside,
+            EndSet::Squares(squares) if !squares.is_empty() => {
+                let ends: BTreeSet<_> =
+                    squares.iter().map(|&square| place(&model, "end", square)).collect::<Result<_>>()?;
+                Target::Squares(ends.into_iter().collect())
+            }
+            EndSet::Where(condition) => Target::Within(condition.region(model.dimensions)?.clone()),
+            EndSet::One(End::Several) | EndSet::Squares(_) => {
+                bail!(InvalidInput, "no end is named; give a list of squares or a condition")
+            }
+        };
+        if self.any_length {
+            model.take_any_length()?;
+        }
+        Ok(model)
     }
 
     fn check_combination(&self) -> Result<()> {
         let Self { board, piece, .. } = self;
-        if board.size().is_none() && self.wrap != Wrap::None {
+        if !board.is_bounded() && self.wrap != Wrap::None {
             bail!(InvalidInput, "the {board} board has no opposite edges to join; wrap a bounded board");
         }
-        if board.size().is_none() && self.start == Start::All {
+        if !board.is_bounded() && self.start == Start::All && self.condition.is_none() {
             bail!(InvalidInput, "the {board} board has infinitely many starts; start on one square");
         }
-        if piece.slides() && !(matches!(board.0, Shape::Rectangle { .. }) && self.wrap == Wrap::None) {
+        let is_plain = matches!(board.0, Shape::Rectangle { .. } | Shape::Box(_)) && self.wrap == Wrap::None;
+        if piece.slides() && !(is_plain && self.condition.is_none()) {
             bail!(InvalidInput, "the {piece} slides, so it needs a plain rectangle: bounded, unwrapped, with no holes");
+        }
+        if piece.slides() && self.ends == End::Outside.into() {
+            bail!(
+                InvalidInput,
+                "the {piece} slides only within the board, so it never ends outside; choose another end"
+            );
         }
         if self.modulus == Some(BigUint::ZERO) {
             bail!(InvalidInput, "the modulus must be at least 1; leave it out for exact counts");
@@ -176,63 +276,5 @@ impl ProblemBuilder {
             bail!(InvalidInput, "a probability needs the exact count at one step; drop the modulus or `cumulative`");
         }
         Ok(())
-    }
-}
-
-/// What the other crates need to know about a problem, kept off its public type.
-#[derive(Clone, Copy)]
-pub struct Facts<'a>(pub &'a Problem);
-
-impl Facts<'_> {
-    /// The number of start squares.
-    pub fn starts(self) -> u128 {
-        match self.0.ends {
-            Ends::Between(Some(_), _) => 1,
-            _ => self.0.terrain.squares(),
-        }
-    }
-
-    /// The number of the piece's moves, whether or not they stay on the board.
-    pub fn moves(self) -> u64 {
-        self.0.moves.len() as u64
-    }
-
-    /// No square has more moves than this, so there are at most `starts * branching^t` walks of t steps.
-    pub fn branching(self) -> u64 {
-        self.0.terrain.greatest_degree(&self.0.moves)
-    }
-
-    /// Whether every move can be taken back, which makes the transition matrix symmetric.
-    pub fn is_reversible(self) -> bool {
-        *self.0.moves == reversed(&self.0.moves)
-    }
-
-    /// The number of squares, which is vast for an unbounded board.
-    pub fn squares(self) -> u128 {
-        self.0.terrain.squares()
-    }
-
-    /// Whether the square at `point`, which may be anywhere, is a hole.
-    pub fn is_hole(self, point: Point) -> bool {
-        self.0.terrain.spans(point) && self.0.terrain.is_hole(point)
-    }
-
-    /// The same walks, counted exactly and at one length.
-    pub fn plain(self) -> Problem {
-        Problem { given: ProblemBuilder { modulus: None, cumulative: false, ..self.0.to_builder() }, ..self.0.clone() }
-    }
-
-    /// One line that is equal for two problems only if their exact counts are, however their squares were named.
-    /// Stored results are filed under it, so its form is fixed.
-    pub fn identity(self) -> String {
-        let Problem { given, moves, ends, .. } = self.0;
-        let name = |place: &Option<Point>, every: &str| place.map_or(every.into(), |point| point.to_string());
-        let (start, end) = match ends {
-            Ends::Between(start, end) => (name(start, "all"), name(end, "any")),
-            Ends::EachToItself => ("all".into(), "start".into()),
-        };
-        let moves = moves.iter().map(Point::to_string).collect::<Vec<_>>().join(";");
-        let ProblemBuilder { board, wrap, cumulative, .. } = given;
-        format!("board={board} wrap={wrap} moves={moves} start={start} end={end} cumulative={cumulative}")
     }
 }

@@ -3,20 +3,21 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::board::{Board, MAX_SIDE};
-use crate::geometry::terrain::Terrain;
-use crate::text::{look_up, parse_pair, suggestion};
-use crate::{Error, Point, Result, Wrap, bail, error};
+use super::board::{Board, MAX_SIDE, Shape};
+use super::coordinates::in_words;
+use crate::lattice::Vector;
+use crate::text::{look_up, suggestion};
+use crate::{Coordinates, Error, Point, Result, bail, error};
 
 /// The name of a square, which finds its place once the board is known.
 ///
-/// It parses from `centre`, `corner`, `top-left` and the like, `2,3`, or `c3`.
+/// It parses from `centre`, `corner`, `top-left` and the like, `2,3`, `c3`, or `1,2,3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Square {
-    /// Row `rows / 2` and column `columns / 2`; (0, 0) on an unbounded board.
+    /// Half of each side, rounded down; the origin on an unbounded board.
     Centre,
-    /// (0, 0).
+    /// The origin.
     TopLeft,
     /// The end of the first row.
     TopRight,
@@ -28,6 +29,8 @@ pub enum Square {
     At(i64, i64),
     /// A file and a rank as in chess, from one at the bottom left: `c3` is `Chess(3, 3)`.
     Chess(u32, u32),
+    /// In any number of dimensions.
+    Point(Coordinates),
 }
 
 const NAMED: [(&str, Square); 7] = [
@@ -42,48 +45,61 @@ const NAMED: [(&str, Square); 7] = [
 
 impl Square {
     /// The square of the board that this names. An error calls it by its `role`.
-    pub(crate) fn place(self, role: &str, board: &Board) -> Result<Point> {
-        let (point, terrain) = (self.locate(board)?, Terrain::new(board, Wrap::None));
-        if !terrain.spans(point) {
-            match board.size() {
-                Some((rows, columns)) => bail!(
-                    InvalidInput,
-                    "the {role} {self} is off the {rows}x{columns} board, whose squares run from 0,0 to {},{}",
-                    rows - 1,
-                    columns - 1
-                ),
-                None => bail!(InvalidInput, "the {role} {self} is off the {board}, which begins at 0"),
-            }
+    pub(crate) fn place(self, role: &str, board: &Board) -> Result<Vector> {
+        let (point, dimensions) = (self.locate(board)?, board.dimensions());
+        let is_off = |axis: usize| {
+            let [first, last] = board.walls(axis);
+            first.is_some_and(|first| point[axis] < first) || last.is_some_and(|last| point[axis] > last)
+        };
+        if (0..dimensions).any(is_off) {
+            let Some(sides) = board.sides() else {
+                bail!(InvalidInput, "the {role} {self} is off the {board}, which begins at 0")
+            };
+            let last = Coordinates::new(&Vec::from_iter(sides.iter().map(|&side| side as i64 - 1)))?;
+            let (name, first) = (board.name(), Coordinates::of([0; 4], dimensions));
+            bail!(InvalidInput, "the {role} {self} is off the {name} board, whose squares run from {first} to {last}");
         }
-        if terrain.is_hole(point) {
+        if matches!(&board.0, Shape::Mask(mask) if mask.is_hole(Point::new(point[0], point[1]))) {
             bail!(InvalidInput, "the {role} {self} is a hole in the mask; choose one of its squares");
         }
         Ok(point)
     }
 
     /// The place that this names, on the board or off it.
-    fn locate(self, board: &Board) -> Result<Point> {
-        let size = board.size().map(|(rows, columns)| (rows as i64, columns as i64));
-        let (row, column) = match (self, size) {
-            (Self::At(row, column), _) if row.unsigned_abs().max(column.unsigned_abs()) > MAX_SIDE => {
-                bail!(TooLarge, "the square {self} is too far out; the limit is 10^18 along each axis")
+    fn locate(self, board: &Board) -> Result<Vector> {
+        let (size, dimensions) =
+            (board.size().map(|(rows, columns)| (rows as i64, columns as i64)), board.dimensions());
+        let middle = |axis| if axis < dimensions { board.walls(axis)[1].map_or(0, |last| (last + 1) / 2) } else { 0 };
+        let point = match (self, size) {
+            (Self::TopLeft, _) => return Ok([0; 4]),
+            (Self::Centre, _) => return Ok(std::array::from_fn(middle)),
+            (Self::Point(point), _) => point,
+            (Self::At(row, column), _) => Coordinates::new(&[row, column])?,
+            (Self::TopRight, Some((_, columns))) => Coordinates::new(&[0, columns - 1])?,
+            (Self::BottomLeft, Some((rows, _))) => Coordinates::new(&[rows - 1, 0])?,
+            (Self::BottomRight, Some((rows, columns))) => Coordinates::new(&[rows - 1, columns - 1])?,
+            (Self::Chess(file, rank), Some((rows, _))) => {
+                Coordinates::new(&[rows - i64::from(rank), i64::from(file) - 1])?
             }
-            (Self::At(row, column), _) => (row, column),
-            (Self::TopLeft, _) | (Self::Centre, None) => (0, 0),
-            (Self::Centre, Some((rows, columns))) => (rows / 2, columns / 2),
-            (Self::TopRight, Some((_, columns))) => (0, columns - 1),
-            (Self::BottomLeft, Some((rows, _))) => (rows - 1, 0),
-            (Self::BottomRight, Some((rows, columns))) => (rows - 1, columns - 1),
-            (Self::Chess(file, rank), Some((rows, _))) => (rows - i64::from(rank), i64::from(file) - 1),
-            (_, None) => bail!(InvalidInput, "the {board} board has no square `{self}`; give it as row,column"),
+            (_, None) => {
+                let form = if dimensions == 2 { "row,column" } else { &"x,y,z,w"[..2 * dimensions - 1] };
+                bail!(InvalidInput, "the {board} board has no square `{self}`; give it as {form}")
+            }
         };
-        Ok(Point::new(row, column))
+        if point.dimensions() != dimensions {
+            let (own, boards) = (in_words(point.dimensions()), in_words(dimensions));
+            bail!(InvalidInput, "the square {self} has {own}, and the board has {boards}; give one number for each");
+        }
+        if point.vector.iter().any(|coordinate| coordinate.unsigned_abs() > MAX_SIDE) {
+            bail!(TooLarge, "the square {self} is too far out; the limit is 10^18 along each axis");
+        }
+        Ok(point.vector)
     }
 
     /// Reads a square where the words in `others` would have done too.
     fn parse(text: &str, others: &[&str]) -> Result<Self> {
-        let pair = || parse_pair(text).map(|(row, column)| Self::At(row, column));
-        look_up(text, &NAMED).or_else(pair).or_else(|| parse_chess(text.trim())).ok_or_else(|| {
+        let point = || text.parse::<Coordinates>().ok().map(Self::from);
+        look_up(text, &NAMED).or_else(point).or_else(|| parse_chess(text.trim())).ok_or_else(|| {
             let hint = suggestion(text, NAMED.iter().map(|&(name, _)| name).chain(others.iter().copied()));
             let others: String = others.iter().map(|word| format!("{word}, ")).collect();
             error!(
@@ -111,6 +127,12 @@ fn file_letters(file: u32) -> String {
     }
 }
 
+impl From<Coordinates> for Square {
+    fn from(point: Coordinates) -> Self {
+        if let &[row, column] = point.as_slice() { Self::At(row, column) } else { Self::Point(point) }
+    }
+}
+
 impl FromStr for Square {
     type Err = Error;
 
@@ -123,6 +145,7 @@ impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::At(row, column) => write!(f, "{row},{column}"),
+            Self::Point(point) => point.fmt(f),
             Self::Chess(file, rank) => write!(f, "{}{rank}", file_letters(file)),
             named => f.write_str(NAMED.iter().find(|(_, square)| *square == named).map_or("", |(name, _)| name)),
         }
@@ -168,7 +191,7 @@ impl fmt::Display for Start {
     }
 }
 
-/// Where walks must end. It parses from `any`, `start` or a [`Square`].
+/// Where walks must end. It parses from `any`, `start`, `outside` or a [`Square`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum End {
@@ -179,6 +202,10 @@ pub enum End {
     Start,
     /// On one square.
     Square(Square),
+    /// Off the board, by their last move.
+    Outside,
+    /// On one of several squares, which [`Problem::ends`](crate::Problem::ends) names.
+    Several,
 }
 
 impl From<Square> for End {
@@ -191,8 +218,8 @@ impl FromStr for End {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        look_up(text, &[("any", Self::Any), ("start", Self::Start)])
-            .map_or_else(|| Square::parse(text, &["any", "start"]).map(Self::Square), Ok)
+        look_up(text, &[("any", Self::Any), ("start", Self::Start), ("outside", Self::Outside)])
+            .map_or_else(|| Square::parse(text, &["any", "start", "outside"]).map(Self::Square), Ok)
     }
 }
 
@@ -201,6 +228,8 @@ impl fmt::Display for End {
         match self {
             Self::Any => f.write_str("any"),
             Self::Start => f.write_str("start"),
+            Self::Outside => f.write_str("outside"),
+            Self::Several => f.write_str("several squares"),
             Self::Square(square) => square.fmt(f),
         }
     }
@@ -217,7 +246,7 @@ mod tests {
             [("centre", 2, 15), ("a1", 3, 0), ("c3", 1, 2), ("ab4", 0, 27), ("top-right", 0, 29), ("-1,2", -1, 2)];
         for (name, row, column) in places {
             let square: Square = name.parse().unwrap();
-            assert_eq!(square.locate(&board), Ok(Point::new(row, column)));
+            assert_eq!(square.locate(&board), Ok([row, column, 0, 0]));
             assert_eq!(square.to_string(), name);
         }
     }

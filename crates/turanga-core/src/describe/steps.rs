@@ -135,7 +135,8 @@ impl FromIterator<u64> for Steps {
     }
 }
 
-/// Steps as people write them, before the board is known. It parses from a list of [`Steps`], `n-1` or `shortest`.
+/// Steps as people write them, before the board is known. It parses from a list of [`Steps`], `n-1`, `shortest`
+/// or `any`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum StepsRule {
@@ -145,15 +146,19 @@ pub enum StepsRule {
     OfSide(String),
     /// The length of a shortest route.
     Shortest,
+    /// All lengths together.
+    Any,
 }
 
 impl StepsRule {
-    /// The steps for `board`, or `None` for [`StepsRule::Shortest`], which depends on the whole problem.
+    /// The steps for `board`, or `None` for [`StepsRule::Shortest`] and [`StepsRule::Any`], which depend on
+    /// the whole problem.
     pub fn for_board(&self, board: &Board) -> Result<Option<Steps>> {
-        match (self, board.size()) {
+        let side = || board.sides().filter(|sides| sides.iter().all(|&side| side == sides[0])).map(|sides| sides[0]);
+        match (self, matches!(self, Self::OfSide(_)).then(side).flatten()) {
             (Self::Fixed(steps), _) => Ok(Some(steps.clone())),
-            (Self::Shortest, _) => Ok(None),
-            (Self::OfSide(text), Some((side, columns))) if side == columns => {
+            (Self::Shortest | Self::Any, _) => Ok(None),
+            (Self::OfSide(text), Some(side)) => {
                 let steps = Self::substitute(text, side);
                 steps.map(Some).map_err(|cause| cause.context(format!("steps `{text}` at n = {side}")))
             }
@@ -185,11 +190,13 @@ impl FromStr for StepsRule {
         let word = text.trim().to_lowercase();
         if word == "shortest" {
             Ok(Self::Shortest)
+        } else if word == "any" {
+            Ok(Self::Any)
         } else if word.contains(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'e')) {
-            let hint = suggestion(&word, ["shortest"]);
+            let hint = suggestion(&word, ["shortest", "any"]);
             Err(error!(
                 InvalidInput,
-                "`{text}` is not a number of steps{hint}; write 100, 1e6, 0..100, n-1 or shortest"
+                "`{text}` is not a number of steps{hint}; write 100, 1e6, 0..100, n-1, shortest or any"
             ))
         } else if word.contains('n') {
             Ok(Self::OfSide(word))

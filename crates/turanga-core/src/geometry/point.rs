@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
+use crate::lattice::Vector;
+
 /// A square, or the offset of a move. Points sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
@@ -10,6 +12,12 @@ pub struct Point {
     pub row: i64,
     /// Grows to the right.
     pub column: i64,
+}
+
+impl From<Vector> for Point {
+    fn from([row, column, ..]: Vector) -> Self {
+        Self { row, column }
+    }
 }
 
 impl Point {

@@ -2,12 +2,12 @@
 
 use super::cones::Cones;
 use super::{Goal, Initial, Stencil};
-use crate::describe::problem::Ends;
+use crate::describe::problem::{Ends, Plane};
 use crate::geometry::point::reversed;
 use crate::geometry::terrain::Terrain;
 use crate::geometry::window::Window;
 use crate::text::quantity;
-use crate::{Colouring, Point, Problem, Result, Zone, bail};
+use crate::{Colouring, Facts, Point, Problem, Result, Zone, bail};
 
 /// With these limits, coordinates and steps fit 32 bits on the GPU, and their products fit 64.
 const MAX_STEPS: u64 = 1_000_000_000;
@@ -105,12 +105,11 @@ fn cheapest(mut candidates: Vec<Stencil>) -> Stencil {
 }
 
 impl Stencil {
-    /// The stencil whose output is the count on every square after `steps`.
+    /// The stencil whose output is the count on every square after `steps`, whatever the problem's end.
     pub fn for_map(problem: &Problem, steps: u64) -> Result<Self> {
-        let (Ends::Between(from, None), false) = (problem.ends, problem.is_cumulative()) else {
-            bail!(InvalidInput, "a map shows where the walks of one length end; drop the end square and `cumulative`");
-        };
-        let walks = Walks { terrain: &problem.terrain, moves: problem.moves.to_vec(), from, to: None, steps };
+        let Plane { terrain, moves, ends } = Facts(problem).plane()?;
+        let from = if let Ends::Between(from, _) = *ends { from } else { None };
+        let walks = Walks { terrain, moves: moves.to_vec(), from, to: None, steps };
         Ok(cheapest(walks.candidates(true)?))
     }
 

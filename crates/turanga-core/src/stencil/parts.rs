@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::build::Walks;
-use crate::describe::problem::Ends;
+use crate::describe::problem::{Ends, Plane};
 use crate::geometry::point::reach;
 use crate::geometry::terrain::{Extent, Terrain};
 use crate::geometry::window::Window;
@@ -43,7 +43,7 @@ impl Stencils {
     /// For the counts from 0 to `steps`.
     pub fn new(problem: &Problem, steps: u64) -> Result<Self> {
         // The rim at step 0 looks one move ahead, so the window must hold that move.
-        let steps = steps.max(1);
+        let (problem, steps) = (Facts(problem).plane()?, steps.max(1));
         let terrain = Arc::new(problem.terrain.clone());
         let parts = match problem.ends {
             Ends::Between(None, None) if !terrain.has_holes() => smaller_boards(problem, steps),
@@ -59,9 +59,7 @@ impl Stencils {
 
     /// About the most memory that [`Stencils::new`] takes.
     pub fn bytes(problem: &Problem, steps: u64) -> f64 {
-        if problem.ends != Ends::EachToItself {
-            return 0.0;
-        }
+        let Ok(problem @ Plane { ends: Ends::EachToItself, .. }) = Facts(problem).plane() else { return 0.0 };
         let kinds: f64 = Kinds::of_axes(problem, steps.max(1)).iter().map(|kinds| kinds.count() as f64).product();
         kinds.min(MAX_STARTS as f64) * (2 * size_of::<(Point, i128)>() + size_of::<Summand>()) as f64
     }
@@ -83,7 +81,7 @@ impl Stencils {
 
 /// A walk whose first and last rows are h apart fits a board of n >= h rows in n - h ways. So beyond the reach of
 /// the walks, the count from every square is linear in each side, and follows from two short sides.
-fn smaller_boards(problem: &Problem, steps: u64) -> Vec<Summand> {
+fn smaller_boards(problem: &Plane, steps: u64) -> Vec<Summand> {
     let sides = |extent: &Extent, reach: i64| {
         let (length, short) = (i128::from(extent.len()), (i128::from(reach) * i128::from(steps)).max(1));
         let more = length - short;
@@ -104,7 +102,7 @@ fn smaller_boards(problem: &Problem, steps: u64) -> Vec<Summand> {
 }
 
 /// If no wall or hole is in reach for `steps`, the number of starts s and of moves m: there are s * m^t walks.
-pub fn free_growth(problem: &Problem, steps: u64) -> Option<(u128, u64)> {
+pub(crate) fn free_growth(problem: &Plane, steps: u64) -> Option<(u128, u64)> {
     let (from, to) = match problem.ends {
         Ends::Between(from, None) => (from, None),
         Ends::Between(None, to) => (None, to),
@@ -112,13 +110,13 @@ pub fn free_growth(problem: &Problem, steps: u64) -> Option<(u128, u64)> {
     };
     let window = Window::for_walks(&problem.terrain, &problem.moves, from, to, steps);
     // From everywhere to one square is, backward, from one square to anywhere.
-    let starts = if to.is_some() { 1 } else { Facts(problem).starts() };
-    (!window.has_walls() && !window.has_holes()).then(|| (starts, Facts(problem).moves()))
+    let starts = if to.is_some() { 1 } else { problem.starts() };
+    (!window.has_walls() && !window.has_holes()).then(|| (starts, problem.moves.len() as u64))
 }
 
 /// One start for each set of squares that have the same returning walks, with the size of the set.
-fn kinds_of_start(problem: &Problem, steps: u64) -> Result<BTreeMap<Point, i128>> {
-    let Problem { terrain, moves, .. } = problem;
+fn kinds_of_start(problem: &Plane, steps: u64) -> Result<BTreeMap<Point, i128>> {
+    let Plane { terrain, moves, .. } = problem;
     let [rows, columns] = Kinds::of_axes(problem, steps);
     let starts = rows.count() as f64 * columns.count() as f64;
     if starts > MAX_STARTS as f64 {
@@ -145,7 +143,7 @@ struct Kinds {
 }
 
 impl Kinds {
-    fn of_axes(Problem { terrain, moves, .. }: &Problem, steps: u64) -> [Self; 2] {
+    fn of_axes(Plane { terrain, moves, .. }: &Plane, steps: u64) -> [Self; 2] {
         let margin = |reach: i64| reach.saturating_mul((steps / 2).min(i64::MAX as u64) as i64);
         [(&terrain.rows, reach(moves).row), (&terrain.columns, reach(moves).column)]
             .map(|(extent, reach)| Self::new(extent, margin(reach), terrain.has_holes()))

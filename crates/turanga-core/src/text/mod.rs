@@ -44,8 +44,20 @@ pub(crate) fn look_up<T: Clone>(word: &str, table: &[(&str, T)]) -> Option<T> {
 
 /// Reads `row,column`.
 pub(crate) fn parse_pair(text: &str) -> Option<(i64, i64)> {
-    let (row, column) = text.trim().trim_start_matches('(').trim_end_matches(')').split_once(',')?;
-    Some((parse_signed(row)?, parse_signed(column)?))
+    <[i64; 2]>::try_from(parse_tuple(text)?).ok().map(Into::into)
+}
+
+/// Reads whole numbers with commas between them.
+pub(crate) fn parse_tuple(text: &str) -> Option<Vec<i64>> {
+    text.trim().trim_start_matches('(').trim_end_matches(')').split(',').map(parse_signed).collect()
+}
+
+/// The words of a list of tuples. A space after a comma, and brackets around a tuple, are how papers print them.
+pub(crate) fn split_tuples(text: &str) -> Vec<String> {
+    let tighten = |text: &str, sign: &str| Vec::from_iter(text.split(sign).map(str::trim)).join(sign);
+    let tight = tighten(&tighten(text, ","), ":").replace("),", ") ").replace(",(", " (").replace("):", ":");
+    let words = tight.split(|c: char| c.is_whitespace() || ";(){}".contains(c));
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 fn parse_signed(text: &str) -> Option<i64> {

@@ -104,7 +104,7 @@ pub fn is_leaper(stencil: &Stencil, layout: &Layout) -> bool {
 
 /// Stores the first `words` lanes of a sum, and leaves the rest of the vector as it was.
 #[inline(always)]
-fn store_part<S: Simd>(sum: u64x8<S>, vector: &mut [u64; LANES], words: usize) {
+pub fn store_part<S: Simd>(sum: u64x8<S>, vector: &mut [u64; LANES], words: usize) {
     let lanes = u64x8::from_fn(sum.simd, |lane| lane as u64);
     *vector = *lanes.simd_lt(words as u64).select(sum, u64x8::load_array_ref(sum.simd, vector));
 }

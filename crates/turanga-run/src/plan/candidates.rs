@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turanga_core::{ClassBudget, Classes, Facts, Problem, Result, Stencils, bail, free_growth};
+use turanga_core::{ClassBudget, Classes, End, Facts, Result, bail};
 use turanga_recurrence::terms_needed;
 
 use super::limits::check_memory;
@@ -39,9 +39,7 @@ impl Planner<'_> {
         }
         let printing = match (&route, self.question) {
             // Each square of an orbit is printed, and by one thread.
-            (Route::Stencil(walks), Question::Map(_)) => {
-                printed.printing_seconds(1) * f64::from(walks.stencil().fold().order())
-            }
+            (Route::Stencil(walks), Question::Map(_)) => printed.printing_seconds(1) * walks.stencil().order(),
             _ => printed.printing_seconds(self.machine.threads()),
         };
         let cost = Cost { printing, ..cost.holding(printed.max_bits()) };
@@ -50,26 +48,16 @@ impl Planner<'_> {
     }
 
     pub fn closed_form(&self) -> Option<Plan> {
-        let (starts, moves) = free_growth(self.problem, self.size.last_step)?;
+        let (starts, moves) = Facts(self.problem).free_growth(self.size.last_step)?;
         Some(self.plan(Route::ClosedForm { starts, moves }, self.size, Cost::default().with_terms(1, self.size)))
-    }
-
-    /// The walks that the stencil and the limbs both run.
-    pub fn walks(&self) -> Result<Walks> {
-        let Question::Map(steps) = *self.question else { return self.by_step(self.problem, self.size.last_step) };
-        let walks = Walks::by_square(self.problem, steps)?;
-        Map::extent(self.problem, walks.stencil()).map(|_| walks)
-    }
-
-    fn by_step(&self, problem: &Problem, last: u64) -> Result<Walks> {
-        check_memory(&self.machine.settings, "listing the starts", Stencils::bytes(problem, last))?;
-        Walks::by_step(problem, last)
     }
 
     pub fn stencil(&self, walks: &Walks) -> Result<Plan> {
         let (plain, saved) = self.less_what_is_saved(self.by_residues(walks.clone()))?;
         // Under `verify`, the two computations are not to share the recovery of the counts.
-        let may_shift = matches!(walks.moduli(), Moduli::Primes { .. }) && !self.machine.settings.verify;
+        let may_shift = walks.stencil().plane().is_some()
+            && matches!(walks.moduli(), Moduli::Primes { .. })
+            && !self.machine.settings.verify;
         let Some(newton) = self.newton(&plain).filter(|_| may_shift) else { return Ok(plain) };
         let shifted = self.less_what_is_saved(self.by_residues(walks.in_basis(Some(newton))))?.0;
         Ok(match self.known.is_shared {
@@ -84,6 +72,9 @@ impl Planner<'_> {
         let Some(engine) = machine.engines.cpu().limbs().filter(|_| machine.settings.backend != Backend::Gpu) else {
             bail!(InvalidInput, "limbs run on the CPU alone; drop the method, or the backend");
         };
+        if walks.stencil().plane().is_none() {
+            bail!(InvalidInput, "limbs serve only the plane's stencils");
+        }
         let moduli = check_moduli(machine, problem, size.exact_bits as u64);
         let pools = machine.engines.priced_pools(false);
         let check = Cost::residues(machine, &pools[pools.len() - 1..], walks, moduli, size.values)
@@ -109,10 +100,13 @@ impl Planner<'_> {
 
     fn by_residues(&self, walks: Walks) -> Plan {
         let (machine, moduli, mut size) = (self.machine, walks.moduli(), self.size);
+        if walks.newton().is_none() {
+            size.exact_bits = walks.bits(size.last_step) as f64;
+        }
         let cost = |size: OutputSize| {
             Cost::residues(machine, &self.pools, &walks, moduli, size.values).with_recombining(machine, moduli, size)
         };
-        let cost = if matches!(self.question, Question::Map(_)) {
+        let cost = if matches!(self.question, Question::Map(_) | Question::Probes(_)) {
             size.values = walks.length();
             cost(size).beside(Map::bytes(size))
         } else if walks.newton().is_some() {
@@ -178,7 +172,9 @@ impl Planner<'_> {
 
     fn recurrence_of_order(&self, order: usize) -> Result<Plan> {
         let Self { machine, problem, mut size, .. } = *self;
-        let terms = self.by_step(&Facts(problem).plain(), terms_needed(order) as u64 - 1)?;
+        // Walks that end outside are those of one step fewer, times the moves that leave.
+        let order = order + usize::from(problem.end() == End::Outside);
+        let terms = self.by_step(&Facts(problem).plain(), terms_needed(order) as u64 - 1, false)?;
         let (cost, section_order) = if let Some(derived) = &self.known.derived {
             let recurrence = &derived.recurrence;
             let polynomial_part = recurrence.valid_from() as f64 * (size.last_step as f64).log2().max(1.0);
@@ -191,7 +187,8 @@ impl Planner<'_> {
             let pool = if machine.settings.backend == Backend::Gpu { self.pools.len() - 1 } else { 0 };
             let cost = Cost::residues(machine, &self.pools[pool..=pool], &terms, moduli, terms.length());
             // Where the walk alternates between colours, every other term obeys a recurrence of half the order.
-            let alternates = terms.stencil().colouring().density() < 1.0 && !problem.is_cumulative();
+            let alternates = terms.stencil().plane().is_some_and(|stencil| stencil.colouring().density() < 1.0)
+                && !problem.is_cumulative();
             (cost.with_derivation(machine, order, bits), if alternates { order.div_ceil(2) } else { order + 1 })
         };
         let cost = if *self.question == Question::Recurrence { cost } else { cost.with_terms(section_order, size) };

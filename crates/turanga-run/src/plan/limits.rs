@@ -3,7 +3,7 @@
 use std::f64::consts::LOG10_2;
 
 use turanga_core::text::{format_bytes, format_seconds, quantity};
-use turanga_core::{Error, Problem, Remedy, Result, error};
+use turanga_core::{Error, Facts, Problem, Remedy, Result, error};
 
 use super::{Cost, OutputSize, Plan, Question};
 use crate::{Backend, Level, Method, Settings};
@@ -50,9 +50,10 @@ pub(super) fn share_of_limits(settings: &Settings, cost: Cost) -> f64 {
 }
 
 pub(super) fn describe(problem: &Problem, question: &Question) -> String {
-    let board = problem.board();
-    let name = board.size().map_or_else(|| format!("the {board} board"), |(rows, columns)| format!("{rows}x{columns}"));
+    let name = Facts(problem).board_name();
     match question {
+        Question::Table(_) if Facts(problem).is_any_length() => format!("the walks of any length on {name}"),
+        Question::Probes(probes) => format!("{} counts on {name}", quantity(probes.len() as f64)),
         Question::Table(steps) => format!("{name} to {} steps", quantity(steps.last().unwrap_or(0) as f64)),
         Question::Map(steps) => format!("a map of {name} to {} steps", quantity(*steps as f64)),
         Question::Recurrence => format!("the recurrence of {name}"),

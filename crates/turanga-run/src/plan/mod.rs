@@ -6,6 +6,7 @@ mod cost;
 mod estimate;
 mod limits;
 mod planner;
+mod stencils;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub use estimate::Estimate;
 pub(crate) use limits::check_memory;
 pub use limits::{check_total_time, note_long_run};
 pub(crate) use planner::plan;
+use turanga_core::lattice::Vector;
 use turanga_core::{Classes, Problem, Steps};
 
 use crate::Method;
@@ -31,6 +33,9 @@ pub enum Question {
     Map(u64),
     /// The shortest recurrence.
     Recurrence,
+    /// The count at each of these steps, which ascend, on its square.
+    #[doc(hidden)]
+    Probes(Arc<[(u64, Vector)]>),
 }
 
 /// A job that has been costed.

@@ -1,6 +1,6 @@
 //! Taking the cheapest of the methods that can answer a question, or refusing it.
 
-use turanga_core::{ClassBudget, ErrorKind, Problem, Result, bail, error};
+use turanga_core::{ClassBudget, End, ErrorKind, Facts, Problem, Result, bail, error};
 
 use super::limits::{beyond_all, share_of_limits};
 use super::{Known, OutputSize, Plan, Question, Stage};
@@ -21,6 +21,7 @@ pub(crate) fn plan(machine: &Machine, problem: &Problem, question: &Question, kn
     let size = match question {
         Question::Table(steps) => OutputSize::new(problem, steps),
         Question::Map(steps) => OutputSize::new(problem, &(*steps).into()),
+        Question::Probes(probes) => OutputSize::new(problem, &probes.last().map_or(0, |probe| probe.0).into()),
         Question::Recurrence => OutputSize::new(problem, &0.into()),
     };
     let mut planner = Planner { machine, pools: machine.engines.priced_pools(false), problem, question, size, known };
@@ -56,11 +57,33 @@ impl Planner<'_> {
     /// The methods to try, in the order of what it takes to price them.
     fn candidates(&self) -> Result<Vec<Method>> {
         let (problem, settings) = (self.problem, &self.machine.settings);
+        let facts = Facts(problem);
         Ok(match (self.question, settings.method) {
+            (_, Method::Limbs) if !facts.is_plane() && matches!(self.question, Question::Table(_)) => {
+                bail!(
+                    InvalidInput,
+                    "limbs serve plane boards with no condition, weights or set of ends; drop the method"
+                )
+            }
+            (Question::Table(_), Method::Auto | Method::Stencil) if facts.is_any_length() => vec![Method::Stencil],
+            (Question::Table(_), _) if facts.is_any_length() => {
+                bail!(InvalidInput, "walks of any length are counted by the stencil; drop the method")
+            }
+            (Question::Probes(_), Method::Auto | Method::Stencil) => vec![Method::Stencil],
+            (Question::Probes(_), _) => {
+                bail!(InvalidInput, "the count on each end comes from the stencil; drop the method")
+            }
+            (Question::Map(_), _) if problem.end() != End::Any || problem.is_cumulative() => {
+                bail!(
+                    InvalidInput,
+                    "a map shows where the walks of one length end; drop the end square and `cumulative`"
+                )
+            }
             (Question::Table(_), Method::Auto) => {
                 let (is_free, is_exact) =
                     (settings.backend == Backend::Auto, matches!(Moduli::new(problem, 0), Moduli::Primes { .. }));
-                let on_limbs = is_exact && settings.backend != Backend::Gpu && !self.known.is_shared;
+                let on_limbs =
+                    is_exact && facts.is_plane() && settings.backend != Backend::Gpu && !self.known.is_shared;
                 let methods = [
                     (Method::ClosedForm, is_free),
                     (Method::Stencil, true),

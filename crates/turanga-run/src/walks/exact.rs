@@ -1,10 +1,11 @@
 //! The counts of walks on limbs, as exact integers.
 
 use num_bigint::BigInt;
-use turanga_core::{LimbEngine, Monitor, Part, Price, Result, Stencil};
+use turanga_core::{LimbEngine, Monitor, Price, Result, Stencil};
 
-use super::Walks;
+use super::part::Part;
 use super::segments::{self, Runs};
+use super::{AnyStencil, Walks};
 use crate::Checkpoint;
 use crate::source::Source;
 
@@ -14,7 +15,7 @@ const SAMPLES: u64 = 8;
 impl Walks {
     pub fn price_on_limbs(&self, engine: &dyn LimbEngine) -> Price {
         let each = self.parts() as f64 / self.0.samples.len() as f64;
-        let price = self.total_price(|stencil| engine.price(stencil, &|step| self.bits(step)));
+        let price = self.total_price(|stencil| engine.price(plane(stencil), &|step| self.bits(step)));
         Price { seconds: each * price.seconds, ..price }
     }
 
@@ -25,7 +26,7 @@ impl Walks {
         checkpoint: Option<&dyn Checkpoint>,
         monitor: Monitor<'_>,
     ) -> Result<Vec<BigInt>> {
-        let (stencil, edge) = (self.stencil(), |sample| 1 + sample * self.stencil().steps() / SAMPLES);
+        let (stencil, edge) = (plane(self.stencil()), |sample| 1 + sample * self.stencil().steps() / SAMPLES);
         let work = |sample| {
             stencil.updates_during(edge(sample)..edge(sample + 1)) * (self.bits(edge(sample + 1)) + 200) as f64
         };
@@ -35,6 +36,10 @@ impl Walks {
         values.truncate(self.values());
         Ok(values)
     }
+}
+
+fn plane(stencil: &AnyStencil) -> &Stencil {
+    stencil.plane().expect("limbs are planned only for the plane's stencils")
 }
 
 struct OnLimbs<'a> {
@@ -50,22 +55,27 @@ impl Runs for OnLimbs<'_> {
         vec!["limbs".into()]
     }
 
-    fn seconds(&self, segment: &Stencil, first: u64) -> f64 {
-        self.engine.price(segment, &|step| self.walks.bits(first + step)).seconds
+    fn seconds(&self, segment: &AnyStencil, first: u64) -> f64 {
+        self.engine.price(plane(segment), &|step| self.walks.bits(first + step)).seconds
     }
 
     fn advance(
         &self,
-        segment: &Stencil,
+        segment: &AnyStencil,
         first: u64,
         _: &[usize],
         mut fields: Vec<Vec<BigInt>>,
     ) -> Result<Vec<Vec<BigInt>>> {
-        Ok(vec![self.engine.run(segment, &|step| self.walks.bits(first + step), fields.remove(0), self.monitor)?])
+        Ok(vec![self.engine.run(
+            plane(segment),
+            &|step| self.walks.bits(first + step),
+            fields.remove(0),
+            self.monitor,
+        )?])
     }
 
     fn add_part(&self, _: usize, totals: &mut Vec<BigInt>, Part { weight, stencil }: &Part, output: Vec<BigInt>) {
-        let counts = stencil.exact_counts(output);
+        let counts = plane(stencil).exact_counts(output);
         if totals.is_empty() && *weight == 1 {
             return *totals = counts;
         }

@@ -1,6 +1,7 @@
 //! A problem's stencils as a source of residues, and of exact values.
 
 mod exact;
+mod part;
 mod residues;
 mod segments;
 mod state;
@@ -8,8 +9,11 @@ mod state;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
+pub(crate) use part::AnyStencil;
+use part::{Part, Parts};
 pub(crate) use state::State;
-use turanga_core::{Engine, Facts, Part, Price, Problem, Residues, Result, Stencil, Stencils, error};
+use turanga_core::lattice::LatticeStencils;
+use turanga_core::{Engine, Facts, Price, Problem, Residues, Result, Stencils, error};
 
 use crate::Plan;
 use crate::bound::Bound;
@@ -23,7 +27,7 @@ const SAMPLED_PARTS: usize = 5;
 /// Turning one sum into a count, for one modulus.
 const SECONDS_PER_COUNT: f64 = 8e-9;
 
-/// The counts from step 0 to the last, or those on each square at the last. In a Newton basis they are the
+/// The counts from step 0 to the last, or those on some squares. In a Newton basis they are the
 /// counts' moments, which are signed and never cumulative.
 #[derive(Clone, Debug)]
 pub(crate) struct Walks(Arc<Inner>);
@@ -34,26 +38,38 @@ struct Inner {
     bound: Bound,
     newton: Option<Newton>,
     last: u64,
-    /// `None` for a map, whose one stencil is its sample.
-    stencils: Option<Arc<Stencils>>,
+    /// `None` for counts by square, whose one stencil is its sample.
+    stencils: Option<Arc<Parts>>,
     /// Parts from all over the list: every one, if they are few.
     samples: Vec<Part>,
 }
 
 impl Walks {
-    pub fn by_step(problem: &Problem, last: u64) -> Result<Self> {
-        let stencils = Stencils::new(problem, last)?;
+    /// On the plane's own stencils.
+    pub fn in_plane(problem: &Problem, last: u64) -> Result<Self> {
+        Self::by_step(problem, last, Parts::Plane(Stencils::new(problem, last)?))
+    }
+
+    /// On lattice stencils, which take every problem. Given `may_stop`, the list ends once the counts no longer change.
+    pub fn on_lattice(problem: &Problem, last: u64, may_stop: bool) -> Result<Self> {
+        let model = Facts(problem).model();
+        let last = if may_stop { model.steps_to_run(last) } else { last };
+        Self::by_step(problem, last, Parts::Lattice(LatticeStencils::new(model, last)?))
+    }
+
+    fn by_step(problem: &Problem, last: u64, stencils: Parts) -> Result<Self> {
         let (parts, sampled) = (stencils.count(), stencils.count().min(SAMPLED_PARTS));
         let samples = (0..sampled).map(|index| stencils.part((2 * index + 1) * parts / (2 * sampled)));
         let samples = samples.collect::<Result<_>>()?;
         Ok(Self::new(problem, last, Some(stencils), samples))
     }
 
-    pub fn by_square(problem: &Problem, last: u64) -> Result<Self> {
-        Ok(Self::new(problem, last, None, vec![Part { weight: 1, stencil: Stencil::for_map(problem, last)? }]))
+    /// The counts that a stencil reads out, square by square.
+    pub fn by_square(problem: &Problem, stencil: AnyStencil) -> Self {
+        Self::new(problem, stencil.steps(), None, vec![Part { weight: 1, stencil }])
     }
 
-    fn new(problem: &Problem, last: u64, stencils: Option<Stencils>, samples: Vec<Part>) -> Self {
+    fn new(problem: &Problem, last: u64, stencils: Option<Parts>, samples: Vec<Part>) -> Self {
         let (problem, bound, stencils) = (problem.clone(), Bound::new(problem), stencils.map(Arc::new));
         Self(Arc::new(Inner { problem, bound, newton: None, last, stencils, samples }))
     }
@@ -94,8 +110,8 @@ impl Walks {
     }
 
     /// The sum of the prices of the samples that have to be run.
-    fn total_price(&self, price: impl Fn(&Stencil) -> Price) -> Price {
-        let stencils = self.0.samples.iter().map(|part| &part.stencil).filter(|stencil| !stencil.is_zero());
+    fn total_price(&self, price: impl Fn(&AnyStencil) -> Price) -> Price {
+        let stencils = self.0.samples.iter().map(|part| &part.stencil).filter(|stencil| stencil.zeros().is_none());
         stencils.map(price).fold(Price::default(), |total, price| Price {
             seconds: total.seconds + price.seconds,
             bytes: total.bytes.max(price.bytes),
@@ -104,8 +120,13 @@ impl Walks {
     }
 
     /// A typical stencil: for a map, the only one.
-    pub fn stencil(&self) -> &Stencil {
+    pub fn stencil(&self) -> &AnyStencil {
         &self.0.samples[self.0.samples.len() / 2].stencil
+    }
+
+    /// A measure of the whole run that is the same on every machine.
+    pub fn effort(&self) -> f64 {
+        self.stencil().effort() * self.parts() as f64 * self.moduli().count(u64::BITS) as f64
     }
 
     fn parts(&self) -> usize {
@@ -123,7 +144,11 @@ impl Walks {
 }
 
 fn in_basis(part: Part, newton: Option<Newton>) -> Part {
-    Part { stencil: part.stencil.with_shifts(newton.as_ref().map_or(&[], |newton| &newton.shifts)), ..part }
+    let AnyStencil::Plane(stencil) = part.stencil else { return part };
+    Part {
+        stencil: AnyStencil::Plane(stencil.with_shifts(newton.as_ref().map_or(&[], |newton| &newton.shifts))),
+        ..part
+    }
 }
 
 impl Source for Walks {
@@ -141,16 +166,19 @@ impl Source for Walks {
     }
 
     fn values(&self) -> usize {
-        if self.0.stencils.is_some() { self.0.last as usize + 1 } else { self.stencil().output_len() }
+        if self.0.stencils.is_some() { self.0.last as usize + 1 } else { self.stencil().read_out_len() }
     }
 
     fn length(&self) -> f64 {
-        let last = self.0.last;
-        if self.0.stencils.is_some() { last as f64 + 1.0 } else { self.stencil().updates_during(last..last + 1) + 1.0 }
+        if self.0.stencils.is_some() { self.0.last as f64 + 1.0 } else { self.stencil().squares_read() }
     }
 
     fn bits(&self, index: u64) -> u64 {
-        let step = if self.0.stencils.is_some() { index } else { self.0.last };
+        let step = match self.0.stencils.as_deref() {
+            Some(Parts::Plane(_)) => index,
+            Some(Parts::Lattice(_)) => index.min(self.0.last),
+            None => self.0.last,
+        };
         self.newton().map_or_else(|| self.0.bound.bits(step), |newton| newton.bits(step))
     }
 
@@ -158,12 +186,12 @@ impl Source for Walks {
         // Many parts fill an engine as many moduli do.
         let alike = self.parts().div_ceil(self.0.samples.len());
         let counting = SECONDS_PER_COUNT * self.parts() as f64 * moduli as f64 * self.0.last as f64;
-        let price = self.total_price(|stencil| engine.price(stencil, moduli.saturating_mul(alike)));
+        let price = self.total_price(|stencil| stencil.price(engine, moduli.saturating_mul(alike)));
         Price { seconds: price.seconds + counting, ..price }
     }
 
     fn batch_size(&self, engine: &dyn Engine) -> usize {
-        engine.batch_size(self.stencil())
+        self.stencil().batch_size(engine)
     }
 
     fn updates(&self) -> f64 {

@@ -1,11 +1,12 @@
 //! The counts of walks modulo some numbers.
 
 use rayon::prelude::*;
-use turanga_core::{Batch, Output, Part, Residues, Result, Stencil};
+use turanga_core::{Batch, Residues, Result};
 use turanga_crt::modular;
 
-use super::Walks;
+use super::part::Part;
 use super::segments::{self, Runs};
+use super::{AnyStencil, Walks};
 use crate::source::{Context, Source};
 
 /// The parts that are built and run together.
@@ -24,7 +25,7 @@ pub(super) fn residues(jobs: &[(&Walks, &[u64])], context: Context<'_>) -> Resul
         if long[job] {
             totals[job] = segments::run(walks, &Modulo { moduli, context }, context.checkpoint)?;
         }
-        if walks.0.problem.is_cumulative() && walks.newton().is_none() {
+        if walks.0.problem.is_cumulative() && walks.0.stencils.is_some() && walks.newton().is_none() {
             totals[job].iter_mut().zip(moduli).for_each(|(counts, &modulus)| accumulate(counts, modulus));
         }
     }
@@ -48,14 +49,14 @@ fn side_by_side(
             16.. if context.has_threads => some.par_iter().with_min_len(16).map(build).collect::<Result<_>>()?,
             _ => some.iter().map(build).collect::<Result<_>>()?,
         };
-        let non_zero = parts.iter().filter(|(_, part)| !part.stencil.is_zero());
+        let non_zero = parts.iter().filter(|(_, part)| part.stencil.zeros().is_none());
         let batches = Vec::from_iter(non_zero.map(|(job, part)| Batch::new(&part.stencil, jobs[*job].1)));
-        let outputs = if batches.is_empty() { Vec::new() } else { context.engine.run(&batches, context.monitor)? };
-        let mut outputs = outputs.into_iter();
+        let mut outputs = AnyStencil::run(&batches, context.engine, context.monitor)?.into_iter();
         for (job, part) in &parts {
             let (stencil, moduli) = (&part.stencil, jobs[*job].1);
-            let output = if stencil.is_zero() { None } else { outputs.next() };
-            let output = output.unwrap_or_else(|| vec![vec![0; stencil.output_len()]; moduli.len()]);
+            let output = stencil
+                .zeros()
+                .map_or_else(|| outputs.next().unwrap_or_default(), |zeros| vec![vec![0; zeros]; moduli.len()]);
             let add =
                 |((total, output), &modulus): ((&mut Vec<u64>, Vec<u64>), &u64)| add_part(total, part, output, modulus);
             if context.has_threads {
@@ -80,14 +81,14 @@ impl Runs for Modulo<'_> {
         self.moduli.iter().map(|&modulus| self.context.state_name(modulus)).collect()
     }
 
-    fn seconds(&self, segment: &Stencil, _: u64) -> f64 {
-        self.context.engine.price(segment, self.moduli.len()).seconds
+    fn seconds(&self, segment: &AnyStencil, _: u64) -> f64 {
+        segment.price(self.context.engine, self.moduli.len()).seconds
     }
 
-    fn advance(&self, stencil: &Stencil, first: u64, some: &[usize], fields: Vec<Vec<u64>>) -> Result<Residues> {
+    fn advance(&self, stencil: &AnyStencil, first: u64, some: &[usize], fields: Vec<Vec<u64>>) -> Result<Residues> {
         let moduli = &Vec::from_iter(some.iter().map(|&run| self.moduli[run]));
         let batch = Batch { stencil, moduli, state: if first == 0 { &[] } else { &fields } };
-        Ok(self.context.engine.run(&[batch], self.context.monitor)?.remove(0))
+        Ok(AnyStencil::run(&[batch], self.context.engine, self.context.monitor)?.remove(0))
     }
 
     fn add_part(&self, run: usize, totals: &mut Vec<u64>, part: &Part, output: Vec<u64>) {
@@ -96,7 +97,7 @@ impl Runs for Modulo<'_> {
 }
 
 fn add_part(total: &mut Vec<u64>, Part { weight, stencil }: &Part, output: Vec<u64>, modulus: u64) {
-    let values = if stencil.output() == Output::Sums { stencil.counts(output, modulus) } else { output };
+    let values = stencil.values(output, modulus);
     if total.is_empty() && *weight == 1 {
         return *total = values;
     }

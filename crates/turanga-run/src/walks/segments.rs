@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use turanga_core::{Output, Part, Result, Stencil};
+use turanga_core::Result;
 
-use super::Walks;
+use super::part::Part;
 use super::state::{State, Value};
+use super::{AnyStencil, Walks};
 use crate::source::Source;
 use crate::{Checkpoint, Kind};
 
@@ -20,12 +21,12 @@ pub(crate) trait Runs {
     fn names(&self) -> Vec<String>;
 
     /// The engine's price for a segment that begins at step `first`.
-    fn seconds(&self, segment: &Stencil, first: u64) -> f64;
+    fn seconds(&self, segment: &AnyStencil, first: u64) -> f64;
 
     /// The segment's output for `some` of the runs, from their fields.
     fn advance(
         &self,
-        segment: &Stencil,
+        segment: &AnyStencil,
         first: u64,
         some: &[usize],
         fields: Vec<Vec<Self::Value>>,
@@ -57,7 +58,7 @@ pub(crate) fn run<R: Runs>(walks: &Walks, runs: &R, checkpoint: Option<&dyn Chec
             .iter()
             .filter_map(|state| (state.position.0 == index && state.position.1 > first).then_some(state.position.1));
         let (stencil, limit) = (&part.stencil, ahead.min().unwrap_or(part.stencil.steps()));
-        let last = if stencil.is_zero() {
+        let last = if stencil.zeros().is_some() {
             limit
         } else {
             clock.last_step(first..limit, |last| runs.seconds(&stencil.segment(first..last), first))
@@ -65,16 +66,14 @@ pub(crate) fn run<R: Runs>(walks: &Walks, runs: &R, checkpoint: Option<&dyn Chec
         let segment = stencil.segment(first..last);
 
         let fields = some.iter().map(|&run| std::mem::take(&mut states[run].field)).collect();
-        let outputs = match stencil.is_zero() {
-            true => vec![vec![R::Value::default(); segment.output_len()]; some.len()],
-            false => clock.time(|| runs.seconds(&segment, first), || runs.advance(&segment, first, &some, fields))?,
+        let outputs = match segment.zeros() {
+            Some(zeros) => vec![vec![R::Value::default(); zeros]; some.len()],
+            None => clock.time(|| runs.seconds(&segment, first), || runs.advance(&segment, first, &some, fields))?,
         };
         for (&run, mut output) in some.iter().zip(outputs) {
             let state = &mut states[run];
             if last < stencil.steps() {
-                // The next segment reads out the last step again.
-                let steps = if stencil.output() == Output::Field { 0 } else { (last - first) as usize + 1 };
-                state.sums.extend(output.drain(..steps).take(steps.saturating_sub(1)));
+                state.sums.extend(segment.take_read_out(&mut output));
                 (state.position, state.field) = ((index, last), output);
             } else {
                 state.sums.append(&mut output);
