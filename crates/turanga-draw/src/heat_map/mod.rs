@@ -51,6 +51,8 @@ pub struct HeatMap<'a> {
     pub label: &'a dyn Fn(usize, usize) -> String,
     /// The row and column of the top left square.
     pub origin: (i64, i64),
+    /// Whether the rows are y, which falls from the top, and the columns x.
+    pub is_cartesian: bool,
     /// Linear colours run from zero to the largest count, and logarithmic ones from the smallest.
     pub scale: Scale,
 }
@@ -74,7 +76,10 @@ impl HeatMap<'_> {
         drop(shown);
 
         let (rows, columns) = self.size;
-        let (rows, columns) = (end_coordinates(self.origin.0, rows), end_coordinates(self.origin.1, columns));
+        let (rows, columns) = (
+            end_coordinates(self.origin.0, rows, if self.is_cartesian { -1 } else { 1 }),
+            end_coordinates(self.origin.1, columns, 1),
+        );
         let left = MARGIN + Style::NOTE.widest(&rows) + COORDINATE_GAP;
         let legend_left = left + mosaic.width() + LEGEND_GAP;
         let width = (legend_left + legend.width() + MARGIN).max(MIN_WIDTH);
@@ -131,16 +136,17 @@ impl HeatMap<'_> {
             Scale::Linear => "Linear scale",
             Scale::Log => "Logarithmic scale",
         };
+        let axes = if self.is_cartesian { "; x runs to the right and y up" } else { "" };
         match block {
-            1 => scale.to_owned(),
-            _ => format!("{scale}; each block of {block} × {block} squares shows its largest count"),
+            1 => format!("{scale}{axes}"),
+            _ => format!("{scale}{axes}; each block of {block} × {block} squares shows its largest count"),
         }
     }
 }
 
 /// The first coordinate along a side, and the last if there is another.
-fn end_coordinates(first: i64, squares: usize) -> Vec<String> {
-    let mut ends = vec![first.to_string(), (i128::from(first) + squares as i128 - 1).to_string()];
+fn end_coordinates(first: i64, squares: usize, sign: i128) -> Vec<String> {
+    let mut ends = vec![first.to_string(), (i128::from(first) + sign * (squares as i128 - 1)).to_string()];
     ends.dedup();
     ends
 }

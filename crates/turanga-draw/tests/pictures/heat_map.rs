@@ -16,7 +16,7 @@ fn row(cells: &[Cell]) -> impl Fn(usize, usize) -> Cell {
 }
 
 fn map<'a>(size: (usize, usize), cell: &'a dyn Fn(usize, usize) -> Cell, scale: Scale) -> HeatMap<'a> {
-    HeatMap { title: "", size, cell, label: &|_, _| String::new(), origin: (0, 0), scale }
+    HeatMap { title: "", size, cell, label: &|_, _| String::new(), origin: (0, 0), is_cartesian: false, scale }
 }
 
 fn svg_of(cells: &[Cell], scale: Scale) -> String {

@@ -9,7 +9,15 @@ const SHOWN: &str = "</text><a b=\"'\"/>&lt;]]>\\N \u{fffd}\u{fffd}\u{fffd}\u{ff
 
 fn heat_map(title: &str) -> HeatMap<'_> {
     let cell = &|_, _| Cell::Count { log10: 0.0 };
-    HeatMap { title, size: (1, 1), cell, label: &|_, _| "<&\0".to_owned(), origin: (0, 0), scale: Scale::Log }
+    HeatMap {
+        title,
+        size: (1, 1),
+        cell,
+        label: &|_, _| "<&\0".to_owned(),
+        origin: (0, 0),
+        is_cartesian: false,
+        scale: Scale::Log,
+    }
 }
 
 #[test]
