@@ -3,7 +3,8 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use turanga::text::{parse_bytes, parse_number};
 use turanga::{
-    Backend, BigUint, Board, BoardList, Counter, End, Method, Piece, Problem, ProblemBuilder, Square, Start, Wrap,
+    Backend, BigUint, Board, BoardList, Condition, Counter, End, EndSet, Method, Piece, Problem, ProblemBuilder,
+    Square, Start, Wrap,
 };
 
 use crate::console;
@@ -16,12 +17,21 @@ pub const ONE_BOARD: &str = "this command takes one board; `turanga table` takes
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct WalkArguments {
-    /// 5, 4x8 (rows x columns), infinite, half-plane, quarter-plane, or @FILE: a mask of `.` and `#` (a hole)
+    /// 5, 4x8 (rows x columns), 4x5x6, infinite, half-line, half-plane, quarter-plane, octant, orthant, or @FILE: a mask
+    /// of `.` and `#` (a hole)
     #[arg(long, short, allow_hyphen_values = true)]
     board: String,
 
     #[command(flatten)]
     mask: MaskArguments,
+
+    /// 1 to 4: it makes 5 a cube and infinite the whole lattice [default: as the board, or the moves, or 2]
+    #[arg(long, value_name = "D")]
+    dimensions: Option<usize>,
+
+    /// Keep only the squares that meet a linear condition on x (the row), y, z and w: "0<=y<=2x", "x>=0 or y>=0"
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    condition: Option<Condition>,
 
     /// Join the edges: torus, or cylinder (left to right)
     #[arg(long, value_name = "HOW")]
@@ -31,7 +41,7 @@ pub struct WalkArguments {
     #[arg(long, short, default_value = "knight", value_parser = noting(str::parse), allow_hyphen_values = true)]
     piece: NotedPiece,
 
-    /// A step set in place of a piece, taken as given: "1,0 -1,0 1,1 -1,-1"
+    /// A step set in place of a piece, taken as given, with any weights: "1,0 -1,0 1,1 -1,-1", "1 -1 0:4"
     #[arg(long, value_name = "STEPS", value_parser = noting(Piece::parse_moves), conflicts_with = "piece", allow_hyphen_values = true)]
     moves: Option<NotedPiece>,
 
@@ -39,9 +49,9 @@ pub struct WalkArguments {
     #[arg(long, value_name = "SQUARE", default_value = "centre", allow_hyphen_values = true)]
     start: Start,
 
-    /// any, start, or a square
+    /// any, start, a square, several with spaces between, a condition such as "x=0", or outside (by the last move)
     #[arg(long, value_name = "SQUARE", default_value = "any", allow_hyphen_values = true)]
-    end: End,
+    end: EndSet,
 }
 
 /// A piece, and what is to be said of how it was written.
@@ -54,23 +64,29 @@ fn noting(parse: fn(&str) -> turanga::Result<Piece>) -> impl Fn(&str) -> turanga
 impl WalkArguments {
     /// The boards, with notes on how the flags are read.
     pub fn boards(&self) -> Outcome<BoardList> {
-        let boards = self.mask.boards(&self.board)?;
+        let boards = self.mask.boards_for(&self.piece().0, self.dimensions, &self.board)?;
         self.piece().1.iter().for_each(|note| console::note(note));
-        if self.start == Square::Centre.into() || self.end == Square::Centre.into() {
-            let mut sizes = boards.iter().filter_map(|(_, board)| board.size());
-            if let Some((rows, columns)) = sizes.find(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0) {
-                let (row, column) = (rows / 2, columns / 2);
-                console::note(&format!(
-                    "an even side has no middle, so the centre is rows/2,columns/2: {row},{column} on {rows}x{columns}"
-                ));
-            }
+        let is_even = |sides: &Vec<u64>| sides.iter().any(|side| side % 2 == 0);
+        if (self.start == Square::Centre.into() || self.end == End::from(Square::Centre).into())
+            && let Some(sides) = boards.iter().find_map(|(_, board)| board.sides().filter(is_even))
+        {
+            let joined = |divisor: u64, between| {
+                Vec::from_iter(sides.iter().map(|side| (side / divisor).to_string())).join(between)
+            };
+            let rule = if sides.len() == 2 { "rows/2,columns/2" } else { "half of each side" };
+            console::note(&format!(
+                "an even side has no middle, so the centre is {rule}: {} on {}",
+                joined(2, ","),
+                joined(1, "x")
+            ));
         }
         Ok(boards)
     }
 
     pub fn on(&self, board: Board) -> ProblemBuilder {
         let builder = Problem::builder(board).wrap(self.wrap.unwrap_or_default());
-        builder.piece(self.piece().0.clone()).start(self.start).end(self.end)
+        let builder = self.condition.iter().cloned().fold(builder, ProblemBuilder::condition);
+        builder.piece(self.piece().0.clone()).start(self.start).ends(self.end.clone())
     }
 
     /// The one board's label, and its problem as `finish` completes it.
@@ -87,8 +103,14 @@ impl WalkArguments {
 /// A problem in a few words, as the title of a picture or a page.
 pub fn title(label: &str, problem: &Problem) -> String {
     let wrap = if problem.wrap() == Wrap::None { String::new() } else { format!(" {}", problem.wrap()) };
-    let end = if problem.end() == End::Any { String::new() } else { format!(" to {}", problem.end()) };
-    format!("{} on {label}{wrap}, from {}{end}", problem.piece(), problem.start())
+    let within = problem.condition().map(|condition| format!(" where {condition}")).unwrap_or_default();
+    let end = if problem.end() == End::Any { String::new() } else { format!(" to {}", problem.ends()) };
+    let (board, piece) = (problem.board(), problem.piece());
+    let piece = if board.dimensions() > 2 { format!("{piece:#}") } else { piece.to_string() };
+    // A cone has no centre: its walks begin in the corner.
+    let is_origin = board.sides().is_none() && problem.start() == Square::Centre.into();
+    let start = if is_origin { "the origin".into() } else { problem.start().to_string() };
+    format!("{piece} on {label}{wrap}{within}, from {start}{end}")
 }
 
 #[derive(clap::Args)]

@@ -1,5 +1,7 @@
 //! The index of a b-file: the one number in which its rows differ.
 
+use turanga::Board;
+
 use crate::failure::{Outcome, refuse};
 use crate::table_writer::TableFormat;
 
@@ -13,6 +15,11 @@ pub enum Index {
     Columns,
     /// This number, and one more for each later row.
     From(i64),
+}
+
+/// The two numbers of a board that an index may follow: its first side and its last.
+pub fn outer_sides(board: &Board) -> Option<(u64, u64)> {
+    board.size().or_else(|| board.sides().map(|sides| (sides[0], sides[sides.len() - 1])))
 }
 
 impl Index {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use turanga::{Board, BoardList, Error, ErrorKind, Result};
+use turanga::{Board, BoardList, Error, ErrorKind, Piece, Result};
 
 /// More than the largest mask needs, in UTF-16 and with separators.
 const MAX_BYTES: u64 = 128 << 20;
@@ -40,6 +40,11 @@ pub struct MaskArguments {
 impl MaskArguments {
     /// `@FILE` is the mask in that file.
     pub fn boards(&self, list: &str) -> Result<BoardList> {
+        self.boards_for(&Piece::default(), None, list)
+    }
+
+    /// The same in the given dimensions, or in those of the piece.
+    pub fn boards_for(&self, piece: &Piece, dimensions: Option<usize>, list: &str) -> Result<BoardList> {
         if self.hole.is_some() && !list.contains('@') {
             return Err(Error::new(ErrorKind::InvalidInput, "--hole is for a mask; give --board @FILE, or drop it"));
         }
@@ -50,7 +55,7 @@ impl MaskArguments {
             };
             board.map_err(|cause| cause.context(path))
         };
-        BoardList::parse([list], mask)
+        BoardList::parse_for(piece, dimensions, [list], mask)
     }
 }
 

@@ -28,6 +28,8 @@ pub enum TableFormat {
 pub enum Kind {
     /// Any text, which may be a user's.
     Label,
+    /// Coordinates with commas between them: a string in JSON.
+    Square,
     /// A small whole number, or empty for none.
     Number,
     /// The count: a string in JSON, since it outgrows a double, and the value of a b-file.
@@ -135,7 +137,7 @@ impl TableWriter {
             // A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
             let guard =
                 if column.kind == Kind::Label && cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-            if column.kind == Kind::Label && cell.contains([',', ';', '"', '\t', '\r', '\n']) {
+            if matches!(column.kind, Kind::Label | Kind::Square) && cell.contains([',', ';', '"', '\t', '\r', '\n']) {
                 write!(self.out, "{comma}\"{guard}{}\"", cell.replace('"', "\"\""))?;
             } else {
                 write!(self.out, "{comma}{guard}{cell}")?;
@@ -152,7 +154,7 @@ impl TableWriter {
                 Kind::Label => serde_json::to_writer(&mut self.out, cell)?,
                 _ if cell.is_empty() => self.out.write_all(b"null")?,
                 Kind::Number => self.out.write_all(cell.as_bytes())?,
-                Kind::Count | Kind::Figure => write!(self.out, "\"{cell}\"")?,
+                Kind::Square | Kind::Count | Kind::Figure => write!(self.out, "\"{cell}\"")?,
             }
         }
         Ok(self.out.write_all(b"}")?)

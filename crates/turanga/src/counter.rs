@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use turanga_core::check_shortest;
+use turanga_core::{Facts, check_shortest};
 use turanga_run::{Level, PlannedAhead, Runner, Settings, check_total_time};
 use turanga_store::Store;
 
 use crate::{
-    Backend, BigUint, Classes, Estimate, Map, Method, Problem, Progress, Question, Recurrence, Result, Row, Rows,
-    Steps, Tables,
+    Backend, BigUint, Classes, EndRow, Estimate, Map, Method, Problem, Progress, Question, Recurrence, Result, Row,
+    Rows, Steps, StepsRule, Tables,
 };
 
 type NoteHook = Arc<Mutex<dyn FnMut(&str) + Send>>;
@@ -177,6 +177,35 @@ impl Counter {
         let estimate = planned.total();
         let plans = jobs.map(move |(number, job)| planned.take(number).map_or_else(|| plan(job), Ok));
         Ok(Tables { tables: Box::new(runner.tables(plans, estimate)), estimate })
+    }
+
+    /// The number of walks of all lengths together. The moves must all lead one way, and the total must be finite.
+    ///
+    /// ```
+    /// use turanga::{Board, Counter, Piece, Problem, Square};
+    ///
+    /// let paths = Problem::builder(Board::INFINITE).piece(Piece::parse_moves("1,0 0,1 1,1")?).end(Square::At(3, 3));
+    /// assert_eq!(Counter::new().total(&paths.build()?)?, 63u32.into()); // a central Delannoy number
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn total(&self, problem: &Problem) -> Result<BigUint> {
+        let (problem, steps) = Facts(problem).any_length()?;
+        self.count(&problem, steps)
+    }
+
+    /// Rows for each of the problem's ends, in place of their sum: by x first, and then by steps. The ends must be
+    /// finitely many.
+    ///
+    /// ```
+    /// use turanga::{Board, Condition, Counter, Problem, StepsRule};
+    ///
+    /// let near = Problem::builder(Board::INFINITE).ends("x=0 and 1<=y<=2".parse::<Condition>()?).build()?;
+    /// let rows = Counter::new().each_end(&near, &StepsRule::Shortest)?;
+    /// assert_eq!((rows[0].end().as_slice(), rows[0].steps(), rows[0].count()), (&[0, 1][..], Some(3), &12u32.into()));
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn each_end(&self, problem: &Problem, steps: &StepsRule) -> Result<Vec<EndRow>> {
+        self.runner()?.each_end(problem, steps)
     }
 
     /// The length and the number of the shortest routes from the start to the end, or `None` if there is no route.

@@ -71,12 +71,12 @@ pub use devices::{Adapter, Devices, KernelCheck, Verdict, devices};
 pub use num_bigint::{BigInt, BigUint};
 pub use rows::{Rows, Tables};
 pub use turanga_core::{
-    Board, BoardList, Classes, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Provenance, Remedy, Result,
-    Square, Start, Steps, StepsRule, Tally, Transition, Wrap,
+    Board, BoardList, Classes, Condition, Coordinates, End, EndSet, Error, ErrorKind, Piece, Problem, ProblemBuilder,
+    Provenance, Remedy, Result, Square, Start, Steps, StepsRule, Tally, Transition, Wrap,
 };
 pub use turanga_crt::to_decimal;
 pub use turanga_recurrence::{Form, Recurrence};
-pub use turanga_run::{Backend, DecimalRow, Estimate, Map, Method, Probability, Progress, Question, Row};
+pub use turanga_run::{Backend, DecimalRow, EndRow, Estimate, Map, Method, Probability, Progress, Question, Row};
 
 /// The number of the problem's walks of `steps` steps, with a default [`Counter`].
 pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {

@@ -83,19 +83,38 @@ impl Report<'_> {
         match self.classes.tally() {
             Tally::Entry(class) => format!("entry {class} of A^T x"),
             Tally::Trace => "the trace of A^T".into(),
+            Tally::Ends => "the row of ends times A^T x".into(),
+            Tally::Outside => "the row of ends times A^(T-1) x".into(),
             _ => "the sum of A^T x".into(),
         }
+    }
+
+    /// Whether the grids are not simply the rows and columns of a board.
+    fn is_placed(&self) -> bool {
+        self.classes.corners()[0].as_slice() != [0, 0]
+    }
+
+    fn has_ends(&self) -> bool {
+        matches!(self.classes.tally(), Tally::Ends | Tally::Outside)
     }
 
     fn write_text(&self, out: &mut Output) -> Outcome {
         let Self { classes, title } = self;
         let list = |values: &[u64], between| values.iter().map(u64::to_string).collect::<Vec<_>>().join(between);
         let count = classes.sizes().len();
-        writeln!(out, "{title}: {count} {}\n\nDegrees", if count == 1 { "class" } else { "classes" })?;
+        writeln!(out, "{title}: {count} {}", if count == 1 { "class" } else { "classes" })?;
+        if self.is_placed() {
+            let [first, last] = classes.corners();
+            writeln!(out, "The grids run from {first} to {last}, with the last coordinate along each row.")?;
+        }
+        writeln!(out, "\nDegrees")?;
         self.by_class(|class| classes.degrees()[class]).write_text(out, "  ", |_| None)?;
         writeln!(out, "\nClasses")?;
         self.by_class(|class| class).write_text(out, "  ", |&class| Some(class_colour(class)))?;
         writeln!(out, "\nSizes\n  {}", list(classes.sizes(), " "))?;
+        if self.has_ends() {
+            writeln!(out, "\nEnds\n  {}", list(classes.ends(), " "))?;
+        }
 
         writeln!(out, "\nMatrix A: row i, column j holds the moves from one square of class j into class i")?;
         if count <= MAX_DENSE_IN_TEXT {
@@ -139,6 +158,13 @@ impl Report<'_> {
             object.member("matrix_form", "sparse")?.member("matrix", entries)?
         };
         let count = format!("{}, where A is the matrix, T the power and x the column of starts", self.formula());
-        object.member("starts", classes.starts())?.member("count", count)?.end()
+        let mut object = object.member("starts", classes.starts())?;
+        if self.has_ends() {
+            object = object.member("ends", classes.ends())?;
+        }
+        if self.is_placed() {
+            object = object.member("corners", classes.corners().map(|corner| corner.as_slice().to_vec()))?;
+        }
+        object.member("count", count)?.end()
     }
 }

@@ -1,5 +1,7 @@
 //! `turanga map`.
 
+mod space;
+
 use std::io::Write;
 
 use turanga::draw::MapPicture;
@@ -14,7 +16,8 @@ use crate::output::{Output, OutputArguments};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   turanga map --board 5 --steps 6
-  turanga map --board 41 --start 8,12 --steps 60 --output walks.svg")]
+  turanga map --board 41 --start 8,12 --steps 60 --output walks.svg
+  turanga map --board quarter-plane --piece king --steps 80 --cartesian --output cone.png")]
 pub struct Arguments {
     #[command(flatten)]
     walks: WalkArguments,
@@ -35,6 +38,10 @@ pub struct Arguments {
     /// Colour a picture by the logarithm of the count, which shows the far tails
     #[arg(long)]
     log: bool,
+
+    /// Draw x to the right and y up, cropped to where the walks are
+    #[arg(long)]
+    cartesian: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -63,21 +70,30 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if arguments.log && !matches!(format, Format::Svg | Format::Png) {
         refuse!("--log sets the colours of a picture; add --format svg, or drop it");
     }
+    if arguments.cartesian && !matches!(format, Format::Svg | Format::Png) {
+        refuse!("--cartesian sets the axes of a picture; add --format svg, or drop it");
+    }
+    let is_in_space = problem.board().dimensions() > 2;
+    if is_in_space && !matches!(format, Format::Csv | Format::Json) {
+        refuse!("a map of more than two dimensions is a list of squares; give --format csv or --format json");
+    }
 
     let map = &counter.map(&problem, steps)?;
     console::hide_progress();
     let origin = (map.rows().start, map.columns().start);
-    if origin != (0, 0) && matches!(format, Format::Text | Format::Csv) {
+    if origin != (0, 0) && !is_in_space && matches!(format, Format::Text | Format::Csv) {
         console::note(&format!("the top left of the grid is the square {},{}", origin.0, origin.1));
     }
     match format {
         Format::Text => grid(map, |count| count.map(to_decimal)).write_text(&mut out, "", |_| None)?,
+        Format::Csv if is_in_space => space::write_csv(&mut out, map)?,
+        Format::Json if is_in_space => space::write_json(&mut out, map, steps)?,
         Format::Csv => write_csv(&mut out, map)?,
         Format::Json => write_json(&mut out, map, steps)?,
         Format::Svg | Format::Png => {
             let modulo = problem.modulus().map(|modulus| format!(", modulo {modulus}")).unwrap_or_default();
             let picture = MapPicture::new(map).title(format!("{}: {steps} steps{modulo}", title(&label, &problem)));
-            let picture = picture.log(arguments.log);
+            let picture = picture.log(arguments.log).cartesian(arguments.cartesian);
             out.write_all(&if format == Format::Svg { picture.svg()?.into_bytes() } else { picture.png()? })?;
         }
     }

@@ -1,12 +1,16 @@
 //! `turanga count` and `turanga table`.
 
+mod ends;
+
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::{Board, BoardList, Counter, DecimalRow, Estimate, Method, Problem, Steps, StepsRule};
+use turanga::{
+    Board, BoardList, Counter, DecimalRow, EndSet, Estimate, Method, Problem, ProblemBuilder, Steps, StepsRule,
+};
 
 use crate::arguments::{ModulusArgument, ONE_BOARD, RunArguments, WalkArguments, method_parser};
-use crate::bfile::Index;
+use crate::bfile::{Index, outer_sides};
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::OutputArguments;
@@ -22,16 +26,22 @@ pub const TABLE_EXAMPLES: &str = "Examples:
   turanga table --board 1001 --steps 0..1000 --output counts.csv
   turanga table --board 5..101:2 --steps 1,10,100 --verify
   turanga table --board 1..20 --steps n-1 --piece king --start all --format bfile
-  turanga table --board infinite --end start --steps 0..200:2 --offset 0 --format bfile";
+  turanga table --board infinite --end start --steps 0..200:2 --offset 0 --format bfile
+  turanga table --board octant --moves \"-1,-1,1 -1,1,0 0,1,-1 1,0,1\" --steps 0..100
+  turanga table --board infinite --each-end \"0<=y<=x<=7\" --steps shortest";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     walks: WalkArguments,
 
-    /// 100, 1e6, 10^18, n-1 (n is the board's side), or shortest; for a table also 1,10,20 or 0..200:2
+    /// 100, 1e6, 10^18, n-1 (n is the board's side), shortest, or any (all lengths together); for a table also 1,10,20 or 0..200:2
     #[arg(long, short, allow_hyphen_values = true)]
     steps: StepsRule,
+
+    /// In a table, rows for each square that meets a condition, such as "y=0 and 0<=x<=20", in place of their sum
+    #[arg(long, value_name = "CONDITION", conflicts_with = "end", allow_hyphen_values = true)]
+    each_end: Option<EndSet>,
 
     #[command(flatten)]
     modulus: ModulusArgument,
@@ -154,6 +164,12 @@ pub fn count(arguments: &Arguments) -> Outcome {
     if boards.iter().nth(1).is_some() {
         refuse!("{ONE_BOARD}");
     }
+    if arguments.each_end.is_some() {
+        refuse!("`count` gives one number; `turanga table` takes --each-end, and --end sums over the ends");
+    }
+    if arguments.steps == StepsRule::Any {
+        return ends::write(arguments, &counter, &boards, true);
+    }
     let jobs = Jobs::new(arguments, &counter, boards)?;
     if jobs.has_many_rows {
         refuse!("`count` takes one number of steps; `turanga table` takes lists and ranges");
@@ -176,12 +192,24 @@ pub fn count(arguments: &Arguments) -> Outcome {
 
 pub fn table(arguments: &Arguments) -> Outcome {
     let (counter, format) = (arguments.counter(), arguments.output.format()?);
-    write_table(&Jobs::new(arguments, &counter, arguments.walks.boards()?)?, &counter, format)
+    let boards = arguments.walks.boards()?;
+    if arguments.each_end.is_some() || arguments.steps == StepsRule::Any {
+        return ends::write(arguments, &counter, &boards, false);
+    }
+    write_table(&Jobs::new(arguments, &counter, boards)?, &counter, format)
 }
 
 impl Arguments {
     fn problem(&self, board: Board) -> turanga::Result<Problem> {
-        self.modulus.apply(self.walks.on(board)).cumulative(self.cumulative).probability(self.probability).build()
+        let builder = self.each_end.iter().cloned().fold(self.walks.on(board), ProblemBuilder::ends);
+        self.modulus.apply(builder).cumulative(self.cumulative).probability(self.probability).build()
+    }
+
+    fn check_format(&self, format: TableFormat) -> Outcome {
+        if format == TableFormat::Bfile && self.probability {
+            refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
+        }
+        Ok(())
     }
 
     fn counter(&self) -> Counter {
@@ -191,11 +219,10 @@ impl Arguments {
 
 fn write_table(jobs: &Jobs, counter: &Counter, format: TableFormat) -> Outcome {
     let arguments = jobs.arguments;
-    if format == TableFormat::Bfile && arguments.probability {
-        refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
-    }
+    arguments.check_format(format)?;
     let by_steps = jobs.has_many_rows || jobs.count == 1 && !matches!(arguments.steps, StepsRule::OfSide(_));
-    let index = Index::choose(format, arguments.offset, jobs.boards.iter().map(|(_, board)| board.size()), by_steps)?;
+    let index =
+        Index::choose(format, arguments.offset, jobs.boards.iter().map(|(_, board)| outer_sides(&board)), by_steps)?;
 
     let tables = counter.tables(jobs.problems())?;
     let (estimate, out) = (tables.estimate(), arguments.output.open()?);
@@ -206,8 +233,10 @@ fn write_table(jobs: &Jobs, counter: &Counter, format: TableFormat) -> Outcome {
             for row in rows? {
                 let steps = if job.steps.is_some() { row.steps.to_string() } else { String::new() };
                 let cells = [&job.label, &steps, &row.count].into_iter().chain(row.probability.iter().flatten());
-                writer
-                    .row(index.of(job.board.size(), row.steps, written), &Vec::from_iter(cells.map(String::as_str)))?;
+                writer.row(
+                    index.of(outer_sides(&job.board), row.steps, written),
+                    &Vec::from_iter(cells.map(String::as_str)),
+                )?;
                 written += 1;
             }
             writer.flush()?;
