@@ -13,6 +13,9 @@ pub const FOLD: &str = include_str!("fold.wgsl");
 /// Defines `gather` by a loop over the board's moves.
 pub const MOVE_TABLE: &str = include_str!("move_table.wgsl");
 
+/// A whole shader for lattice stencils, given the narrow or the wide [`arithmetic`].
+pub const LATTICE: &str = concat!(include_str!("lattice/bindings.wgsl"), include_str!("lattice/kernel.wgsl"));
+
 /// Each defines `WORDS`, the words in a value; `add` and `reduce` on packs; and `Shift`, `prepare_shift` and
 /// `negated_multiple`. A sum of up to ten reduced packs may be reduced, and a negated multiple counts as two.
 pub mod arithmetic {

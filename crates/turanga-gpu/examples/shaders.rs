@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use turanga_core::{Batch, Board, Piece, Problem, Result, Stencil, Stencils, Wrap};
-use turanga_gpu::{Kernel, Variant, profile};
+use turanga_gpu::{Kernel, Variant, lattice_shaders, profile};
 
 /// The subgroups of AMD's cards since the first navi. Those before had 64 lanes, and get the same shaders.
 const SUBGROUP_SIZES: std::ops::RangeInclusive<u32> = 32..=64;
@@ -21,7 +21,8 @@ fn main() -> Result<()> {
         &[]
     };
     let jobs: Vec<Value> = sides.iter().map(|&(side, is_newton)| job(side, is_newton)).collect::<Result<_>>()?;
-    let usual = every_shader(&[Kernel::Step, Kernel::Resident, Kernel::Strip], false)?;
+    let mut usual = every_shader(&[Kernel::Step, Kernel::Resident, Kernel::Strip], false)?;
+    usual.extend(lattice_shaders());
     let mut others = every_shader(&[Kernel::Strip, Kernel::SubgroupStrip], true)?;
     others.extend(every_shader(&[Kernel::SubgroupStrip], false)?);
     others.retain(|name, _| !usual.contains_key(name));

@@ -4,7 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use turanga_core::{
-    Batch, Engine, Error, Initial, MODULUS_LIMIT, Monitor, Price, Provenance, Residues, Result, Stencil, bail,
+    Batch, Engine, Error, Initial, LatticeEngine, MODULUS_LIMIT, Monitor, Price, Provenance, Residues, Result, Stencil,
+    bail,
 };
 
 use crate::device::{Cause, SharedGpu};
@@ -16,9 +17,9 @@ use crate::{Adapter, Counters, Kernel, Note, Options, Variant, price};
 
 /// Runs stencils on one adapter. Threads may share it: their rounds alternate, so the memory cap holds for them all.
 pub struct GpuEngine {
-    gpu: SharedGpu,
+    pub(crate) gpu: SharedGpu,
     options: Options,
-    limits: Limits,
+    pub(crate) limits: Limits,
     preferences: Mutex<Preferences>,
 }
 
@@ -161,7 +162,8 @@ impl Engine for GpuEngine {
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
         batches.iter().try_for_each(validate)?;
-        let priced = batches.iter().map(|batch| (batch, self.price(batch.stencil, batch.moduli.len()).seconds));
+        let priced =
+            batches.iter().map(|batch| (batch, Engine::price(self, batch.stencil, batch.moduli.len()).seconds));
         let longest = priced.filter(|(batch, _)| !batch.moduli.is_empty()).max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((longest, seconds)) = longest else { return Ok(vec![Vec::new(); batches.len()]) };
 
@@ -180,12 +182,21 @@ impl Engine for GpuEngine {
         };
         Ok(batches.iter().zip(outputs).map(residues).collect())
     }
+
+    fn lattices(&self) -> Option<&dyn LatticeEngine> {
+        Some(self)
+    }
+}
+
+pub(crate) fn check_moduli(moduli: &[u64]) -> Result<()> {
+    match moduli.iter().find(|modulus| !(1..MODULUS_LIMIT).contains(modulus)) {
+        Some(modulus) => bail!(InvalidInput, "an engine takes moduli from 1 to 2^63 - 1, not {modulus}"),
+        None => Ok(()),
+    }
 }
 
 fn validate(&Batch { stencil, moduli, state }: &Batch<'_>) -> Result<()> {
-    if let Some(modulus) = moduli.iter().find(|modulus| !(1..MODULUS_LIMIT).contains(modulus)) {
-        bail!(InvalidInput, "an engine takes moduli from 1 to 2^63 - 1, not {modulus}");
-    }
+    check_moduli(moduli)?;
     if stencil.initial() == Initial::Given {
         let squares = stencil.initial_squares().count();
         let fits =

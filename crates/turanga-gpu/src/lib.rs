@@ -1,7 +1,8 @@
 //! The GPU engine, on wgpu. Internal to turanga: use the `turanga` crate.
 //!
 //! `schedule` turns batches into dispatches, and `program` writes their shaders, both without a device. `run` takes
-//! them through an open `device`, and checks that all the work was done. `docs/gpu.md` describes the kernels.
+//! them through an open `device`, and checks that all the work was done. `lattice` does all three for lattice stencils.
+//! `docs/gpu.md` describes the kernels.
 
 mod adapter;
 mod allocation;
@@ -9,6 +10,7 @@ mod check;
 mod counters;
 mod device;
 mod engine;
+mod lattice;
 mod limits;
 mod options;
 mod price;
@@ -25,6 +27,7 @@ pub use allocation::Allocation;
 pub use check::{Check, Outcome, check};
 pub use counters::Counters;
 pub use engine::GpuEngine;
+pub use lattice::lattice_shaders;
 pub use options::{Fault, Note, Options, Stress};
 pub use profile::{Profile, ShaderUse, profile};
 pub use variant::{Kernel, Variant};

@@ -123,7 +123,7 @@ impl Adapter {
     /// Runs every kernel with every arithmetic, and compares with the CPU. It takes less than a minute.
     pub fn check(&self) -> Result<Vec<KernelCheck>> {
         let public = |check: turanga_gpu::Check| KernelCheck {
-            kernel: check.kernel.to_string(),
+            kernel: check.kernel,
             arithmetic: check.arithmetic.into(),
             seconds: check.seconds,
             verdict: match check.outcome {

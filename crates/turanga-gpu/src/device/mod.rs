@@ -9,22 +9,22 @@ mod shared;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use turanga_core::{Result, error};
+use turanga_core::{Monitor, Result, error};
 use wgpu::BufferUsages;
 
 pub use self::errors::Cause;
 use self::errors::Errors;
 use self::faults::Faults;
 pub use self::panics::quietly;
-use self::pipelines::Pipelines;
+use self::pipelines::{Pipelines, Storage};
 pub use self::shared::SharedGpu;
 use crate::limits::wanted_limits;
 use crate::program::{Body, Program};
-use crate::wire::{self, bytes_of};
-use crate::{Adapter, Counters, Fault, Stress};
+use crate::wire::bytes_of;
+use crate::{Adapter, Counters, Fault, Stress, lattice};
 
 /// The longest that the monitor goes without a call while the host waits.
-pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Some drivers crash if two threads create instances, devices or pipelines at once.
 pub fn creation_lock() -> MutexGuard<'static, ()> {
@@ -79,7 +79,7 @@ impl Gpu {
     pub fn pipeline(&mut self, program: &Program) -> Result<wgpu::ComputePipeline> {
         if !self.pipelines.compiled.contains_key(program) {
             let start = Instant::now();
-            let pipeline = self.errors.guard(|| self.pipelines.compile(&self.device, program))?;
+            let pipeline = self.errors.guard(|| self.pipelines.plane.compile(&self.device, program.source()))?;
             if let (Body::Strip(strip), Some(size)) = (&program.body, pipeline.get_subgroup_size())
                 && strip.uses_subgroups
                 && size < strip.lanes
@@ -90,6 +90,16 @@ impl Gpu {
             self.counters.add(Counters { pipelines: 1, start_up: start.elapsed(), ..Counters::default() });
         }
         Ok(self.pipelines.compiled[program].clone())
+    }
+
+    pub fn lattice_pipeline(&mut self, program: lattice::Program) -> Result<wgpu::ComputePipeline> {
+        if !self.pipelines.compiled_lattices.contains_key(&program) {
+            let start = Instant::now();
+            let pipeline = self.errors.guard(|| self.pipelines.lattice.compile(&self.device, program.source()))?;
+            self.pipelines.compiled_lattices.insert(program, pipeline);
+            self.counters.add(Counters { pipelines: 1, start_up: start.elapsed(), ..Counters::default() });
+        }
+        Ok(self.pipelines.compiled_lattices[&program].clone())
     }
 
     /// A buffer of zeros.
@@ -115,14 +125,13 @@ impl Gpu {
     }
 
     /// `storage` is in the order of `bindings.wgsl`.
-    pub fn bind(&self, dispatches: &wgpu::Buffer, storage: [&wgpu::Buffer; 8]) -> Result<wgpu::BindGroup> {
-        let size = wgpu::BufferSize::new(bytes_of::<wire::Dispatch>(1));
-        let uniform = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: dispatches, offset: 0, size });
-        let resources = [uniform].into_iter().chain(storage.map(wgpu::Buffer::as_entire_binding));
-        let entries =
-            Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
-        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.pipelines.bindings, entries: &entries };
-        self.errors.guard(|| self.device.create_bind_group(&descriptor))
+    pub fn bind(&self, dispatches: &wgpu::Buffer, storage: Storage<'_>) -> Result<wgpu::BindGroup> {
+        self.errors.guard(|| self.pipelines.plane.bind(&self.device, dispatches, storage))
+    }
+
+    /// The same for `lattice/bindings.wgsl`.
+    pub fn bind_lattice(&self, dispatches: &wgpu::Buffer, storage: Storage<'_>) -> Result<wgpu::BindGroup> {
+        self.errors.guard(|| self.pipelines.lattice.bind(&self.device, dispatches, storage))
     }
 
     /// Submits `launches`, and then the commands with which `copy_out` fills a buffer of `result_bytes`.
@@ -160,8 +169,17 @@ impl Gpu {
         })
     }
 
+    /// Waits for a submission, and says whether there was any need.
+    pub fn finish(&self, handle: &Submitted, monitor: Monitor<'_>) -> Result<bool> {
+        let was_awaited = !self.wait(handle, Duration::ZERO)?;
+        while !self.wait(handle, POLL_INTERVAL)? {
+            monitor(0.0)?;
+        }
+        Ok(was_awaited)
+    }
+
     /// Waits up to `patience` for a submission, and says whether it has finished.
-    pub fn wait(&self, handle: &Submitted, patience: Duration) -> Result<bool> {
+    fn wait(&self, handle: &Submitted, patience: Duration) -> Result<bool> {
         let wait = wgpu::PollType::Wait { submission_index: handle.index.clone(), timeout: Some(patience) };
         let polled = self.errors.guard(|| {
             assert!(!self.faults.panics_in_poll(), "an injected fault");
@@ -174,13 +192,19 @@ impl Gpu {
         }
     }
 
-    /// The results of a submission that has finished.
-    pub fn read(&self, handle: Submitted) -> Result<Vec<u64>> {
+    /// The results of a submission that has finished. The first is the device's count of its `work`.
+    pub fn read_checked(&self, handle: Submitted, work: u64) -> Result<Vec<u64>> {
         let results = self.errors.guard(|| {
             handle.mapped.try_recv().ok()?.ok()?;
             Some(bytemuck::cast_slice(&handle.staging.get_mapped_range(..).ok()?).to_vec())
         })?;
-        results.ok_or_else(|| self.errors.failure(Cause::Loss, "did not give back its results"))
+        let results: Vec<u64> =
+            results.ok_or_else(|| self.errors.failure(Cause::Loss, "did not give back its results"))?;
+        if results[0] != work {
+            let shortfall = format!("did not do all its work: it counted {} iterations, not {work}", results[0]);
+            return Err(self.errors.failure(Cause::Kernel, &shortfall));
+        }
+        Ok(results)
     }
 
     /// Lets abandoned work finish, so that its buffers are freed before others are made.

@@ -13,7 +13,7 @@ use turanga_core::{Monitor, Result};
 use self::buffers::Buffers;
 use self::field::Field;
 use self::read_back::ReadBack;
-use crate::device::{Cause, Gpu, POLL_INTERVAL, Submitted};
+use crate::device::{Gpu, Submitted};
 use crate::schedule::{Load, Round, Schedule, Throttle};
 use crate::wire::{ACCUMULATOR_BYTES, PACK_BYTES};
 
@@ -149,20 +149,11 @@ impl<'a> Run<'a> {
     }
 
     fn collect(&mut self, pending: Pending, monitor: Monitor<'_>) -> Result<()> {
-        let was_awaited = !self.gpu.wait(&pending.handle, Duration::ZERO)?;
-        while !self.gpu.wait(&pending.handle, POLL_INTERVAL)? {
-            monitor(0.0)?;
-        }
+        let was_awaited = self.gpu.finish(&pending.handle, monitor)?;
         let elapsed = pending.submitted.max(self.last_finished).elapsed();
         self.last_finished = Instant::now();
 
-        let results = self.gpu.read(pending.handle)?;
-        let (done, results) = (results[0], &results[1..]);
-        if done != pending.work_count {
-            let shortfall =
-                format!("did not do all its work: it counted {done} iterations, not {}", pending.work_count);
-            return Err(self.gpu.errors.failure(Cause::Kernel, &shortfall));
-        }
+        let results = &self.gpu.read_checked(pending.handle, pending.work_count)?[1..];
         match pending.contents {
             Contents::Sums { first_step, load, updates } => {
                 self.throttle.observe(load, elapsed, was_awaited);

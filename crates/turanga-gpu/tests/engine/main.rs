@@ -5,6 +5,7 @@
 
 mod bounds;
 mod failures;
+mod lattice;
 mod limits;
 mod random;
 mod rig;

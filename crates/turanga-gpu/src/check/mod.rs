@@ -1,5 +1,7 @@
 //! Testing an adapter against another engine.
 
+mod lattice;
+
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -21,8 +23,8 @@ const SHIFTS: [u32; 5] = [64, 0, 37, 5, 59];
 /// How one kernel fared with one arithmetic.
 #[derive(Clone, Debug)]
 pub struct Check {
-    /// The kernel.
-    pub kernel: Kernel,
+    /// The kernel's name.
+    pub kernel: String,
     /// The size of the moduli.
     pub arithmetic: &'static str,
     /// With compiling.
@@ -63,7 +65,24 @@ pub fn check(adapter: &Adapter, reference: &dyn Engine, monitor: Monitor<'_>) ->
             let outcome = compare(&engine, reference, &batches, monitor)?;
             let outcome =
                 fallback.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(outcome, Outcome::Failed);
-            checks.push(Check { kernel, arithmetic, seconds: start.elapsed().as_secs_f64(), outcome });
+            checks.push(Check {
+                kernel: kernel.to_string(),
+                arithmetic,
+                seconds: start.elapsed().as_secs_f64(),
+                outcome,
+            });
+        }
+    }
+    if let Some(reference) = reference.lattices() {
+        for (arithmetic, moduli) in &MODULI[1..] {
+            let start = Instant::now();
+            let outcome = verdict(lattice::first_difference(adapter, reference, moduli, monitor))?;
+            checks.push(Check {
+                kernel: "lattice".into(),
+                arithmetic,
+                seconds: start.elapsed().as_secs_f64(),
+                outcome,
+            });
         }
     }
     Ok(checks)
@@ -74,7 +93,11 @@ fn compare(engine: &GpuEngine, reference: &dyn Engine, batches: &[Batch], monito
         return Ok(Outcome::Unsupported);
     }
     let expected = reference.run(batches, monitor)?;
-    match first_difference(engine, batches, &expected, monitor) {
+    verdict(first_difference(engine, batches, &expected, monitor))
+}
+
+fn verdict(difference: Result<Option<String>>) -> Result<Outcome> {
+    match difference {
         Err(error) if error.kind() == ErrorKind::Device => Ok(Outcome::Failed(error.to_string())),
         difference => Ok(difference?.map_or(Outcome::Passed, Outcome::Failed)),
     }
