@@ -1,11 +1,12 @@
 //! What a job costs, for assigning jobs to shards.
 //!
 //! The planner's estimates depend on the machine, and shards that disagreed would leave gaps. So this formula takes
-//! only the job's geometry, in integers. Its unit is about one addition of two residues.
+//! only the job's geometry, by arithmetic that is the same everywhere. Its unit is about one addition of two residues.
 
 use std::num::Saturating;
 use std::ops::Range;
 
+use turanga_core::lattice::LatticeStencils;
 use turanga_core::{Facts, MODULUS_LIMIT, Stencil, Stencils, Zone};
 use turanga_crt::bound_bits;
 
@@ -36,7 +37,7 @@ impl Cost {
     pub fn of(job: &Job) -> Self {
         let (rows, steps) = match &job.steps {
             Some(steps) => (Saturating(steps.max_len()), steps.last().unwrap_or(0)),
-            None => (Saturating(1), job.problem.board().size().map_or(0, |(rows, columns)| rows.max(columns))),
+            None => (Saturating(1), job.problem.board().sides().into_iter().flatten().max().unwrap_or(0)),
         };
         let words = words(job, steps);
         let output = PER_JOB + rows * (PER_ROW + PER_PRODUCT * product(words));
@@ -66,6 +67,9 @@ fn product(words: Units) -> Units {
 }
 
 fn stencil(job: &Job, steps: u64) -> Units {
+    if !Facts(&job.problem).is_plane() {
+        return lattice(job, steps).map_or(IMPOSSIBLE, |additions| additions * words(job, steps));
+    }
     let Some((parts, stencil)) = first_part(job, steps) else { return IMPOSSIBLE };
     if stencil.is_zero() {
         return Saturating(0);
@@ -75,14 +79,34 @@ fn stencil(job: &Job, steps: u64) -> Units {
     parts * updates / Saturating(stencil.colouring().column_stride() as u64) * moves * words(job, steps)
 }
 
+/// The additions for one modulus.
+fn lattice(job: &Job, steps: u64) -> Option<Units> {
+    /// What a row costs beside its cells, in cells.
+    const PER_RUN: f64 = 20.0;
+    let model = Facts(&job.problem).model();
+    let stencils = LatticeStencils::new(model.clone(), model.steps_to_run(steps)).ok()?;
+    let (_, stencil) = stencils.part(0).ok()?;
+    let ([rows, cells], terms) = (stencil.work(), stencil.terms() + 3 * stencil.slides());
+    Some(Saturating(stencils.count() as u64) * Saturating((cells + PER_RUN * rows) as u64) * Saturating(terms as u64))
+}
+
+/// The squares after folding, and the additions that a step takes for each.
+fn folded_board(job: &Job, steps: u64) -> Option<(Units, Units)> {
+    let facts = Facts(&job.problem);
+    if !facts.is_plane() {
+        let squares = u64::try_from(facts.squares()).ok().filter(|_| !facts.is_any_length())?;
+        return Some((Saturating(squares), Saturating(facts.model().moves.len() as u64)));
+    }
+    let (height, width) = job.problem.board().size()?;
+    let (parts, whole) = first_part(job, steps.min(height + width))?;
+    Some((area(whole.region()), parts * Saturating(whole.moves().len() as u64)))
+}
+
 /// Twice as many terms as there are folded squares, a recurrence from those, and the rows from that.
 fn recurrence(job: &Job, steps: u64, rows: Units) -> Units {
-    let to_cover = job.problem.board().size().map(|(height, width)| steps.min(height + width));
-    let Some((parts, whole)) = to_cover.and_then(|steps| first_part(job, steps)) else { return IMPOSSIBLE };
-    let order = area(whole.region());
+    let Some((order, additions)) = folded_board(job, steps) else { return IMPOSSIBLE };
     let terms = order + order;
-    let derive =
-        exact_words(job, terms.0) * terms * order * (parts * Saturating(whole.moves().len() as u64) + PER_PRODUCT);
+    let derive = exact_words(job, terms.0) * terms * order * (additions + PER_PRODUCT);
     let words = words(job, steps);
     let stepping = Saturating(steps) * order * words.min(order / Saturating(64) + Saturating(1)) * words;
     let powering = rows * product(order * words);

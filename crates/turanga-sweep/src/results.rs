@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use turanga_core::Result;
+use turanga_core::{Result, StepsRule, bail};
 use turanga_run::DecimalRow;
 use turanga_store::Store;
 
@@ -51,12 +51,21 @@ impl Results {
 
     /// A chart of the growth for each step against the size of the board.
     pub fn growth_svg(&self) -> Result<String> {
+        self.check_steps()?;
         Ok(plot::growth_chart(&self.spec, &self.index)?.svg())
     }
 
     /// A chart of the counts against the steps.
     pub fn counts_svg(&self) -> Result<String> {
+        self.check_steps()?;
         Ok(plot::counts_chart(&self.spec, &self.index)?.svg())
+    }
+
+    fn check_steps(&self) -> Result<()> {
+        if *self.spec.steps() == StepsRule::Any {
+            bail!(InvalidInput, "a total over all lengths has no steps to chart; export it as a table");
+        }
+        Ok(())
     }
 }
 

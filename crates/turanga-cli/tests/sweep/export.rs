@@ -9,7 +9,7 @@ use turanga_oracle::{Case, Ground, KNIGHT, Stop, leaper};
 
 use crate::lab::{Lab, assert_has};
 
-fn example(name: &str) -> String {
+pub fn example(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(name)).unwrap()
 }
 

@@ -3,6 +3,7 @@
 mod export;
 mod folder;
 mod lab;
+mod lattices;
 mod resume;
 mod shards;
 #[cfg(unix)]

@@ -9,14 +9,17 @@ use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, bail, error};
 
 /// Each key, and another spelling of it. One of the two is the name of a flag.
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 15] = [
     ("boards", "board"),
     ("hole", "holes"),
+    ("dimensions", "dimension"),
+    ("where", "where"),
     ("wraps", "wrap"),
     ("pieces", "piece"),
     ("moves", "moves"),
     ("starts", "start"),
     ("ends", "end"),
+    ("each_end", "each-end"),
     ("steps", "steps"),
     ("mod", "mods"),
     ("cumulative", "cumulative"),
@@ -24,12 +27,16 @@ const KEYS: [(&str, &str); 12] = [
     ("verify", "verify"),
 ];
 const MASKS: &str = "masks";
+const STEP_SETS: &str = "step_sets";
 
-/// The keys of a spec, and the masks that are drawn in it.
+/// The lines of each file, by the name that follows `@`.
+pub type Files = BTreeMap<String, Vec<String>>;
+
+/// The keys of a spec, and the files that are written out in it.
 pub struct Document {
     entries: BTreeMap<&'static str, Vec<Word>>,
-    /// The rows of each mask, by the name that follows `@`.
-    pub masks: BTreeMap<String, Vec<String>>,
+    pub masks: Files,
+    pub step_sets: Files,
 }
 
 /// One value, whether TOML had it as a string, a number or a boolean.
@@ -47,17 +54,21 @@ impl Word {
 }
 
 impl Document {
-    pub fn parse(text: &str) -> Result<Self> {
-        let source = Source::new(text);
+    pub fn parse(text: &str, is_stored: bool) -> Result<Self> {
+        let source = Source::new(text, is_stored);
         let table = DeTable::parse(text).map_err(|fault| source.syntax_error(&fault))?.into_inner();
         let mut items = Vec::from_iter(&table);
         items.sort_by_key(|(name, _)| name.span().start);
 
-        let mut document = Self { entries: BTreeMap::new(), masks: BTreeMap::new() };
+        let mut document = Self { entries: BTreeMap::new(), masks: Files::new(), step_sets: Files::new() };
         for (name, value) in items {
             let line = source.line(name.span().start);
             if name.get_ref().eq_ignore_ascii_case(MASKS) {
-                document.masks = source.masks(value)?;
+                document.masks = source.files(MASKS, value)?;
+                continue;
+            }
+            if name.get_ref().eq_ignore_ascii_case(STEP_SETS) {
+                document.step_sets = source.files(STEP_SETS, value)?;
                 continue;
             }
             let key = key_named(name.get_ref(), line)?;
@@ -95,12 +106,14 @@ impl Document {
             }
             .expect("a string takes any text");
         }
-        if !self.masks.is_empty() {
-            toml += &format!("\n[{MASKS}]\n");
-        }
-        for (name, rows) in &self.masks {
-            let rows: String = rows.iter().map(|row| format!("    {},\n", quoted(row))).collect();
-            toml += &format!("{} = [\n{rows}]\n", quoted(name));
+        for (table, files) in [(MASKS, &self.masks), (STEP_SETS, &self.step_sets)] {
+            if !files.is_empty() {
+                toml += &format!("\n[{table}]\n");
+            }
+            for (name, lines) in files {
+                let lines: String = lines.iter().map(|line| format!("    {},\n", quoted(line))).collect();
+                toml += &format!("{} = [\n{lines}]\n", quoted(name));
+            }
         }
         toml
     }
@@ -115,7 +128,7 @@ fn key_named(name: &str, line: usize) -> Result<&'static str> {
     let known = KEYS.iter().find(|(key, other)| name.eq_ignore_ascii_case(key) || name.eq_ignore_ascii_case(other));
     known.map(|&(key, _)| key).ok_or_else(|| {
         let keys = KEYS.map(|(key, _)| key);
-        let hint = suggestion(name, keys.into_iter().chain([MASKS]));
+        let hint = suggestion(name, keys.into_iter().chain([MASKS, STEP_SETS]));
         error!(InvalidInput, "line {line}: `{name}` is not a key{hint}; the keys are {}", keys.join(", "))
     })
 }
@@ -123,11 +136,13 @@ fn key_named(name: &str, line: usize) -> Result<&'static str> {
 struct Source<'a> {
     text: &'a str,
     line_ends: Vec<usize>,
+    /// A file's name in a stored spec may be that of a key, or have become one since.
+    is_stored: bool,
 }
 
 impl<'a> Source<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { text, line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect() }
+    fn new(text: &'a str, is_stored: bool) -> Self {
+        Self { text, is_stored, line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect() }
     }
 
     fn line(&self, offset: usize) -> usize {
@@ -169,18 +184,21 @@ impl<'a> Source<'a> {
         items.iter().map(word).collect()
     }
 
-    fn masks(&self, value: &Spanned<DeValue<'_>>) -> Result<BTreeMap<String, Vec<String>>> {
+    fn files(&self, table_name: &'static str, value: &Spanned<DeValue<'_>>) -> Result<Files> {
+        let (what, example) = match table_name {
+            MASKS => ("a mask", "name a mask's file among the boards, like \"@ring.txt\""),
+            _ => ("a list of step sets", "name their file among the moves, like \"@models.txt\""),
+        };
         let Some(table) = value.get_ref().as_table() else {
-            let line = self.line(value.span().start);
-            bail!(InvalidInput, "line {line}, `{MASKS}`: name a mask's file among the boards, like \"@ring.txt\"");
+            bail!(InvalidInput, "line {}, `{table_name}`: {example}", self.line(value.span().start));
         };
-        let mask = |(name, rows): (&Spanned<std::borrow::Cow<'_, str>>, _)| {
+        let file = |(name, lines): (&Spanned<std::borrow::Cow<'_, str>>, _)| {
             let (name, line) = (name.get_ref().to_string(), self.line(name.span().start));
-            if key_named(&name, line).is_ok() {
-                bail!(InvalidInput, "line {line}: `{name}` would be a mask here; move it above [{MASKS}]");
+            if key_named(&name, line).is_ok() && !self.is_stored {
+                bail!(InvalidInput, "line {line}: `{name}` would be {what} here; move it above [{table_name}]");
             }
-            Ok((name, self.words(MASKS, rows)?.into_iter().map(|row| row.text).collect()))
+            Ok((name, self.words(table_name, lines)?.into_iter().map(|line| line.text).collect()))
         };
-        table.iter().map(mask).collect()
+        table.iter().map(file).collect()
     }
 }

@@ -1,13 +1,16 @@
 //! A spec: lists of choices, every combination of which is a job.
 
 mod document;
+mod files;
 mod read;
 mod sequence;
+mod step_sets;
 
 use num_bigint::BigUint;
 pub use sequence::{Family, Sequence};
-use turanga_core::{Board, End, Piece, Problem, Result, Start, StepsRule, Wrap};
+use turanga_core::{Board, Condition, EndSet, Facts, Problem, ProblemBuilder, Result, Start, StepsRule, Wrap};
 
+use self::step_sets::NamedPiece;
 use crate::Job;
 
 /// The jobs of a sweep. They are made on demand, so a spec is small however many it has.
@@ -16,10 +19,11 @@ use crate::Job;
 #[derive(Clone, Debug)]
 pub struct Spec {
     boards: Vec<(String, Board)>,
+    conditions: Vec<Option<Condition>>,
     wraps: Vec<Wrap>,
-    pieces: Vec<Piece>,
+    pieces: Vec<NamedPiece>,
     starts: Vec<Start>,
-    ends: Vec<End>,
+    ends: Vec<EndSet>,
     moduli: Vec<Option<BigUint>>,
     cumulative: Vec<bool>,
     steps: StepsRule,
@@ -78,7 +82,7 @@ impl Spec {
         self.verify
     }
 
-    /// The spec as a file that needs no other: its masks are drawn in it.
+    /// The spec as a file that needs no other: its masks and step sets are written out in it.
     pub(crate) fn toml(&self) -> &str {
         &self.toml
     }
@@ -88,27 +92,37 @@ impl Spec {
     }
 
     pub(crate) fn job(&self, number: usize) -> Result<Job> {
+        let ([condition, wrap, piece, start, end, modulus, cumulative], board) = self.picks(number);
+        let (label, board) = &self.boards[board];
+        let NamedPiece { name, piece } = self.pieces[piece].clone();
+        let builder = Problem::builder(board.clone())
+            .wrap(self.wraps[wrap])
+            .piece(piece)
+            .start(self.starts[start])
+            .ends(self.ends[end].clone())
+            .cumulative(self.cumulative[cumulative])
+            .probability(self.probability);
+        let builder = self.conditions[condition].iter().cloned().fold(builder, ProblemBuilder::condition);
+        let problem = self.moduli[modulus].iter().cloned().fold(builder, ProblemBuilder::modulus).build()?;
+        let (problem, steps) = match self.steps {
+            StepsRule::Any => Facts(&problem).any_length().map(|(total, steps)| (total, Some(steps.into())))?,
+            _ => (problem, self.steps.for_board(board)?),
+        };
+        Ok(Job { board: label.clone(), name, problem, steps })
+    }
+
+    /// A job's place in each of the [`choices`](Self::choices), and among the boards.
+    fn picks(&self, number: usize) -> ([usize; 7], usize) {
         let (mut picks, mut rest) = (self.choices(), number);
         for pick in picks.iter_mut().rev() {
             (*pick, rest) = (rest % *pick, rest / *pick);
         }
-        let ([wrap, piece, start, end, modulus, cumulative], (label, board)) = (picks, &self.boards[rest]);
-        let mut problem = Problem::builder(board.clone())
-            .wrap(self.wraps[wrap])
-            .piece(self.pieces[piece].clone())
-            .start(self.starts[start])
-            .end(self.ends[end])
-            .cumulative(self.cumulative[cumulative])
-            .probability(self.probability);
-        if let Some(modulus) = &self.moduli[modulus] {
-            problem = problem.modulus(modulus.clone());
-        }
-        Ok(Job { board: label.clone(), problem: problem.build()?, steps: self.steps.for_board(board)? })
+        (picks, rest)
     }
 
     /// The lengths of the lists that make a variant.
-    fn choices(&self) -> [usize; 6] {
-        let Self { wraps, pieces, starts, ends, moduli, cumulative, .. } = self;
-        [wraps.len(), pieces.len(), starts.len(), ends.len(), moduli.len(), cumulative.len()]
+    fn choices(&self) -> [usize; 7] {
+        let Self { conditions, wraps, pieces, starts, ends, moduli, cumulative, .. } = self;
+        [conditions.len(), wraps.len(), pieces.len(), starts.len(), ends.len(), moduli.len(), cumulative.len()]
     }
 }

@@ -1,29 +1,26 @@
 //! From a spec's words to boards, pieces and steps that fit together.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
+use std::collections::HashSet;
 use std::hash::Hash;
-use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
 use num_bigint::BigUint;
-use turanga_core::text::{decode, format_bytes, parse_number, quantity};
+use turanga_core::text::{decode, parse_number, parse_whole, quantity};
 use turanga_core::{
-    Board, BoardList, End, Error, FiniteBoard, Piece, Result, Start, StepsRule, bail, check_shortest, error,
+    Condition, End, EndSet, Error, Facts, Piece, Result, Square, Start, StepsRule, bail, check_shortest, error,
 };
 
 use super::Spec;
 use super::document::{Document, Word};
+use super::files::{self, read_input};
 use crate::folder::checked_spec;
 
-const MAX_FILE_BYTES: u64 = 100_000_000;
 const MAX_JOBS: f64 = 1e7;
 const MAX_ROWS: u64 = 100_000_000;
 
 impl Spec {
-    /// Reads a spec and the masks that it names, and checks every combination.
+    /// Reads a spec and the files that it names, and checks every combination.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = read_input(path)?;
@@ -34,16 +31,16 @@ impl Spec {
         spec.map_err(|cause| cause.context(path.display()))
     }
 
-    fn parse(text: &str, mask_folder: &Path) -> Result<Self> {
-        let mut document = Document::parse(text)?;
-        let spec = Self::from_document(&mut document, mask_folder)?;
+    fn parse(text: &str, folder: &Path) -> Result<Self> {
+        let mut document = Document::parse(text, false)?;
+        let spec = Self::from_document(&mut document, folder)?;
         spec.check_combinations(&document)?;
         Ok(spec)
     }
 
     /// Reads back [`Spec::toml`], which was checked when it was made.
     pub(crate) fn restore(toml: &str) -> Result<Self> {
-        let mut document = Document::parse(toml)?;
+        let mut document = Document::parse(toml, true)?;
         // A stored mask is its `.` and `#` alone. The first release stored what stood between them too, and ignored it.
         for rows in document.masks.values_mut() {
             let lines = rows.iter().flat_map(|row| row.lines());
@@ -53,18 +50,19 @@ impl Spec {
         Self::from_document(&mut document, Path::new(""))
     }
 
-    fn from_document(document: &mut Document, mask_folder: &Path) -> Result<Self> {
-        let boards = boards(document, mask_folder)?;
-        let named_pieces = parse_each(document.words("pieces"), str::parse)?;
-        let step_sets = parse_each(document.words("moves"), Piece::parse_moves)?;
-        let words = document.words("pieces").iter().chain(document.words("moves"));
-        let notes =
-            named_pieces.iter().chain(&step_sets).zip(words).filter_map(|(piece, word)| piece.note_on(&word.text));
-        let spec = Self {
-            notes: notes.collect(),
+    fn from_document(document: &mut Document, folder: &Path) -> Result<Self> {
+        let mut notes = Vec::new();
+        let mut pieces = files::pieces(document, folder, &mut notes)?;
+        let step_set = pieces.iter().map(|named| &named.piece).find(|piece| piece.dimensions().is_some());
+        let dimensions = only(document.words("dimensions"), parse_dimensions)?;
+        let boards = files::boards(document, folder, step_set.unwrap_or(&Piece::KNIGHT), dimensions)?;
+        files::remove_repeats(&mut pieces, boards.iter().any(|(_, board)| board.dimensions() > 2));
+        let mut spec = Self {
+            notes,
             boards,
+            conditions: choices(parse_each(document.words("where"), parse_condition)?),
             wraps: choices(parse_each(document.words("wraps"), str::parse)?),
-            pieces: choices([named_pieces, step_sets].concat()),
+            pieces,
             starts: choices(parse_each(document.words("starts"), str::parse)?),
             ends: choices(parse_each(document.words("ends"), str::parse)?),
             moduli: choices(parse_each(document.words("mod"), parse_modulus)?),
@@ -74,12 +72,48 @@ impl Spec {
             verify: switch(document.words("verify"))?,
             toml: document.to_toml(),
         };
-        let jobs = spec.choices().iter().fold(spec.boards.len() as f64, |jobs, &choices| jobs * choices as f64);
+        spec.check_job_count()?;
+        if let Some(ends) = only(document.words("each_end"), str::parse)? {
+            spec.ends =
+                spec.each_end(ends, document).map_err(|cause| document.words("each_end")[0].locate_error(cause))?;
+            spec.check_job_count()?;
+        }
+        Ok(spec)
+    }
+
+    fn check_job_count(&self) -> Result<()> {
+        let jobs = self.choices().iter().fold(self.boards.len() as f64, |jobs, &choices| jobs * choices as f64);
         if jobs > MAX_JOBS {
             let (jobs, limit) = (quantity(jobs), quantity(MAX_JOBS));
             bail!(TooLarge, "the lists combine into {jobs} jobs, and the limit is {limit}; split the sweep");
         }
-        Ok(spec)
+        Ok(())
+    }
+
+    /// The squares of a set of ends, each of which is to be a job.
+    fn each_end(&self, ends: EndSet, document: &Document) -> Result<Vec<EndSet>> {
+        if !document.words("ends").is_empty() {
+            bail!(InvalidInput, "it takes the place of `ends`; keep one of them");
+        }
+        // Only the board, the condition and, for the end `start`, the start decide the squares.
+        let (pieces, steps) = (self.pieces[..1].to_vec(), StepsRule::Shortest);
+        let summed = Self { ends: vec![ends], pieces, steps, moduli: vec![None], ..self.clone() };
+        let mut lists = summed.jobs().map(|job| {
+            let model = Facts(&job?.problem).model();
+            Ok(Vec::from_iter(
+                model.ends()?.into_iter().map(|end| End::from(Square::from(model.coordinates(end))).into()),
+            ))
+        });
+        let first: Vec<EndSet> = lists.next().transpose()?.unwrap_or_default();
+        for list in lists {
+            if list? != first {
+                bail!(InvalidInput, "its squares must be the same on every board; give each board a spec of its own");
+            }
+        }
+        if first.is_empty() {
+            bail!(InvalidInput, "no square of the board meets it");
+        }
+        Ok(first)
     }
 
     fn check_combinations(&self, document: &Document) -> Result<()> {
@@ -95,7 +129,9 @@ impl Spec {
                 return Err(document.words("steps")[0].locate_error(cause));
             }
         }
-        if self.steps == StepsRule::Shortest && (self.starts.contains(&Start::All) || self.ends.contains(&End::Any)) {
+        if self.steps == StepsRule::Shortest
+            && (self.starts.contains(&Start::All) || self.ends.contains(&End::Any.into()))
+        {
             let cause = error!(InvalidInput, "a shortest route needs one start square and one end square; name both");
             return Err(document.words("steps")[0].locate_error(cause));
         }
@@ -108,14 +144,17 @@ impl Spec {
                 Ok(_) => continue,
                 Err(cause) => cause,
             };
-            let keys = ["boards", "wraps", "pieces", "starts", "ends", "mod", "cumulative", "probability"];
+            let keys =
+                ["boards", "where", "wraps", "pieces", "moves", "starts", "ends", "mod", "cumulative", "probability"];
+            let name = &self.pieces[self.picks(number).0[2]].name;
+            let cause = name.iter().fold(cause, Error::context);
             return Err(locate_error(&keys, &self.boards[number / self.variant_count()].0, cause));
         }
         Ok(())
     }
 }
 
-/// A mask's path is taken from the current folder.
+/// The path of a mask, or of a list of step sets, is taken from the current folder.
 impl FromStr for Spec {
     type Err = Error;
 
@@ -124,69 +163,18 @@ impl FromStr for Spec {
     }
 }
 
-fn read_input(path: &Path) -> Result<Vec<u8>> {
-    let mut content = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut content))
-        .map_err(|cause| error!(InvalidInput, "cannot read {}: {cause}", path.display()))?;
-    if content.len() as u64 > MAX_FILE_BYTES {
-        bail!(
-            TooLarge,
-            "{} is no spec or mask: it is longer than {}",
-            path.display(),
-            format_bytes(MAX_FILE_BYTES as f64)
-        );
-    }
-    Ok(content)
-}
-
-/// Leaves the document with exactly the masks that it uses, drawn in `.` and `#`.
-fn boards(document: &mut Document, mask_folder: &Path) -> Result<Vec<(String, Board)>> {
-    let holes = document.take("hole");
-    let used = RefCell::new(BTreeMap::new());
-    let fetch = |name: &str| {
-        let drawing = match document.masks.get(name) {
-            Some(rows) => rows.join("\n"),
-            None => decode(&read_input(&mask_folder.join(name))?)?,
-        };
-        let board = match holes.first() {
-            Some(hole) => Board::mask_with_hole(drawing, &hole.text),
-            None => Board::mask(drawing),
-        };
-        let board = board.map_err(|cause| cause.context(name))?;
-        used.borrow_mut().insert(name.to_owned(), FiniteBoard::new(&board).as_ref().map(rows).unwrap_or_default());
-        Ok(board)
-    };
-    let words = required(document, "boards", "[\"5..9\", \"4x8\"]")?;
-    let boards = BoardList::parse(words.iter().map(|word| word.text.as_str()), fetch).map_err(|cause| {
-        let culprit = words.iter().find(|word| BoardList::parse([word.text.as_str()], fetch).is_err());
-        culprit.unwrap_or(&words[0]).locate_error(cause)
-    })?;
-    document.masks = used.into_inner();
-    if let Some(hole) = holes.get(usize::from(!document.masks.is_empty())) {
-        return Err(hole.locate_error(error!(InvalidInput, "it is one symbol, for the masks among the boards")));
-    }
-    Ok(boards.into_iter().collect())
-}
-
-fn rows(board: &FiniteBoard) -> Vec<String> {
-    let (rows, columns) = board.size();
-    let cell = |place| if board.contains(place) { '.' } else { '#' };
-    (0..rows).map(|row| (0..columns).map(|column| cell((row, column))).collect()).collect()
-}
-
 fn steps(document: &Document) -> Result<StepsRule> {
     let words = required(document, "steps", "\"0..100\"")?;
-    if parse_each(words, str::parse)?.contains(&StepsRule::Shortest) && words.len() > 1 {
-        return Err(
-            words[0].locate_error(error!(InvalidInput, "`shortest` stands alone; give the other steps their own spec"))
-        );
+    let is_alone = |rule: &StepsRule| matches!(rule, StepsRule::Shortest | StepsRule::Any);
+    if let Some(place) = parse_each(words, str::parse)?.iter().position(is_alone).filter(|_| words.len() > 1) {
+        let cause = error!(InvalidInput, "`{}` stands alone; give the other steps their own spec", words[place].text);
+        return Err(words[0].locate_error(cause));
     }
     let list = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(",");
     list.parse().map_err(|cause| words[0].locate_error(cause))
 }
 
-fn required<'a>(document: &'a Document, key: &str, example: &str) -> Result<&'a [Word]> {
+pub(super) fn required<'a>(document: &'a Document, key: &str, example: &str) -> Result<&'a [Word]> {
     match document.words(key) {
         [] => bail!(InvalidInput, "`{key}` is missing; add a line like {key} = {example}"),
         words => Ok(words),
@@ -214,15 +202,30 @@ fn parse_modulus(text: &str) -> Result<Option<BigUint>> {
     }
 }
 
+fn parse_condition(text: &str) -> Result<Option<Condition>> {
+    if text.trim().eq_ignore_ascii_case("none") { Ok(None) } else { text.parse().map(Some) }
+}
+
+fn parse_dimensions(text: &str) -> Result<usize> {
+    match parse_whole(text)? {
+        dimensions @ 1..=4 => Ok(dimensions as usize),
+        other => bail!(InvalidInput, "there are from 1 to 4 dimensions, not {other}"),
+    }
+}
+
 fn parse_switch(text: &str) -> Result<bool> {
     text.trim().to_lowercase().parse().map_err(|_| error!(InvalidInput, "`{text}` is no switch; write true or false"))
 }
 
 fn switch(words: &[Word]) -> Result<bool> {
+    Ok(only(words, parse_switch)?.unwrap_or_default())
+}
+
+fn only<T>(words: &[Word], parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
     match words {
         [_, second, ..] => {
             Err(second.locate_error(error!(InvalidInput, "it holds for the whole sweep; give one value")))
         }
-        _ => Ok(parse_each(words, parse_switch)?.contains(&true)),
+        _ => Ok(parse_each(words, parse)?.pop()),
     }
 }

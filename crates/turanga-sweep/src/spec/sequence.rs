@@ -11,7 +11,8 @@ use crate::Job;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sequence {
-    /// Such as `5x5 knight from centre to any` or `nxn king from all to any`.
+    /// Such as `5x5 knight from centre to any` or `nxn king from all to any`. Where only the step sets vary, it
+    /// is the step set's own name, if that has one.
     pub name: String,
     /// Its jobs, in order.
     pub jobs: Vec<Job>,
@@ -30,13 +31,16 @@ pub struct Family {
 impl Spec {
     /// A sequence runs over the steps of one job or, if every job has one row, over a family of boards.
     pub fn sequences(&self) -> Result<impl ExactSizeIterator<Item = Result<Sequence>>> {
-        let has_n = self.boards.len() > 1 || matches!(self.steps, StepsRule::OfSide(_));
+        let has_n = self.boards.len() > 1 || matches!(self.steps, StepsRule::OfSide(_) | StepsRule::Any);
         let families = if has_n && self.has_one_row_per_job()? { self.families() } else { self.lone_boards() };
         let variants = self.variant_count();
+        let only_pieces_vary = families.len() == 1 && variants == self.pieces.len();
         Ok((0..families.len() * variants).map(move |index| {
             let (Family { name, members }, variant) = (&families[index / variants], index % variants);
             let jobs = members.iter().map(|&(board, _)| self.job_at(board, variant)).collect::<Result<Vec<_>>>()?;
-            Ok(Sequence { name: format!("{name} {}", jobs[0].variant()), jobs, by_steps: members[0].1.is_none() })
+            let own_name = jobs[0].name.clone().filter(|_| only_pieces_vary);
+            let name = own_name.unwrap_or_else(|| format!("{name} {}", jobs[0].variant()));
+            Ok(Sequence { name, jobs, by_steps: members[0].1.is_none() })
         }))
     }
 
@@ -76,9 +80,16 @@ impl Spec {
 
 /// A later one wins a tie. Masks and unbounded boards stand alone.
 fn possible_families(label: &str, board: &Board) -> Vec<(String, Option<u64>)> {
-    let Some((rows, columns)) = board.size().filter(|_| !label.starts_with('@')) else {
+    let Some(sides) = board.sides().filter(|_| !label.starts_with('@')) else {
         return vec![(label.into(), None)];
     };
-    let strips = [(format!("nx{columns}"), Some(rows)), (format!("{rows}xn"), Some(columns))];
-    strips.into_iter().chain((rows == columns).then(|| ("nxn".into(), Some(rows)))).collect()
+    let family = |varies: &dyn Fn(usize) -> bool, n: u64| {
+        let side = |(axis, side): (usize, &u64)| if varies(axis) { "n".into() } else { side.to_string() };
+        (Vec::from_iter(sides.iter().enumerate().map(side)).join("x"), Some(n))
+    };
+    let mut families = Vec::from_iter((0..sides.len()).map(|axis| family(&|other| other == axis, sides[axis])));
+    if sides.len() > 1 && sides.iter().all(|&side| side == sides[0]) {
+        families.push(family(&|_| true, sides[0]));
+    }
+    families
 }

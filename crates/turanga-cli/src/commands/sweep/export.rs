@@ -7,7 +7,7 @@ use turanga::Wrap;
 use turanga::sweep::{Job, Results, Sequence};
 
 use super::{Missing, create_folder, open};
-use crate::bfile::{Index, OFFSET_WITHOUT_BFILE};
+use crate::bfile::{Index, OFFSET_WITHOUT_BFILE, outer_sides};
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
@@ -39,16 +39,22 @@ struct Label {
     is_needed: fn(&Job) -> bool,
 }
 
-const LABELS: [Label; 7] = [
+const LABELS: [Label; 9] = [
     Label { name: "board", cell: |job| job.board.clone(), is_needed: |_| true },
+    Label {
+        name: "where",
+        cell: |job| job.problem.condition().map_or("none".into(), ToString::to_string),
+        is_needed: |job| job.problem.condition().is_some(),
+    },
     Label {
         name: "wrap",
         cell: |job| job.problem.wrap().to_string(),
         is_needed: |job| job.problem.wrap() != Wrap::None,
     },
-    Label { name: "piece", cell: |job| job.problem.piece().to_string(), is_needed: |_| true },
+    Label { name: "name", cell: |job| job.name.clone().unwrap_or_default(), is_needed: |job| job.name.is_some() },
+    Label { name: "piece", cell: Job::piece, is_needed: |_| true },
     Label { name: "start", cell: |job| job.problem.start().to_string(), is_needed: |_| true },
-    Label { name: "end", cell: |job| job.problem.end().to_string(), is_needed: |_| true },
+    Label { name: "end", cell: |job| job.problem.ends().to_string(), is_needed: |_| true },
     Label {
         name: "mod",
         cell: |job| job.problem.modulus().map_or("exact".into(), ToString::to_string),
@@ -57,7 +63,7 @@ const LABELS: [Label; 7] = [
     Label {
         name: "cumulative",
         cell: |job| job.problem.is_cumulative().to_string(),
-        is_needed: |job| job.problem.is_cumulative(),
+        is_needed: |job| job.problem.is_cumulative() && !job.is_any_length(),
     },
 ];
 
@@ -129,12 +135,7 @@ fn write_bfiles(results: &Results, output: Option<&Path>, offset: Option<i64>) -
     let mut taken = HashSet::new();
     for sequence in sequences {
         let sequence = sequence?;
-        write_bfile(
-            &sequence,
-            results,
-            offset,
-            Output::open(Some(&folder.join(file_name(&sequence.name, &mut taken))))?,
-        )?;
+        write_bfile(&sequence, results, offset, Output::open(Some(&folder.join(file_name(&sequence, &mut taken))))?)?;
     }
     Ok(())
 }
@@ -142,7 +143,7 @@ fn write_bfiles(results: &Results, output: Option<&Path>, offset: Option<i64>) -
 fn write_bfile(sequence: &Sequence, results: &Results, offset: Option<i64>, out: Output) -> Outcome {
     let mut writer =
         TableWriter::new(out, TableFormat::Bfile, vec![Column { name: "count", kind: Kind::Count, width: 0 }]);
-    let sizes = sequence.jobs.iter().map(|job| job.problem.board().size());
+    let sizes = sequence.jobs.iter().map(|job| outer_sides(job.problem.board()));
     let (index, mut written) = (Index::choose(TableFormat::Bfile, offset, sizes.clone(), sequence.by_steps)?, 0);
     for (job, size) in sequence.jobs.iter().zip(sizes) {
         visit_rows(job, results, |steps, count, _| {
@@ -154,20 +155,24 @@ fn write_bfile(sequence: &Sequence, results: &Results, offset: Option<i64>, out:
 }
 
 /// A name that is safe on any system, and unlike those `taken` even where case does not count.
-fn file_name(sequence: &str, taken: &mut HashSet<String>) -> String {
+fn file_name(sequence: &Sequence, taken: &mut HashSet<String>) -> String {
     const LONGEST: usize = 150;
-    let words =
-        sequence.split(|c: char| !c.is_ascii_alphanumeric() && !"+-,".contains(c)).filter(|word| !word.is_empty());
-    let mut stem = words.collect::<Vec<_>>().join("_").to_lowercase();
-    stem.truncate(LONGEST);
-    if taken.contains(&stem) {
+    let is_named = sequence.jobs[0].name.is_some();
+    let is_kept = |c: char| c.is_ascii_alphanumeric() || "+-,".contains(c) || is_named && c.is_alphanumeric();
+    let words = Vec::from_iter(sequence.name.split(|c| !is_kept(c)).filter(|word| !word.is_empty())).join("_");
+    let mut stem = if is_named { words } else { words.to_lowercase() };
+    while stem.len() > LONGEST {
+        stem.pop();
+    }
+    if stem.is_empty() || taken.contains(&stem.to_lowercase()) {
         stem += &format!("~{}", taken.len());
     }
-    taken.insert(stem.clone());
+    taken.insert(stem.to_lowercase());
     stem + ".txt"
 }
 
-/// As in `table`, an end with no shortest route has one row, with a count of 0 and no steps.
+/// As in `table`, an end with no shortest route has one row, with a count of 0 and no steps. Nor has a total
+/// over all lengths any.
 fn visit_rows(
     job: &Job,
     results: &Results,
@@ -176,5 +181,8 @@ fn visit_rows(
     if results.has_no_route(job) {
         return visit(None, "0".into(), job.problem.has_probability().then(|| ["0/1".into(), "0".into()]));
     }
-    results.rows(job).try_for_each(|row| row.map(|row| visit(Some(row.steps), row.count, row.probability))?)
+    let has_steps = !job.is_any_length();
+    results
+        .rows(job)
+        .try_for_each(|row| row.map(|row| visit(has_steps.then_some(row.steps), row.count, row.probability))?)
 }

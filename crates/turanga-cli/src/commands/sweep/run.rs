@@ -48,9 +48,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn note_centre(spec: &Spec) {
     let mut problems = spec.variants().map(|job| job.problem);
-    let mut sizes = spec.boards().filter_map(|(_, board)| board.size());
+    let mut sizes = spec.boards().filter_map(|(_, board)| board.sides());
     if problems.any(|problem| problem.start() == Square::Centre.into() || problem.end() == Square::Centre.into())
-        && sizes.any(|(rows, columns)| rows % 2 == 0 || columns % 2 == 0)
+        && sizes.any(|sides| sides.iter().any(|side| side % 2 == 0))
     {
         console::note("an even side has no middle, so the centre is rows/2,columns/2");
     }
