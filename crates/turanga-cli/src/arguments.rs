@@ -128,6 +128,25 @@ impl ModulusArgument {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "The problem")]
+pub struct ChanceArguments {
+    /// Give the chance that a walk which picks among all the piece's moves, on the board or not, stays on and ends where
+    /// asked
+    #[arg(long)]
+    pub probability: bool,
+
+    /// With --probability: the walk picks only among the moves that stay on the board
+    #[arg(long, requires = "probability")]
+    legal: bool,
+}
+
+impl ChanceArguments {
+    pub fn apply(&self, builder: ProblemBuilder) -> ProblemBuilder {
+        builder.probability(self.probability).legal(self.legal)
+    }
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "How to run")]
 pub struct RunArguments {
     /// gpu and cpu run the stencil on that engine, or fail

@@ -37,6 +37,7 @@ impl Failure {
 fn with_flags(error: &Error) -> String {
     let word = |remedy: &Remedy| match remedy {
         Remedy::Modulus => "count modulo a number with --mod".into(),
+        Remedy::Legal => "make it pick among its legal moves with --legal".into(),
         Remedy::Memory => "raise --memory".into(),
         Remedy::Shards => "spread it over machines with `sweep run --shard`".into(),
         Remedy::RunSweep => "run the sweep with `sweep run SPEC --dir DIR`".into(),

@@ -10,6 +10,7 @@ mod environment;
 mod failure;
 mod input;
 mod output;
+mod picture;
 mod resources;
 mod table_writer;
 

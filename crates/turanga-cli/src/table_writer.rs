@@ -1,10 +1,10 @@
-//! The four formats of a table, written a row at a time.
+//! The formats of a table, written a row at a time.
 
 use std::io::Write;
 use std::sync::Once;
 
 use crate::console;
-use crate::failure::Outcome;
+use crate::failure::{Outcome, refuse};
 use crate::output::Output;
 
 /// A column that would be wider is not padded.
@@ -22,6 +22,23 @@ pub enum TableFormat {
     Json,
     /// The OEIS form: `index value` on each line
     Bfile,
+    /// The OEIS data line: the values, with commas between them
+    Data,
+}
+
+impl TableFormat {
+    /// Whether it has only one value of each row.
+    pub fn is_sequence(self) -> bool {
+        matches!(self, Self::Bfile | Self::Data)
+    }
+
+    pub fn check_probabilities(self) -> Outcome {
+        if self.is_sequence() {
+            let name = if self == Self::Bfile { "b-file" } else { "data line" };
+            refuse!("a {name} holds whole numbers, not probabilities; use --format csv");
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,10 +47,12 @@ pub enum Kind {
     Label,
     /// Coordinates with commas between them: a string in JSON.
     Square,
-    /// A small whole number, or empty for none.
+    /// A number that a double holds, or empty for none.
     Number,
     /// The count: a string in JSON, since it outgrows a double, and the value of a b-file.
     Count,
+    /// In place of the count, a value that is a number in JSON.
+    Real,
     /// A fraction or a decimal, also a string in JSON.
     Figure,
 }
@@ -70,6 +89,10 @@ impl TableWriter {
             TableFormat::Csv => self.csv(cells),
             TableFormat::Json => self.json(cells),
             TableFormat::Bfile => self.bfile(index, cells),
+            TableFormat::Data => {
+                let (comma, value) = (if self.rows == 1 { "" } else { ", " }, self.value(cells));
+                Ok(write!(self.out, "{comma}{value}")?)
+            }
         }
     }
 
@@ -81,8 +104,10 @@ impl TableWriter {
         if self.rows == 0 {
             self.header()?;
         }
-        if self.format == TableFormat::Json {
-            self.out.write_all(b"\n]\n")?;
+        match self.format {
+            TableFormat::Json => self.out.write_all(b"\n]\n")?,
+            TableFormat::Data => self.out.write_all(b"\n")?,
+            _ => {}
         }
         self.out.finish()
     }
@@ -93,7 +118,7 @@ impl TableWriter {
             TableFormat::Text => self.text(&names),
             TableFormat::Csv => self.csv(&names),
             TableFormat::Json => Ok(self.out.write_all(b"[")?),
-            TableFormat::Bfile => Ok(()),
+            TableFormat::Bfile | TableFormat::Data => Ok(()),
         }
     }
 
@@ -105,17 +130,20 @@ impl TableWriter {
             let rule = "the OEIS takes only consecutive indices; --offset K numbers the rows K, K+1, ...";
             GAP.call_once(|| console::note(&format!("the b-file goes from {last} to {index}, and {rule}")));
         }
-        for (_, count) in self.columns.iter().zip(cells).filter(|(column, _)| column.kind == Kind::Count) {
-            let label = format!("{index} ");
-            if label.len() + count.len() > MAX_BFILE_LINE {
-                let rule = "which is about the most that the OEIS takes; end the b-file before it";
-                LONG_LINE.call_once(|| {
-                    console::note(&format!("the line of index {index} has over {MAX_BFILE_LINE} characters, {rule}"))
-                });
-            }
-            writeln!(self.out, "{label}{count}")?;
+        let (label, value) = (format!("{index} "), self.value(cells));
+        if label.len() + value.len() > MAX_BFILE_LINE {
+            let rule = "which is about the most that the OEIS takes; end the b-file before it";
+            LONG_LINE.call_once(|| {
+                console::note(&format!("the line of index {index} has over {MAX_BFILE_LINE} characters, {rule}"))
+            });
         }
-        Ok(())
+        Ok(writeln!(self.out, "{label}{value}")?)
+    }
+
+    /// The cell that is the term of a sequence.
+    fn value<'a>(&self, cells: &[&'a str]) -> &'a str {
+        let place = self.columns.iter().position(|column| matches!(column.kind, Kind::Count | Kind::Real));
+        place.map_or("", |place| cells[place])
     }
 
     fn text(&mut self, cells: &[&str]) -> Outcome {
@@ -153,7 +181,7 @@ impl TableWriter {
             match column.kind {
                 Kind::Label => serde_json::to_writer(&mut self.out, cell)?,
                 _ if cell.is_empty() => self.out.write_all(b"null")?,
-                Kind::Number => self.out.write_all(cell.as_bytes())?,
+                Kind::Number | Kind::Real => self.out.write_all(cell.as_bytes())?,
                 Kind::Square | Kind::Count | Kind::Figure => write!(self.out, "\"{cell}\"")?,
             }
         }

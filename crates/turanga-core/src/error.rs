@@ -55,6 +55,8 @@ pub enum Remedy {
     Hole,
     /// Read a verse in the script `loose`.
     LooseScript,
+    /// Make the walk pick among its legal moves.
+    Legal,
 }
 
 impl Error {
@@ -112,6 +114,7 @@ impl fmt::Display for Remedy {
             Self::Shards => "spread it over machines as the shards of a sweep",
             Self::Hole => "write `.` for a square and `#` for a hole, or name the symbol for a hole",
             Self::LooseScript => "read it in the script `loose`",
+            Self::Legal => "make the walk pick among its legal moves",
             Self::RunSweep => "run the sweep in this folder",
         })
     }

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use turanga_core::text::quantity;
 use turanga_core::{Coordinates, Facts, Problem, Result, StepsRule, bail};
 
+use crate::legal::LegalWalk;
 use crate::{Probability, Question, Row, Runner};
 
 /// The most counts that are read out: an end's at each step that its rows need.
@@ -16,7 +17,7 @@ const MAX_PROBES: u64 = 1 << 24;
 pub struct EndRow {
     end: Coordinates,
     steps: Option<u64>,
-    row: Row,
+    pub(crate) row: Row,
 }
 
 impl EndRow {
@@ -105,6 +106,9 @@ impl Runner {
             let count = problem.modulus().iter().fold(count, |count: BigUint, &modulus| count % modulus);
             rows.push(EndRow { end, steps, row: Row::new(problem, steps.unwrap_or(0), count) });
             first = last;
+        }
+        if LegalWalk::serves(problem) {
+            self.add_legal(problem, &mut rows)?;
         }
         Ok(rows)
     }

@@ -5,8 +5,9 @@ use std::thread::JoinHandle;
 
 use turanga_core::{Result, bail, error};
 
-use crate::Settings;
 use crate::engines::Engines;
+use crate::progress::Tracker;
+use crate::{Settings, Task};
 
 const MAX_THREADS: usize = 4096;
 
@@ -37,6 +38,11 @@ impl Machine {
             Some(pool) => pool.install(work),
             None => work(),
         }
+    }
+
+    /// For a stage that runs no engine. It may be cancelled, and leaves the reports of progress to the run.
+    pub fn task(&self, tracker: &Arc<Tracker>) -> Task {
+        Task::within(Settings::clone(&self.settings), tracker.clone())
     }
 
     pub fn threads(&self) -> usize {

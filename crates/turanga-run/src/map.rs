@@ -9,6 +9,8 @@ use turanga_core::lattice::{LatticeStencil, Model, Vector, points};
 use turanga_core::text::quantity;
 use turanga_core::{Coordinates, Facts, Point, Problem, Provenance, Result, Stencil, bail};
 
+use crate::Probability;
+use crate::legal::LegalWalk;
 use crate::plan::OutputSize;
 use crate::run::Outcome;
 use crate::walks::AnyStencil;
@@ -23,6 +25,8 @@ pub struct Map {
     index: Index,
     /// For one square of each orbit that can be reached.
     counts: Vec<BigUint>,
+    steps: u64,
+    pub(crate) legal: Option<LegalWalk>,
     provenance: BTreeSet<Provenance>,
 }
 
@@ -79,6 +83,15 @@ impl Map {
         Some(index.map_or(&ZERO, |index| &self.counts[index]))
     }
 
+    /// The chance that a random walk ends on a square, if the problem asks for probabilities and there is such a square.
+    pub fn probability(&self, square: &[i64]) -> Option<Probability> {
+        let (count, facts) = (self.at(square).filter(|_| self.problem.has_probability())?, Facts(&self.problem));
+        Some(match &self.legal {
+            Some(walk) => walk.probability_at(square),
+            None => Probability::new(count, facts.starts(), facts.moves(), self.steps),
+        })
+    }
+
     /// The squares whose counts are not zero, by x first.
     pub fn iter(&self) -> impl Iterator<Item = (Coordinates, &BigUint)> {
         let corner = |side: fn(&Range<i64>) -> i64| std::array::from_fn(|axis| self.ranges.get(axis).map_or(0, side));
@@ -126,6 +139,8 @@ impl Map {
             ranges: ranges(problem, stencil)?,
             problem: problem.clone(),
             index,
+            steps: outcome.plan.size.last_step,
+            legal: None,
             counts,
             provenance: outcome.provenance,
         })

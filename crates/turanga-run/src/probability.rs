@@ -19,24 +19,20 @@ pub struct Probability {
 impl Probability {
     /// `count / (starts * moves^steps)`.
     pub(crate) fn new(count: &BigUint, starts: u128, moves: u64, steps: u64) -> Self {
+        Self::of_factors(count, starts, &factors(moves), steps)
+    }
+
+    /// The same, with the primes of `moves` and their exponents.
+    pub(crate) fn of_factors(count: &BigUint, starts: u128, factors: &[(u64, u64)], steps: u64) -> Self {
         if count.is_zero() {
             return Self { numerator: BigUint::ZERO, denominator: BigUint::one() };
         }
         // A general gcd is quadratic. The denominator's primes are few and small, so they are cancelled one by one.
         let common = (count % starts).gcd(&starts.into());
         let (mut numerator, mut denominator) = (count / &common, BigUint::from(starts) / common);
-        let (mut rest, mut prime) = (moves, 1);
-        while rest > 1 {
-            prime = if prime * prime < rest { prime + 1 } else { rest };
-            let mut exponent = 0;
-            while rest.is_multiple_of(prime) {
-                (rest, exponent) = (rest / prime, exponent + steps);
-            }
-            if exponent > 0 {
-                let left = exponent - cancel(&mut numerator, prime, exponent);
-                denominator =
-                    if prime == 2 { denominator << left } else { denominator * BigUint::from(prime).pow(left) };
-            }
+        for &(prime, exponent) in factors {
+            let left = exponent * steps - cancel(&mut numerator, prime, exponent * steps);
+            denominator = if prime == 2 { denominator << left } else { denominator * BigUint::from(prime).pow(left) };
         }
         Self { numerator, denominator }
     }
@@ -54,26 +50,48 @@ impl Probability {
     /// The value rounded to 15 significant digits, or exactly if it has no more than that. Below 0.0001 it is written
     /// like `2.5e-5000`. It is computed in integers, so it is right however small.
     pub fn decimal(&self) -> String {
-        if self.numerator.is_zero() {
-            return "0".into();
-        }
-        // Enough places for at least two digits more than are shown.
-        let zeros = (self.denominator.bits() - self.numerator.bits() + 1) as f64 * std::f64::consts::LOG10_2;
-        let places = zeros as u64 + SIGNIFICANT_DIGITS + 3;
-        let (scaled, remainder) = (&self.numerator * BigUint::from(10u8).pow(places)).div_rem(&self.denominator);
-        let dropped = scaled.to_string().len() as u64 - SIGNIFICANT_DIGITS;
-        let unit = BigUint::from(10u8).pow(dropped);
-        let is_exact = remainder.is_zero() && scaled.is_multiple_of(&unit);
-        let rounded = ((scaled + &unit / 2u8) / unit).to_string();
-        let exponent = (rounded.len() as u64 + dropped) as i64 - 1 - places as i64;
-        let digits = if is_exact { rounded.trim_end_matches('0') } else { &rounded[..SIGNIFICANT_DIGITS as usize] };
-        let mantissa = if digits.len() > 1 { format!("{}.{}", &digits[..1], &digits[1..]) } else { digits.into() };
-        match exponent {
-            0 => mantissa,
-            -4..0 => format!("0.{}{digits}", "0".repeat(-exponent as usize - 1)),
-            _ => format!("{mantissa}e{exponent}"),
-        }
+        decimal(&self.numerator, &self.denominator)
     }
+}
+
+/// Like [`Probability::decimal`], for any fraction.
+pub fn decimal(numerator: &BigUint, denominator: &BigUint) -> String {
+    if numerator.is_zero() {
+        return "0".into();
+    }
+    // Enough places for at least two digits more than are shown.
+    let zeros = (denominator.bits() + 1).saturating_sub(numerator.bits()) as f64 * std::f64::consts::LOG10_2;
+    let places = zeros as u64 + SIGNIFICANT_DIGITS + 3;
+    let (scaled, remainder) = (numerator * BigUint::from(10u8).pow(places)).div_rem(denominator);
+    let dropped = scaled.to_string().len() as u64 - SIGNIFICANT_DIGITS;
+    let unit = BigUint::from(10u8).pow(dropped);
+    let is_exact = remainder.is_zero() && scaled.is_multiple_of(&unit);
+    let rounded = ((scaled + &unit / 2u8) / unit).to_string();
+    let exponent = (rounded.len() as u64 + dropped) as i64 - 1 - places as i64;
+    let digits = if is_exact { rounded.trim_end_matches('0') } else { &rounded[..SIGNIFICANT_DIGITS as usize] };
+    let mantissa = if digits.len() > 1 { format!("{}.{}", &digits[..1], &digits[1..]) } else { digits.into() };
+    match exponent {
+        0..15 => match digits.split_at_checked(exponent as usize + 1) {
+            Some((whole, fraction)) if !fraction.is_empty() => format!("{whole}.{fraction}"),
+            _ => format!("{digits:0<width$}", width = exponent as usize + 1),
+        },
+        -4..0 => format!("0.{}{digits}", "0".repeat(-exponent as usize - 1)),
+        _ => format!("{mantissa}e{exponent}"),
+    }
+}
+
+/// The primes of a number, each with its exponent.
+pub(crate) fn factors(mut rest: u64) -> Vec<(u64, u64)> {
+    let (mut factors, mut prime) = (Vec::new(), 1);
+    while rest > 1 {
+        prime = if prime * prime < rest { prime + 1 } else { rest };
+        let mut exponent = 0;
+        while rest.is_multiple_of(prime) {
+            (rest, exponent) = (rest / prime, exponent + 1);
+        }
+        factors.extend((exponent > 0).then_some((prime, exponent)));
+    }
+    factors
 }
 
 /// Divides out `prime` up to `most` times, in doubling and then halving strides, and says how often.
@@ -127,6 +145,11 @@ mod tests {
             ["0.666666666666667", "0.0001", "2.5e-5000"]
         );
         assert_eq!(decimal(u64::MAX, 2, 64), "1.00000000000000");
+        let of = |numerator: u64, denominator: u64| super::decimal(&numerator.into(), &denominator.into());
+        assert_eq!(
+            [of(1200, 1), of(62, 43), of(25, 2), of(10u64.pow(16), 3)],
+            ["1200", "1.44186046511628", "12.5", "3.33333333333333e15"]
+        );
         // The least subnormal double, 4.9406564584124654e-324.
         assert_eq!(decimal(1, 2, 1074), "4.94065645841247e-324");
     }

@@ -15,11 +15,16 @@ pub struct Row {
 }
 
 impl Row {
+    /// A legal walk's probability does not follow from its count: see [`Row::set_probability`].
     pub(crate) fn new(problem: &Problem, steps: u64, count: BigUint) -> Self {
         let facts = Facts(problem);
-        let probability =
-            problem.has_probability().then(|| Probability::new(&count, facts.starts(), facts.moves(), steps));
+        let probability = (problem.has_probability() && !problem.is_legal())
+            .then(|| Probability::new(&count, facts.starts(), facts.moves(), steps));
         Self { steps, count, probability }
+    }
+
+    pub(crate) fn set_probability(&mut self, probability: Probability) {
+        self.probability = Some(probability);
     }
 
     /// The number of steps.

@@ -9,12 +9,13 @@ use turanga_recurrence::Recurrence;
 
 use crate::engines::{Engines, Worker};
 use crate::gather::Gathering;
+use crate::legal::LegalWalk;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known};
 use crate::progress::Tracker;
 use crate::run::{Outcome, Values, request, run, settle};
-use crate::{Estimate, Level, Map, Plan, Question, Settings, Table, Tables};
+use crate::{EndRow, Estimate, Level, Map, Plan, Question, Settings, Table, Tables, Task};
 
 /// Plans jobs and runs them. Clones share threads and devices.
 #[derive(Clone)]
@@ -114,7 +115,14 @@ impl Runner {
     /// The count on every square after `steps`.
     pub fn map(&self, problem: &Problem, steps: u64) -> Result<Map> {
         self.answer(self.plan(problem, &Question::Map(steps))?, |outcome, tracker| {
-            Map::new(outcome).inspect(|_| tracker.finish())
+            let (seconds, mut map) = (outcome.plan.cost.legal_walk, Map::new(outcome)?);
+            if LegalWalk::serves(problem) {
+                let walk = map.legal.insert(LegalWalk::new(&self.0.task(tracker), problem, steps, true)?);
+                walk.advance(steps, &|share| tracker.advance(share * seconds))?;
+                walk.check_all()?;
+            }
+            tracker.finish();
+            Ok(map)
         })
     }
 
@@ -146,6 +154,22 @@ impl Runner {
 
     pub(crate) fn memory_limit(&self) -> f64 {
         self.0.settings.memory_limit()
+    }
+
+    /// Gives rows of single ends the probabilities of the legal walk.
+    pub(crate) fn add_legal(&self, problem: &Problem, rows: &mut [EndRow]) -> Result<()> {
+        let (task, mut rows) = (Task::new(Settings::clone(&self.0.settings)), Vec::from_iter(rows));
+        rows.sort_by_key(|row| row.steps());
+        let last = rows.last().and_then(|row| row.steps()).unwrap_or(0);
+        self.install(|| {
+            let mut walk = LegalWalk::new(&task, problem, last, true)?;
+            for alike in rows.chunk_by_mut(|a, b| a.steps() == b.steps()) {
+                walk.advance(alike[0].steps().unwrap_or(0), &|_| task.poll())?;
+                walk.check_all()?;
+                alike.iter_mut().for_each(|row| row.row.set_probability(walk.probability_at(row.end().as_slice())));
+            }
+            Ok(())
+        })
     }
 
     fn answer<T: Send>(&self, plan: Plan, make: impl FnOnce(Outcome, &Arc<Tracker>) -> Result<T> + Send) -> Result<T> {

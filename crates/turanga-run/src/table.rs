@@ -9,6 +9,7 @@ use turanga_core::{Problem, Provenance, Remedy, Result, Steps, error};
 use turanga_recurrence::{TermError, Terms};
 
 use crate::audit::Audit;
+use crate::legal::LegalWalk;
 use crate::machine::Machine;
 use crate::plan::Route;
 use crate::progress::Tracker;
@@ -37,6 +38,7 @@ pub struct Table {
     tracker: Arc<Tracker>,
     plan: Plan,
     counts: Counts,
+    legal: Option<LegalWalk>,
     provenance: BTreeSet<Provenance>,
     steps: Box<dyn Iterator<Item = u64> + Send>,
     rows_made: usize,
@@ -61,7 +63,10 @@ impl Table {
             }
         };
         let (steps, ready) = (Box::new(plan.steps().map(Steps::iter).into_iter().flatten()), Vec::new().into_iter());
-        let mut table = Self { machine, tracker, plan, counts, provenance, steps, rows_made: 0, ready, is_last: false };
+        let walk = || LegalWalk::new(&machine.task(&tracker), &plan.problem, plan.size.last_step, false);
+        let legal = LegalWalk::serves(&plan.problem).then(walk).transpose()?;
+        let mut table =
+            Self { machine, tracker, plan, counts, legal, provenance, steps, rows_made: 0, ready, is_last: false };
         table.refill();
         Ok(table)
     }
@@ -97,21 +102,30 @@ impl Table {
 
     fn refill(&mut self) {
         let (size, row_seconds) = (self.plan.size, self.plan.cost.values / self.plan.size.values);
-        let size = CHUNK_ROWS.min(CHUNK_BITS / size.mean_bits()).min(CHUNK_SECONDS / row_seconds).max(1.0);
+        let slowest = row_seconds.max(self.plan.cost.legal_walk / size.values);
+        let size = CHUNK_ROWS.min(CHUNK_BITS / size.mean_bits()).min(CHUNK_SECONDS / slowest).max(1.0);
         let steps: Vec<u64> = self.steps.by_ref().take(size as usize).collect();
-        let mut counts = self.counts(&steps, row_seconds);
-        if let Some(failure) = counts.iter().position(Result::is_err) {
-            counts.truncate(failure + 1);
-            self.steps = Box::new(std::iter::empty());
-            self.is_last = false;
-        }
+        let counts = self.counts(&steps, row_seconds);
         let problem = &self.plan.problem;
         let row = |(count, &steps): (Result<BigUint>, &u64)| Ok(Row::new(problem, steps, count?));
         self.rows_made += steps.len();
-        let rows: Vec<_> = match problem.has_probability() {
-            true => counts.into_par_iter().zip(&steps).map(row).collect(),
-            false => counts.into_iter().zip(&steps).map(row).collect(),
+        let mut rows: Vec<_> = match &mut self.legal {
+            Some(walk) => {
+                let mut finish = |mut row: Row| {
+                    walk.advance(row.steps(), &|share| self.tracker.advance(share * self.plan.cost.legal_walk))?;
+                    row.set_probability(walk.probability()?);
+                    Ok(row)
+                };
+                counts.into_iter().zip(&steps).map(|each| row(each).and_then(&mut finish)).collect()
+            }
+            None if problem.has_probability() => counts.into_par_iter().zip(&steps).map(row).collect(),
+            None => counts.into_iter().zip(&steps).map(row).collect(),
         };
+        if let Some(failure) = rows.iter().position(Result::is_err) {
+            rows.truncate(failure + 1);
+            self.steps = Box::new(std::iter::empty());
+            self.is_last = false;
+        }
         self.ready = rows.into_iter();
     }
 

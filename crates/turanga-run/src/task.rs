@@ -1,6 +1,6 @@
 //! The limits and the hooks, for work that runs no engine.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use turanga_core::text::format_seconds;
 use turanga_core::{ClassBudget, Classes, Problem, Remedy, Result, error};
@@ -12,14 +12,19 @@ use crate::{Level, Settings};
 /// One piece of such work.
 pub struct Task {
     settings: Settings,
-    tracker: Tracker,
+    tracker: Arc<Tracker>,
     reported: Mutex<f64>,
 }
 
 impl Task {
     /// Its threads are those of the pool in which it is run.
     pub fn new(settings: Settings) -> Self {
-        Self { tracker: Tracker::new(settings.progress.clone(), 1.0), settings, reported: Mutex::new(0.0) }
+        Self { tracker: Arc::new(Tracker::new(settings.progress.clone(), 1.0)), settings, reported: Mutex::new(0.0) }
+    }
+
+    /// A stage of a run that has its own tracker.
+    pub(crate) fn within(settings: Settings, tracker: Arc<Tracker>) -> Self {
+        Self { settings, tracker, reported: Mutex::new(1.0) }
     }
 
     /// The most bytes to use.

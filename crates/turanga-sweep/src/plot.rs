@@ -1,8 +1,8 @@
 //! Charts of a sweep's results.
 
-use turanga_core::{Result, StepsRule};
-use turanga_draw::{Axis, Chart, Sample, Series};
-use turanga_run::DecimalRow;
+use turanga_core::{ClassBudget, End, ErrorKind, Facts, Problem, Result, StepsRule};
+use turanga_draw::{Axis, Chart, Sample, Scale, Series};
+use turanga_run::{Runner, Settings, Task};
 
 use crate::folder::Index;
 use crate::spec::Family;
@@ -11,50 +11,105 @@ use crate::{Job, Spec};
 /// Beyond these a chart gets no clearer, so it shows an even selection.
 const MAX_SERIES: usize = 40;
 const MAX_SAMPLES: usize = 400;
+const MAX_RATES: usize = 60;
+/// Past so many orbits a board's rate takes more than seconds: if the moves can be taken back, and if not.
+const MAX_ORBITS: [f64; 2] = [6e5, 4e4];
 
-/// The growth per step against the size of the board.
-pub fn growth_chart(spec: &Spec, results: &Index) -> Result<Chart> {
-    let point = |job: &Job, n: Option<u64>| {
-        let side = n.or(job.problem.board().size().map(|(rows, columns)| rows.max(columns)));
-        Ok(Vec::from_iter(side.zip(growth(job, results)?).map(|(side, growth)| sample(side as f64, growth))))
-    };
+/// The growth rate against the size of the board, and then its gap to the number of moves.
+pub fn growth_charts(spec: &Spec, settings: &Settings) -> Result<[Chart; 2]> {
+    let (runner, mut gaps, mut is_complete) = (Runner::new(settings.clone())?, Vec::new(), true);
     let chart = Chart {
         title: "Growth against board size".into(),
-        subtitle: "Estimated from each board's last two counts of one parity.".into(),
+        subtitle: "The limit as the steps grow.".into(),
         x: axis("Side n"),
         y: axis("Growth per step"),
         ..Chart::default()
     };
-    with_lines(chart, spec, &spec.families(), point)
+    // The rate is the same whatever the modulus.
+    let variants = Some(exact_variants(spec)?).filter(|exact| !exact.is_empty());
+    let variants = variants.unwrap_or_else(|| (0..spec.variant_count()).collect());
+    let mut rates = with_lines(chart, spec, &variants, &spec.families(), MAX_RATES, |Job { problem, .. }, n| {
+        let Some(side) = n.or(problem.board().sides().and_then(|sides| sides.into_iter().max())) else {
+            return Ok(Vec::new());
+        };
+        let rate = runner.install(|| rate(&Task::new(settings.clone()), problem))?;
+        is_complete &= rate.is_some();
+        gaps.extend(
+            rate.map(|rate| moves(problem) - rate).map(|gap| if gap < 1e-12 * moves(problem) { 0.0 } else { gap }),
+        );
+        Ok(Vec::from_iter(rate.map(|rate| sample(side as f64, rate))))
+    })?;
+    if !is_complete {
+        rates.subtitle += " The largest boards are left out; `turanga growth` takes them.";
+    }
+    let mut gap_chart = Chart {
+        title: "The gap to the number of moves".into(),
+        subtitle: "A slope of -2 is a gap that closes as 1/n^2. A gap of zero is left out.".into(),
+        x: Axis { scale: Scale::Log, ..axis("Side n") },
+        y: Axis { scale: Scale::Log, ..axis("Moves less growth") },
+        ..rates.clone()
+    };
+    gap_chart.series.iter_mut().flat_map(|line| &mut line.samples).zip(gaps).for_each(|(sample, gap)| sample.y = gap);
+    Ok([rates, gap_chart])
 }
 
-/// The counts against the steps: a line for each job, or for each family if the steps follow the board.
+/// `None` for a board that is too large.
+fn rate(task: &Task, problem: &Problem) -> Result<Option<f64>> {
+    let most = MAX_ORBITS[usize::from(!Facts(problem).is_reversible())];
+    if !ClassBudget::new(problem).is_ok_and(|budget| budget.orbits <= most) {
+        return Ok(None);
+    }
+    match turanga_analysis::growth(task, problem) {
+        Err(cause) if cause.kind() == ErrorKind::TooLarge => Ok(None),
+        growth => growth.map(|growth| Some(growth.value())),
+    }
+}
+
+/// Their total weight. A sliding piece has as many as its best square has.
+fn moves(problem: &Problem) -> f64 {
+    let facts = Facts(problem);
+    (if facts.slides() { facts.branching() } else { facts.moves() }) as f64
+}
+
+/// The counts as a share of all walks, against the steps: a line for each job, or for each family if the steps
+/// follow the board.
 pub fn counts_chart(spec: &Spec, results: &Index) -> Result<Chart> {
     let across_boards = spec.has_one_row_per_job()? && !matches!(spec.steps(), StepsRule::Fixed(_));
     let families = if across_boards { spec.families() } else { spec.lone_boards() };
-    let chart = Chart {
-        title: "Counts against steps".into(),
-        subtitle: "Counts of zero are left out.".into(),
-        x: axis("Steps"),
-        y: axis("log10 of the count"),
-        ..Chart::default()
-    };
-    with_lines(chart, spec, &families, |job, _| counts(job, results))
+    // With a free end each line falls from 1. Any other may be tiny throughout.
+    let is_linear = spec.variants().all(|job| job.problem.end() == End::Any && !job.problem.is_cumulative());
+    let (chart, variants) = (
+        Chart {
+            title: "Counts against steps".into(),
+            subtitle: "Each is divided by the number of walks that no wall stops. Counts of zero are left out.".into(),
+            x: axis("Steps t"),
+            y: axis(if is_linear { "Count / moves^t" } else { "log10 of count / moves^t" }),
+            ..Chart::default()
+        },
+        exact_variants(spec)?,
+    );
+    with_lines(chart, spec, &variants, &families, MAX_SAMPLES, |job, _| {
+        let (starts, moves) = ((Facts(&job.problem).starts() as f64).log10(), moves(&job.problem).max(1.0).log10());
+        let share = |Sample { x, y, .. }| (x, y - starts - x * moves);
+        let shares = counts(job, results)?.into_iter().map(share);
+        Ok(shares.map(|(x, y)| sample(x, if is_linear { 10f64.powf(y) } else { y })).collect())
+    })
 }
 
 /// Adds a line for each variant and family, through the `samples` of its jobs.
 fn with_lines(
     mut chart: Chart,
     spec: &Spec,
+    variants: &[usize],
     families: &[Family],
-    samples: impl Fn(&Job, Option<u64>) -> Result<Vec<Sample>>,
+    most_boards: usize,
+    mut samples: impl FnMut(&Job, Option<u64>) -> Result<Vec<Sample>>,
 ) -> Result<Chart> {
-    let variants = exact_variants(spec)?;
     let lines = variants.len() * families.len();
     for index in spread(lines, MAX_SERIES) {
         let (variant, Family { name, members }) = (variants[index / families.len()], &families[index % families.len()]);
         let mut line = Series { name: format!("{name} {}", spec.job_at(0, variant)?.variant()), samples: Vec::new() };
-        for (board, n) in spread(members.len(), MAX_SAMPLES).map(|index| members[index]) {
+        for (board, n) in spread(members.len(), most_boards).map(|index| members[index]) {
             line.samples.extend(samples(&spec.job_at(board, variant)?, n)?);
         }
         chart.series.extend(Some(line).filter(|line| !line.samples.is_empty()));
@@ -78,18 +133,7 @@ fn exact_variants(spec: &Spec) -> Result<Vec<usize>> {
     (0..spec.variant_count()).filter_map(|variant| exact(variant).transpose()).collect()
 }
 
-/// Compares steps of one parity, since most pieces change colour and their counts alternate.
-fn growth(job: &Job, results: &Index) -> Result<Option<f64>> {
-    let (mut last_of_parity, mut growth) = ([(0, 0.0); 2], None);
-    for row in results.rows(job) {
-        let DecimalRow { steps, count, .. } = row?;
-        let Some(size) = log10(&count).filter(|_| steps > 0) else { continue };
-        let (earlier, earlier_size) = std::mem::replace(&mut last_of_parity[(steps % 2) as usize], (steps, size));
-        growth = Some(10f64.powf((size - earlier_size) / (steps - earlier) as f64));
-    }
-    Ok(growth)
-}
-
+/// Their common logarithms.
 fn counts(job: &Job, results: &Index) -> Result<Vec<Sample>> {
     let (mut samples, mut stride) = (Vec::new(), 1);
     let nonzero = results.rows(job).filter_map(|row| row.map(|row| Some((row.steps, log10(&row.count)?))).transpose());

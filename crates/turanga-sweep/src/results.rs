@@ -3,7 +3,8 @@
 use std::fmt;
 
 use turanga_core::{Result, StepsRule, bail};
-use turanga_run::DecimalRow;
+use turanga_draw::Chart;
+use turanga_run::{DecimalRow, Settings};
 use turanga_store::Store;
 
 use crate::folder::{Folder, Index};
@@ -14,13 +15,14 @@ pub struct Results {
     folder: Folder,
     spec: Spec,
     index: Index,
+    settings: Settings,
 }
 
 /// Checks every record of a folder, and indexes the intact ones.
-pub fn open_results(store: Store) -> Result<Results> {
+pub fn open_results(store: Store, settings: Settings) -> Result<Results> {
     let folder = Folder(store);
     let spec = folder.spec()?;
-    Ok(Results { index: folder.index(spec.verifies())?, folder, spec })
+    Ok(Results { index: folder.index(spec.verifies())?, folder, spec, settings })
 }
 
 impl Results {
@@ -49,13 +51,14 @@ impl Results {
         self.index.has_no_route(job)
     }
 
-    /// A chart of the growth for each step against the size of the board.
+    /// Charts of the growth rate against the size of the board, and of its gap to the number of moves. The rates are
+    /// computed for them, so no job need be done.
     pub fn growth_svg(&self) -> Result<String> {
         self.check_steps()?;
-        Ok(plot::growth_chart(&self.spec, &self.index)?.svg())
+        Ok(Chart::stacked_svg(&plot::growth_charts(&self.spec, &self.settings)?))
     }
 
-    /// A chart of the counts against the steps.
+    /// A chart of the counts, divided by moves^t, against the steps t.
     pub fn counts_svg(&self) -> Result<String> {
         self.check_steps()?;
         Ok(plot::counts_chart(&self.spec, &self.index)?.svg())

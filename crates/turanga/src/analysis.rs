@@ -2,9 +2,74 @@
 
 use turanga_run::Task;
 
-use crate::{Counter, Result};
+use crate::{Counter, Distribution, Growth, Mean, Problem, Reach, Result, Routes, Steps};
 
 impl Counter {
+    /// The rate at which the counts grow with each step, between proven bounds. The board must be bounded.
+    ///
+    /// ```
+    /// use turanga::{Board, Counter, Problem};
+    ///
+    /// let growth = Counter::new().growth(&Problem::builder(Board::square(8)?).build()?)?;
+    /// assert_eq!(growth.to_string(), "6.01066058304");
+    /// assert!(growth.upper() - growth.lower() < 1e-11);
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn growth(&self, problem: &Problem) -> Result<Growth> {
+        self.analyse(|task| turanga_analysis::growth(task, problem))
+    }
+
+    /// How the long walks on a bounded board are spread over the squares that they end on.
+    pub fn distribution(&self, problem: &Problem) -> Result<Distribution> {
+        self.analyse(|task| turanga_analysis::distribution(task, problem))
+    }
+
+    /// The mean number of moves until a walk leaves a bounded board, the last included. For a
+    /// [legal](crate::ProblemBuilder::legal) walk, it is the mean number, one or more, until it stands on the end.
+    ///
+    /// It is `None` if that may never happen. With a start on every square, it is the average over them.
+    ///
+    /// ```
+    /// use turanga::{Board, Counter, End, Problem, Square};
+    ///
+    /// let corner = Problem::builder(Board::square(8)?).start(Square::TopLeft);
+    /// let leaving = Counter::new().expect(&corner.clone().build()?)?.unwrap();
+    /// let returning = Counter::new().expect(&corner.legal(true).end(End::Start).build()?)?.unwrap();
+    /// assert_eq!((leaving.to_string(), returning.decimal()), ("101338/51901".into(), "168".into()));
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn expect(&self, problem: &Problem) -> Result<Option<Mean>> {
+        self.analyse(|task| turanga_analysis::expect(task, problem))
+    }
+
+    /// How many squares are exactly so many moves from the start, or at most so many if the problem is cumulative.
+    /// Only squares on which its walks may end are counted.
+    ///
+    /// ```
+    /// use turanga::{Board, Counter, Problem};
+    ///
+    /// let reach = Counter::new().reach(&Problem::builder(Board::INFINITE).build()?, 1..=3)?;
+    /// assert_eq!(Vec::from_iter(reach), [(1, 8), (2, 32), (3, 68)]);
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn reach(&self, problem: &Problem, steps: impl Into<Steps>) -> Result<Reach> {
+        let steps = steps.into();
+        self.analyse(|task| turanga_analysis::reach(task, problem, &steps))
+    }
+
+    /// The distance and the number of shortest routes from the start to each square of a bounded board.
+    ///
+    /// ```
+    /// use turanga::{Board, Counter, Problem, Square};
+    ///
+    /// let routes = Counter::new().routes(&Problem::builder(Board::square(8)?).start(Square::TopLeft).build()?)?;
+    /// assert_eq!((routes.distance(&[7, 7]), routes.count(&[7, 7])), (Some(6), Some(&108u32.into())));
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn routes(&self, problem: &Problem) -> Result<Routes> {
+        self.analyse(|task| turanga_analysis::routes(task, problem))
+    }
+
     /// Runs work that needs no engine, on this counter's threads and within its limits.
     pub(crate) fn analyse<T: Send>(&self, work: impl FnOnce(&Task) -> Result<T> + Send) -> Result<T> {
         let task = Task::new(self.settings());

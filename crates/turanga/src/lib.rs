@@ -70,6 +70,7 @@ pub use counter::Counter;
 pub use devices::{Adapter, Devices, KernelCheck, Verdict, devices};
 pub use num_bigint::{BigInt, BigUint};
 pub use rows::{Rows, Tables};
+pub use turanga_analysis::{Distribution, Growth, Mean, Reach, Routes};
 pub use turanga_core::{
     Board, BoardList, Classes, Condition, Coordinates, End, EndSet, Error, ErrorKind, Piece, Problem, ProblemBuilder,
     Provenance, Remedy, Result, Square, Start, Steps, StepsRule, Tally, Transition, Wrap,

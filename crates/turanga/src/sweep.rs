@@ -44,7 +44,7 @@ impl Counter {
 
     /// Opens a sweep's folder for reading. A damaged file gets a note, and its intact lines are used.
     pub fn sweep_results(&self, folder: impl AsRef<Path>) -> Result<Results> {
-        turanga_sweep::open_results(Store::open(folder.as_ref(), self.settings().notes)?)
+        turanga_sweep::open_results(Store::open(folder.as_ref(), self.settings().notes)?, self.settings())
     }
 
     /// Hands a sweep to Slurm, to run with this counter's settings. It gives the ids of the array of shards and of

@@ -1,9 +1,65 @@
 //! Each question against a closed form, a published figure, or a plain computation of its own.
 
+mod distances;
+mod expect;
+mod growth;
 mod guess;
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use turanga_analysis::guess::Terms;
+use turanga_core::{ErrorKind, Piece, Problem, ProblemBuilder, Result};
+use turanga_oracle::{LatticeCase, Site, Space};
 use turanga_run::{Settings, Task};
+
+type Question<'a> = &'a dyn Fn(&Task) -> Result<()>;
 
 fn task() -> Task {
     Task::new(Settings::default())
+}
+
+fn on(board: &str, piece: &str) -> ProblemBuilder {
+    let piece = if piece.contains(' ') { Piece::parse_moves(piece) } else { piece.parse() };
+    Problem::builder(board.parse().unwrap()).piece(piece.unwrap())
+}
+
+/// Random problems on boxes of at most so many squares.
+fn small_cases(seed: u64, most: usize) -> impl Iterator<Item = LatticeCase> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let cases = std::iter::repeat_with(move || LatticeCase::random(&mut rng).0);
+    cases.filter(move |case| matches!(case.space, Space::Box { .. }) && case.sites().len() <= most)
+}
+
+/// Where each legal move from a site leads, and its weight.
+fn moves(case: &LatticeCase, site: &Site) -> Vec<(Site, u64)> {
+    let landing =
+        |(by, weight): &(Site, u64)| Some((case.land(site.iter().zip(by).map(|(a, b)| a + b).collect())?, *weight));
+    case.moves.iter().filter_map(landing).collect()
+}
+
+#[test]
+fn every_question_heeds_the_limit_of_memory_and_a_request_to_stop() {
+    let (knight, drifting) = (on("201", "knight").build().unwrap(), on("90", "1,0 0,1 -1,-1").build().unwrap());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let terms = Terms::new(0, (0..3000).map(|_| rng.u64(..)));
+    let questions: [Question; 7] = [
+        &|task| turanga_analysis::growth(task, &knight).map(drop),
+        &|task| turanga_analysis::growth(task, &drifting).map(drop),
+        &|task| turanga_analysis::distribution(task, &knight).map(drop),
+        &|task| turanga_analysis::expect(task, &knight).map(drop),
+        &|task| turanga_analysis::routes(task, &knight).map(drop),
+        &|task| turanga_analysis::reach(task, &on("infinite", "knight").build()?, &500.into()).map(drop),
+        &|task| turanga_analysis::guess::guess(task, &terms).map(drop),
+    ];
+    for question in questions {
+        let cramped = Task::new(Settings { memory: Some(30_000), ..Settings::default() });
+        assert_eq!(question(&cramped).unwrap_err().kind(), ErrorKind::TooLarge);
+        let begun = |progress: turanga_run::Progress| match progress.fraction() {
+            0.0 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        };
+        let impatient = Task::new(Settings { progress: Some(Arc::new(begun)), ..Settings::default() });
+        assert_eq!(question(&impatient).unwrap_err().kind(), ErrorKind::Cancelled);
+    }
 }

@@ -1,12 +1,16 @@
 //! One module for each command.
 
 mod bench;
+mod boards;
 mod classes;
 mod devices;
+mod expect;
 mod grid;
+mod growth;
 mod guess;
 mod map;
 mod named;
+mod reach;
 mod recurrence;
 mod sweep;
 mod table;
@@ -34,6 +38,12 @@ pub enum Command {
     Recurrence(recurrence::Arguments),
     /// Count the walks by the square they end on
     Map(map::Arguments),
+    /// Count the squares at each distance from the start
+    Reach(reach::Arguments),
+    /// Find the rate at which the counts grow, to 12 proven digits
+    Growth(growth::Arguments),
+    /// Find the mean time for a random walk to leave, to hit or to return
+    Expect(expect::Arguments),
     /// Guess a recurrence with polynomial coefficients from a sequence's terms
     Guess(guess::Arguments),
     /// Run thousands of problems from one file, with resume and sharding
@@ -62,6 +72,9 @@ impl Command {
             Self::Classes(arguments) => classes::run(&arguments),
             Self::Recurrence(arguments) => recurrence::run(&arguments),
             Self::Map(arguments) => map::run(&arguments),
+            Self::Reach(arguments) => reach::run(&arguments),
+            Self::Growth(arguments) => growth::run(&arguments),
+            Self::Expect(arguments) => expect::run(&arguments),
             Self::Guess(arguments) => guess::run(&arguments),
             Self::Sweep(arguments) => sweep::run(&arguments),
             Self::Tour(arguments) => tour::run(&arguments),

@@ -21,7 +21,7 @@ const EXAMPLE: &str = r#"A spec is a TOML file, and every combination of its val
   starts = ["centre", "corner"]
   steps = "0..500"
 
-Its other keys are hole, dimensions, where, wraps, moves, ends, each_end, mod, cumulative, probability and verify.
+Its other keys are hole, dimensions, where, wraps, moves, ends, each_end, mod, cumulative, probability, legal and verify.
 moves = "@FILE" reads one step set a line, each with an optional name."#;
 
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
 //! `turanga count` and `turanga table`.
 
+mod antidiagonals;
 mod ends;
 
 use std::io::Write;
@@ -9,7 +10,7 @@ use turanga::{
     Board, BoardList, Counter, DecimalRow, EndSet, Estimate, Method, Problem, ProblemBuilder, Steps, StepsRule,
 };
 
-use crate::arguments::{ModulusArgument, ONE_BOARD, RunArguments, WalkArguments, method_parser};
+use crate::arguments::{ChanceArguments, ModulusArgument, ONE_BOARD, RunArguments, WalkArguments, method_parser};
 use crate::bfile::{Index, outer_sides};
 use crate::console;
 use crate::failure::{Outcome, refuse};
@@ -20,7 +21,8 @@ pub const COUNT_EXAMPLES: &str = "Examples:
   turanga count --board 5 --steps 100
   turanga count --board 5 --steps 10^18 --mod 10^9+7
   turanga count --board 8 --start a1 --end h8 --steps shortest
-  turanga count --board 3 --start corner --steps 2 --probability";
+  turanga count --board 3 --start corner --steps 2 --probability
+  turanga count --board 8 --start corner --end start --steps 20 --probability --legal";
 
 pub const TABLE_EXAMPLES: &str = "Examples:
   turanga table --board 1001 --steps 0..1000 --output counts.csv
@@ -50,9 +52,8 @@ pub struct Arguments {
     #[arg(long)]
     cumulative: bool,
 
-    /// Give the chance that a random walk stays on the board and ends where asked
-    #[arg(long)]
-    probability: bool,
+    #[command(flatten)]
+    chance: ChanceArguments,
 
     #[command(flatten)]
     run: RunArguments,
@@ -71,6 +72,10 @@ pub struct Arguments {
     /// Number the rows of a b-file K, K+1, ...
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     offset: Option<i64>,
+
+    /// In a table, read the array of boards by steps along its complete antidiagonals, with the board rising along each
+    #[arg(long, conflicts_with = "each_end")]
+    antidiagonals: bool,
 }
 
 /// One board's rows.
@@ -147,7 +152,7 @@ impl<'a> Jobs<'a> {
             Column { name: "steps", kind: Kind::Number, width: self.last_step.to_string().len() },
             Column { name: "count", kind: Kind::Count, width: digits },
         ];
-        if self.arguments.probability {
+        if self.arguments.chance.probability {
             columns.push(Column {
                 name: "probability",
                 kind: Kind::Figure,
@@ -166,6 +171,9 @@ pub fn count(arguments: &Arguments) -> Outcome {
     }
     if arguments.each_end.is_some() {
         refuse!("`count` gives one number; `turanga table` takes --each-end, and --end sums over the ends");
+    }
+    if arguments.antidiagonals {
+        refuse!("`count` gives one number; `turanga table` takes --antidiagonals");
     }
     if arguments.steps == StepsRule::Any {
         return ends::write(arguments, &counter, &boards, true);
@@ -193,6 +201,9 @@ pub fn count(arguments: &Arguments) -> Outcome {
 pub fn table(arguments: &Arguments) -> Outcome {
     let (counter, format) = (arguments.counter(), arguments.output.format()?);
     let boards = arguments.walks.boards()?;
+    if arguments.antidiagonals {
+        return antidiagonals::write(arguments, &counter, boards);
+    }
     if arguments.each_end.is_some() || arguments.steps == StepsRule::Any {
         return ends::write(arguments, &counter, &boards, false);
     }
@@ -202,12 +213,12 @@ pub fn table(arguments: &Arguments) -> Outcome {
 impl Arguments {
     fn problem(&self, board: Board) -> turanga::Result<Problem> {
         let builder = self.each_end.iter().cloned().fold(self.walks.on(board), ProblemBuilder::ends);
-        self.modulus.apply(builder).cumulative(self.cumulative).probability(self.probability).build()
+        self.chance.apply(self.modulus.apply(builder)).cumulative(self.cumulative).build()
     }
 
     fn check_format(&self, format: TableFormat) -> Outcome {
-        if format == TableFormat::Bfile && self.probability {
-            refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
+        if self.chance.probability {
+            format.check_probabilities()?;
         }
         Ok(())
     }

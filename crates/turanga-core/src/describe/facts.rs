@@ -84,6 +84,11 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Whether the piece slides, so that its moves depend on the board.
+    pub fn slides(self) -> bool {
+        self.0.piece().slides()
+    }
+
     /// At least the number of squares, which is vast for an unbounded board.
     pub fn squares(self) -> u128 {
         match &self.0.form {

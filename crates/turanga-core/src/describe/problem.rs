@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::board::Shape;
 use crate::geometry::terrain::Terrain;
 use crate::lattice::{Model, Target};
-use crate::{Board, Condition, End, EndSet, Piece, Point, Result, Square, Start, Wrap, bail};
+use crate::{Board, Condition, End, EndSet, Piece, Point, Remedy, Result, Square, Start, Wrap, bail, error};
 
 /// What to count, for any number of steps. It is valid by construction.
 #[derive(Clone, Debug)]
@@ -52,6 +52,7 @@ pub struct ProblemBuilder {
     pub(super) modulus: Option<BigUint>,
     pub(super) cumulative: bool,
     pub(super) probability: bool,
+    pub(super) legal: bool,
     /// Walks of every length, as the cumulative count of steps that are levels: see [`Model`].
     pub(super) any_length: bool,
 }
@@ -69,6 +70,7 @@ impl Problem {
             modulus: None,
             cumulative: false,
             probability: false,
+            legal: false,
             any_length: false,
         }
     }
@@ -127,6 +129,11 @@ impl Problem {
     pub fn has_probability(&self) -> bool {
         self.given.probability
     }
+
+    /// Whether the random walk picks only among the moves that stay on the board.
+    pub fn is_legal(&self) -> bool {
+        self.given.legal
+    }
 }
 
 impl ProblemBuilder {
@@ -174,6 +181,12 @@ impl ProblemBuilder {
     /// by their weights, stays on and ends where asked.
     pub fn probability(self, probability: bool) -> Self {
         Self { probability, ..self }
+    }
+
+    /// Makes the random walk pick only among the moves that stay on the board, by their weights. That changes its
+    /// probabilities and mean times, and no count. A walk that has no such move stops, and is not counted.
+    pub fn legal(self, legal: bool) -> Self {
+        Self { legal, ..self }
     }
 
     /// Checks that the parts fit together.
@@ -269,8 +282,16 @@ impl ProblemBuilder {
         if self.modulus == Some(BigUint::ZERO) {
             bail!(InvalidInput, "the modulus must be at least 1; leave it out for exact counts");
         }
-        if self.probability && piece.slides() {
-            bail!(InvalidInput, "the {piece} slides, so it has no fixed set of moves to give a probability");
+        if self.legal && self.ends == End::Outside.into() {
+            bail!(InvalidInput, "a walk that picks among its legal moves never ends outside; choose another end");
+        }
+        if self.legal && self.probability && self.start == Start::All && self.ends == End::Start.into() {
+            bail!(InvalidInput, "a legal walk's chance of being home is that of one square; name the start");
+        }
+        if self.probability && piece.slides() && !self.legal {
+            let cause =
+                error!(InvalidInput, "the {piece} slides, so it has no fixed set of moves to give a probability");
+            return Err(cause.with_remedies([Remedy::Legal]));
         }
         if self.probability && (self.modulus.is_some() || self.cumulative) {
             bail!(InvalidInput, "a probability needs the exact count at one step; drop the modulus or `cumulative`");

@@ -52,7 +52,7 @@ pub(crate) fn wide_dot(a: Vector, b: Vector) -> i128 {
 
 /// `point + times * by`.
 #[inline]
-pub(crate) fn moved(point: Vector, times: i64, by: Vector) -> Vector {
+pub fn moved(point: Vector, times: i64, by: Vector) -> Vector {
     std::array::from_fn(|axis| point[axis] + times * by[axis])
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn cube(radius: i64, dimensions: usize) -> impl Iterator<Item = Vecto
 }
 
 /// About how many points a box has.
-pub(crate) fn volume([low, high]: Bounds) -> f64 {
+pub fn volume([low, high]: Bounds) -> f64 {
     (0..4).map(|axis| (high[axis] - low[axis] + 1).max(0) as f64).product()
 }
 
@@ -92,7 +92,7 @@ pub(crate) fn hull(points: impl IntoIterator<Item = Vector>) -> Option<Bounds> {
 }
 
 /// Where a point comes among the [`points`] of a box that fits the memory.
-pub(crate) fn place_in([low, high]: Bounds, point: Vector) -> Option<usize> {
+pub fn place_in([low, high]: Bounds, point: Vector) -> Option<usize> {
     (0..4).try_fold(0, |place, axis| {
         let is_within = (low[axis]..=high[axis]).contains(&point[axis]);
         is_within.then(|| place * (high[axis] - low[axis] + 1) as usize + (point[axis] - low[axis]) as usize)

@@ -76,32 +76,61 @@ pub struct Marker {
     pub label: String,
 }
 
+struct Layout {
+    heading: Heading,
+    plot: Plot,
+    legend: Legend,
+    width: f64,
+}
+
+impl Layout {
+    fn height(&self) -> f64 {
+        self.plot.area.bottom() + Style::NOTE.size + LABEL_ROOM + MARGIN
+    }
+}
+
 impl Chart {
     /// The chart as an SVG document.
     pub fn svg(&self) -> String {
+        Self::stacked_svg(std::slice::from_ref(self))
+    }
+
+    /// Charts one below the other, under the title of the first.
+    pub fn stacked_svg(charts: &[Self]) -> String {
+        let layouts = Vec::from_iter(charts.iter().map(Self::layout));
+        let width = layouts.iter().map(|layout| layout.width).fold(0.0, f64::max);
+        let title = charts.first().map_or("", |chart| &chart.title);
+        let (mut svg, mut top) = (Svg::new(title, width, layouts.iter().map(Layout::height).sum()), 0.0);
+        for (chart, layout) in charts.iter().zip(&layouts) {
+            svg.shifted(point(0.0, top), |svg| chart.draw(svg, layout));
+            top += layout.height();
+        }
+        svg.finish()
+    }
+
+    fn layout(&self) -> Layout {
         let (x, y) = self.rulers();
         let legend = Legend::new(&self.series);
         let left = MARGIN + LABEL_ROOM + Style::NOTE.widest(y.ticks().iter().map(|(_, label)| label));
-        let legend_left = left + PLOT_WIDTH + LEGEND_GAP;
-        let width = legend_left + legend.width() + MARGIN;
+        let width = left + PLOT_WIDTH + LEGEND_GAP + legend.width() + MARGIN;
         let heading = Heading::new(&self.title, &self.subtitle, width);
         let area = Rect::new(point(left, heading.bottom()), PLOT_WIDTH, PLOT_HEIGHT);
-        let plot = Plot { area, x, y };
+        Layout { heading, plot: Plot { area, x, y }, legend, width }
+    }
 
-        let mut svg = Svg::new(&self.title, width, area.bottom() + Style::NOTE.size + LABEL_ROOM + MARGIN);
-        heading.draw(&mut svg);
-        plot.draw_axes(&mut svg, &self.x.label, &self.y.label);
+    fn draw(&self, svg: &mut Svg, Layout { heading, plot, legend, .. }: &Layout) {
+        heading.draw(svg);
+        plot.draw_axes(svg, &self.x.label, &self.y.label);
         for (index, series) in self.series.iter().enumerate() {
-            plot.draw_series(&mut svg, series, series_colour(index, self.series.len()), self.series.len());
+            plot.draw_series(svg, series, series_colour(index, self.series.len()), self.series.len());
         }
         if let Some(marker) = &self.marker {
-            plot.draw_marker(&mut svg, marker);
+            plot.draw_marker(svg, marker);
         }
         if self.visible_samples().next().is_none() {
-            plot.draw_notice(&mut svg, "No data");
+            plot.draw_notice(svg, "No data");
         }
-        legend.draw(&mut svg, point(legend_left, area.top));
-        svg.finish()
+        legend.draw(svg, point(plot.area.right() + LEGEND_GAP, plot.area.top));
     }
 
     fn rulers(&self) -> (Ruler, Ruler) {

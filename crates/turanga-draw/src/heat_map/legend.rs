@@ -28,7 +28,9 @@ impl Legend {
         if ticks.len() == 1 {
             swatches.extend(ticks.pop().map(|only| (viridis(only.fraction), only.label)));
         }
-        for (cell, colour, name) in [(Cell::Zero, ZERO, "zero"), (Cell::Hole, HOLE, "hole")] {
+        for (cell, colour, name) in
+            [(Cell::Zero, ZERO, "zero"), (Cell::Unreached, ZERO, "no route"), (Cell::Hole, HOLE, "hole")]
+        {
             if cells.contains(&cell) {
                 swatches.push((colour, name.to_owned()));
             }

@@ -21,11 +21,13 @@ const COORDINATE_GAP: f64 = 8.0;
 /// Past this side, squares are so small that alternating zeros only wash the colours out.
 const MAX_CHEQUERED_SIDE: usize = 64;
 
-/// What one square holds. The order is holes, then zero, then counts by size.
+/// What one square holds. The order is holes, then squares with nothing, then values by size. A map has one kind of value.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Cell {
     /// Not part of the board.
     Hole,
+    /// A square that has no distance.
+    Unreached,
     /// A square on which no walk ends.
     Zero,
     /// A positive count.
@@ -33,6 +35,23 @@ pub enum Cell {
         /// Its common logarithm, since the count itself may overflow any float.
         log10: f64,
     },
+    /// A positive probability.
+    Share {
+        /// Its common logarithm.
+        log10: f64,
+    },
+    /// A number of moves. It needs the linear scale.
+    Distance(u64),
+}
+
+impl Cell {
+    fn log10(self) -> Option<f64> {
+        match self {
+            Self::Count { log10 } | Self::Share { log10 } => Some(log10),
+            Self::Distance(moves) => Some((moves as f64).log10()),
+            Self::Hole | Self::Unreached | Self::Zero => None,
+        }
+    }
 }
 
 /// A heat map on the viridis scale, with a legend.
@@ -83,7 +102,7 @@ impl HeatMap<'_> {
         let left = MARGIN + Style::NOTE.widest(&rows) + COORDINATE_GAP;
         let legend_left = left + mosaic.width() + LEGEND_GAP;
         let width = (legend_left + legend.width() + MARGIN).max(MIN_WIDTH);
-        let heading = Heading::new(self.title, &self.subtitle(block), width);
+        let heading = Heading::new(self.title, &self.subtitle(block, ramp.noun), width);
         let top = heading.bottom() + Style::NOTE.size + COORDINATE_GAP;
 
         let mut surface = S::new(self.title, width, top + mosaic.height().max(legend.height()) + MARGIN);
@@ -100,10 +119,14 @@ impl HeatMap<'_> {
         let mut has_parity = [false; 2];
         let shown = Grid::block_maxima(self.size, block, |row, column| {
             let cell = (self.cell)(row, column);
-            if let Cell::Count { log10 } = cell {
-                is_valid &= (0.0..f64::INFINITY).contains(&log10);
+            if let Some(log10) = cell.log10() {
+                is_valid &= match cell {
+                    Cell::Count { .. } => (0.0..f64::INFINITY).contains(&log10),
+                    Cell::Share { .. } => log10.is_finite(),
+                    _ => self.scale == Scale::Linear,
+                };
                 has_parity[(row + column) % 2] = true;
-                ramp.include(log10);
+                ramp.include(cell, log10);
             }
             cell
         });
@@ -120,18 +143,14 @@ impl HeatMap<'_> {
     fn mosaic(&self, shown: &Grid<Cell>, block: usize, ramp: &Ramp) -> Mosaic {
         let colours = shown.map(|&cell| match cell {
             Cell::Hole => HOLE,
-            Cell::Zero => ZERO,
-            Cell::Count { log10 } => viridis(ramp.fraction(log10)),
+            _ => cell.log10().map_or(ZERO, |log10| viridis(ramp.fraction(log10))),
         });
         let mosaic = Mosaic::new(colours, BOARD_LENGTH);
-        let label = |row, column| match shown.at(row, column) {
-            Cell::Count { .. } => (self.label)(row, column),
-            _ => String::new(),
-        };
+        let label = |row, column| shown.at(row, column).log10().map(|_| (self.label)(row, column)).unwrap_or_default();
         if block == 1 { mosaic.labelled(label) } else { mosaic }
     }
 
-    fn subtitle(&self, block: usize) -> String {
+    fn subtitle(&self, block: usize, noun: &str) -> String {
         let scale = match self.scale {
             Scale::Linear => "Linear scale",
             Scale::Log => "Logarithmic scale",
@@ -139,7 +158,7 @@ impl HeatMap<'_> {
         let axes = if self.is_cartesian { "; x runs to the right and y up" } else { "" };
         match block {
             1 => format!("{scale}{axes}"),
-            _ => format!("{scale}{axes}; each block of {block} × {block} squares shows its largest count"),
+            _ => format!("{scale}{axes}; each block of {block} × {block} squares shows its largest {noun}"),
         }
     }
 }

@@ -9,6 +9,7 @@ use super::limits::check_memory;
 use super::planner::Planner;
 use super::{Cost, OutputSize, Plan, Question, Route, Stage};
 use crate::derive::expected_bits;
+use crate::legal::LegalWalk;
 use crate::limbs::check_moduli;
 use crate::moduli::Moduli;
 use crate::newton::Newton;
@@ -43,6 +44,10 @@ impl Planner<'_> {
             _ => printed.printing_seconds(self.machine.threads()),
         };
         let cost = Cost { printing, ..cost.holding(printed.max_bits()) };
+        let cost = match LegalWalk::serves(self.problem) {
+            true => LegalWalk::price(self.problem, size.last_step, !matches!(self.question, Question::Table(_)), cost),
+            false => cost,
+        };
         let (problem, question, known) = (self.problem.clone(), self.question.clone(), self.known.clone());
         Plan { problem, question, route, cost, size, known, first_stage: None, is_doubtful: false }
     }

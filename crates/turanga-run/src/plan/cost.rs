@@ -79,6 +79,8 @@ pub(crate) struct Cost {
     pub derive: f64,
     /// Making the values.
     pub values: f64,
+    /// Stepping the probabilities of a walk that picks among its legal moves.
+    pub legal_walk: f64,
     pub printing: f64,
     pub bytes: f64,
     /// The lowest limit on memory under which the job runs at all.
@@ -87,12 +89,19 @@ pub(crate) struct Cost {
 
 impl Cost {
     pub fn seconds(self) -> f64 {
-        self.residues + self.limbs + self.recovery + self.classes + self.derive + self.values + self.printing
+        self.residues
+            + self.limbs
+            + self.recovery
+            + self.classes
+            + self.derive
+            + self.values
+            + self.legal_walk
+            + self.printing
     }
 
     /// What a tracker will have heard by the end.
     pub fn work(self) -> f64 {
-        self.residues_on_cpu + self.limbs + self.recovery + self.derive + self.values
+        self.residues_on_cpu + self.limbs + self.recovery + self.derive + self.values + self.legal_walk
     }
 
     /// With a stage that holds so many bytes, apart from the others.

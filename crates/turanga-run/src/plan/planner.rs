@@ -93,9 +93,9 @@ impl Planner<'_> {
                 methods.into_iter().filter_map(|(method, may)| may.then_some(method)).collect()
             }
             (Question::Table(_), method) => vec![method],
-            (Question::Map(_), Method::Auto | Method::Stencil) if !problem.has_probability() => vec![Method::Stencil],
+            (Question::Map(_), Method::Auto | Method::Stencil) => vec![Method::Stencil],
             (Question::Map(_), _) => {
-                bail!(InvalidInput, "a map holds counts made by the stencil; drop the method and the probability")
+                bail!(InvalidInput, "a map holds counts made by the stencil; drop the method")
             }
             (Question::Recurrence, _) if problem.modulus().is_some() || problem.has_probability() => {
                 bail!(InvalidInput, "a recurrence is that of the exact counts; drop the modulus and the probability")

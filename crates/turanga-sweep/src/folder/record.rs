@@ -49,7 +49,8 @@ pub struct SavedRow {
 impl RowKey {
     pub fn new(problem: &Problem, shortest: bool) -> Self {
         let (modulus, probability) = (problem.modulus().map(to_decimal), problem.has_probability());
-        Self { problem: Facts(problem).identity(), modulus, probability, shortest }
+        let walk = if probability && problem.is_legal() { " legal" } else { "" };
+        Self { problem: Facts(problem).identity() + walk, modulus, probability, shortest }
     }
 
     /// Stands for the question in memory, since a mask makes it long.

@@ -9,7 +9,7 @@ use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, bail, error};
 
 /// Each key, and another spelling of it. One of the two is the name of a flag.
-const KEYS: [(&str, &str); 15] = [
+const KEYS: [(&str, &str); 16] = [
     ("boards", "board"),
     ("hole", "holes"),
     ("dimensions", "dimension"),
@@ -24,6 +24,7 @@ const KEYS: [(&str, &str); 15] = [
     ("mod", "mods"),
     ("cumulative", "cumulative"),
     ("probability", "probability"),
+    ("legal", "legal"),
     ("verify", "verify"),
 ];
 const MASKS: &str = "masks";

@@ -28,6 +28,7 @@ pub struct Spec {
     cumulative: Vec<bool>,
     steps: StepsRule,
     probability: bool,
+    legal: bool,
     verify: bool,
     toml: String,
     notes: Vec<String>,
@@ -101,7 +102,8 @@ impl Spec {
             .start(self.starts[start])
             .ends(self.ends[end].clone())
             .cumulative(self.cumulative[cumulative])
-            .probability(self.probability);
+            .probability(self.probability)
+            .legal(self.legal);
         let builder = self.conditions[condition].iter().cloned().fold(builder, ProblemBuilder::condition);
         let problem = self.moduli[modulus].iter().cloned().fold(builder, ProblemBuilder::modulus).build()?;
         let (problem, steps) = match self.steps {

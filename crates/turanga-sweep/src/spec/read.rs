@@ -69,6 +69,7 @@ impl Spec {
             cumulative: choices(parse_each(document.words("cumulative"), parse_switch)?),
             steps: steps(document)?,
             probability: switch(document.words("probability"))?,
+            legal: switch(document.words("legal"))?,
             verify: switch(document.words("verify"))?,
             toml: document.to_toml(),
         };
@@ -144,8 +145,19 @@ impl Spec {
                 Ok(_) => continue,
                 Err(cause) => cause,
             };
-            let keys =
-                ["boards", "where", "wraps", "pieces", "moves", "starts", "ends", "mod", "cumulative", "probability"];
+            let keys = [
+                "boards",
+                "where",
+                "wraps",
+                "pieces",
+                "moves",
+                "starts",
+                "ends",
+                "mod",
+                "cumulative",
+                "probability",
+                "legal",
+            ];
             let name = &self.pieces[self.picks(number).0[2]].name;
             let cause = name.iter().fold(cause, Error::context);
             return Err(locate_error(&keys, &self.boards[number / self.variant_count()].0, cause));

@@ -14,7 +14,7 @@ use crate::output::{Output, OutputArguments};
 use crate::table_writer::{Column, Kind, TableFormat, TableWriter};
 
 #[derive(clap::Args)]
-#[command(after_help = "With --format bfile, --output may name a folder, which gets a b-file for each sequence.")]
+#[command(after_help = "With --format bfile or data, --output may name a folder, which gets a file for each sequence.")]
 pub struct Arguments {
     /// A sweep's folder
     dir: PathBuf,
@@ -77,8 +77,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
         console::note(&format!("{count} of {jobs} jobs are not done, so rows are missing"));
     }
     match format {
-        TableFormat::Bfile => write_bfiles(&results, arguments.output.output.as_deref(), arguments.offset),
-        _ if arguments.offset.is_some() => refuse!("{OFFSET_WITHOUT_BFILE}"),
+        _ if arguments.offset.is_some() && format != TableFormat::Bfile => refuse!("{OFFSET_WITHOUT_BFILE}"),
+        _ if format.is_sequence() => {
+            write_sequences(&results, arguments.output.output.as_deref(), format, arguments.offset)
+        }
         _ => write_table(&results, format, arguments.output.open()?),
     }
 }
@@ -117,34 +119,46 @@ fn write_table(results: &Results, format: TableFormat, out: Output) -> Outcome {
     writer.finish()
 }
 
-fn write_bfiles(results: &Results, output: Option<&Path>, offset: Option<i64>) -> Outcome {
+fn write_sequences(results: &Results, output: Option<&Path>, format: TableFormat, offset: Option<i64>) -> Outcome {
     let spec = results.spec();
     if spec.has_probability() {
-        refuse!("a b-file holds whole numbers, not probabilities; use --format csv");
+        format.check_probabilities()?;
     }
     let mut sequences = spec.sequences()?;
     let count = sequences.len();
     let is_folder = |path: &&Path| count > 1 || path.is_dir() || path.to_string_lossy().ends_with(is_separator);
     let Some(folder) = output.filter(|&path| path != Path::new("-")).filter(is_folder) else {
         if count > 1 {
-            refuse!("the sweep has {count} sequences, and a b-file holds one; name a folder for them with --output");
+            refuse!("the sweep has {count} sequences, and a file holds one; name a folder for them with --output");
         }
-        return sequences.try_for_each(|sequence| write_bfile(&sequence?, results, offset, Output::open(output)?));
+        return sequences
+            .try_for_each(|sequence| write_sequence(&sequence?, results, format, offset, Output::open(output)?));
     };
     create_folder(folder)?;
     let mut taken = HashSet::new();
     for sequence in sequences {
         let sequence = sequence?;
-        write_bfile(&sequence, results, offset, Output::open(Some(&folder.join(file_name(&sequence, &mut taken))))?)?;
+        write_sequence(
+            &sequence,
+            results,
+            format,
+            offset,
+            Output::open(Some(&folder.join(file_name(&sequence, &mut taken))))?,
+        )?;
     }
     Ok(())
 }
 
-fn write_bfile(sequence: &Sequence, results: &Results, offset: Option<i64>, out: Output) -> Outcome {
-    let mut writer =
-        TableWriter::new(out, TableFormat::Bfile, vec![Column { name: "count", kind: Kind::Count, width: 0 }]);
+fn write_sequence(
+    sequence: &Sequence,
+    results: &Results,
+    format: TableFormat,
+    offset: Option<i64>,
+    out: Output,
+) -> Outcome {
+    let mut writer = TableWriter::new(out, format, vec![Column { name: "count", kind: Kind::Count, width: 0 }]);
     let sizes = sequence.jobs.iter().map(|job| outer_sides(job.problem.board()));
-    let (index, mut written) = (Index::choose(TableFormat::Bfile, offset, sizes.clone(), sequence.by_steps)?, 0);
+    let (index, mut written) = (Index::choose(format, offset, sizes.clone(), sequence.by_steps)?, 0);
     for (job, size) in sequence.jobs.iter().zip(sizes) {
         visit_rows(job, results, |steps, count, _| {
             written += 1;

@@ -22,7 +22,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let results = open(&arguments.dir)?;
     let (spec, missing) = (results.spec(), Missing::of(&results)?.count);
     if missing > 0 {
-        console::note(&format!("the charts lack {missing} of {} jobs, which are not done", spec.job_count()));
+        console::note(&format!("the chart of counts lacks {missing} of {} jobs, which are not done", spec.job_count()));
     }
     let folder = arguments.output.clone().unwrap_or_else(|| arguments.dir.join("plots"));
     create_folder(&folder)?;

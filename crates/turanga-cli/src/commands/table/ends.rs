@@ -38,8 +38,8 @@ pub fn write(arguments: &Arguments, counter: &Counter, boards: &BoardList, is_co
         ("end", Kind::Square, has_ends),
         ("steps", Kind::Number, true),
         ("count", Kind::Count, true),
-        ("probability", Kind::Figure, arguments.probability),
-        ("decimal", Kind::Figure, arguments.probability),
+        ("probability", Kind::Figure, arguments.chance.probability),
+        ("decimal", Kind::Figure, arguments.chance.probability),
     ];
     let columns = columns.into_iter().filter(|column| column.2).enumerate().map(|(place, (name, kind, _))| Column {
         name,

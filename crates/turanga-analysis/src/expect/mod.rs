@@ -1,0 +1,97 @@
+//! Mean times of the walk as a Markov chain, as exact fractions.
+//!
+//! A walk picks among moves of total weight d, and goes on by those in Q. So the means from the classes solve
+//! (D - Q) m = d.
+
+mod lifting;
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use turanga_core::{End, Facts, Problem, Remedy, Result, Start, bail, error};
+use turanga_crt::to_decimal;
+use turanga_run::{Task, decimal};
+
+use self::lifting::System;
+use crate::check_bounded;
+use crate::graph::Graph;
+
+/// A mean number of moves, in lowest terms. It displays as `62/43`, or `168/1`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mean {
+    numerator: BigUint,
+    denominator: BigUint,
+}
+
+impl Mean {
+    /// The numerator.
+    pub fn numerator(&self) -> &BigUint {
+        &self.numerator
+    }
+
+    /// The denominator.
+    pub fn denominator(&self) -> &BigUint {
+        &self.denominator
+    }
+
+    /// The value rounded to 15 significant digits, or exactly if it has no more than that.
+    pub fn decimal(&self) -> String {
+        decimal(&self.numerator, &self.denominator)
+    }
+}
+
+impl fmt::Display for Mean {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", to_decimal(&self.numerator), to_decimal(&self.denominator))
+    }
+}
+
+/// The mean time to leave the board, or for a legal walk to stand on the end. `None` if that may never happen.
+pub fn expect(task: &Task, problem: &Problem) -> Result<Option<Mean>> {
+    check(problem)?;
+    let legal = problem.is_legal();
+    let classes = task.classes(problem)?;
+    let (nodes, edges) = (classes.reachable(), classes.transitions().len());
+    task.check_memory("the mean time", 4.0 * Graph::bytes(nodes as f64, edges as f64) + 100.0 * nodes as f64)?;
+    let (all, ends, starts) = (Graph::of_classes(&classes), classes.ends().to_vec(), classes.starts().to_vec());
+    drop(classes);
+
+    let choices = Vec::from_iter((0..nodes).map(|node| if legal { all.row_sum(node) } else { Facts(problem).moves() }));
+    // An end keeps the moves from it, so that its own mean is the time to return.
+    let graph = Graph::new((0..nodes).map(|node| all.row(node).filter(|&(target, _)| !(legal && ends[target] > 0))));
+    drop(all);
+    let (reversed, is_visited) = (graph.reversed(), graph.reached(|node| starts[node] > 0));
+    let can_stop = reversed.reached(|node| graph.row_sum(node) < choices[node]);
+    if (0..nodes).any(|node| is_visited[node] && !can_stop[node]) {
+        return Ok(None);
+    }
+    let order = Vec::from_iter(graph.banded_order(&reversed).into_iter().filter(|&node| is_visited[node]));
+    let ordered = |values: &[u64]| order.iter().map(|&node| values[node]).collect();
+    let system = System {
+        graph: graph.restricted(&order, &mut Vec::new()),
+        choices: ordered(&choices),
+        starts: ordered(&starts),
+    };
+    drop((graph, reversed));
+    let (numerator, denominator) = system.mean(task)?;
+    Ok(Some(Mean { numerator, denominator }))
+}
+
+fn check(problem: &Problem) -> Result<()> {
+    check_bounded(problem, "the mean time")?;
+    if problem.modulus().is_some() || problem.is_cumulative() {
+        bail!(InvalidInput, "a mean time is one exact fraction; drop the modulus or `cumulative`");
+    }
+    match (problem.is_legal(), problem.end()) {
+        (true, End::Any) => bail!(InvalidInput, "a walk that picks among its legal moves never leaves; name an end"),
+        (true, End::Start) if problem.start() == Start::All => {
+            bail!(InvalidInput, "a mean time to return is that of one square; name the start")
+        }
+        (false, End::Any | End::Outside) if !Facts(problem).slides() => Ok(()),
+        (false, End::Any) => Err(error!(InvalidInput, "the {} slides only within the board, so it never leaves", problem.piece())
+            .with_remedies([Remedy::Legal])),
+        (false, _) => Err(error!(InvalidInput, "a walk that picks among all its moves may leave before it reaches the end; drop the end for the time to leave")
+            .with_remedies([Remedy::Legal])),
+        (true, _) => Ok(()),
+    }
+}

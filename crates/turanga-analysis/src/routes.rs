@@ -1,0 +1,94 @@
+//! The distance of every square from the start, and its number of shortest routes.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+use turanga_core::lattice::{Model, Target};
+use turanga_core::{Coordinates, Facts, Problem, Result, bail};
+use turanga_crt::modular::Modulus;
+use turanga_crt::primes_below;
+use turanga_run::Task;
+
+use crate::squares::{Distances, Squares};
+use crate::{PRIME_BITS, only_start};
+
+/// For each point: its distance, its place in the search, its count with the heap's overhead, and its residue.
+const BYTES_PER_POINT: f64 = 64.0;
+
+/// The shortest routes from the start to every square of a bounded board.
+#[derive(Clone, Debug)]
+pub struct Routes {
+    squares: Squares,
+    distances: Vec<Option<u32>>,
+    counts: Vec<BigUint>,
+}
+
+impl Routes {
+    /// The coordinates along each axis, as [`Map::ranges`](turanga_run::Map::ranges) has them.
+    pub fn ranges(&self) -> &[Range<i64>] {
+        self.squares.ranges()
+    }
+
+    /// The fewest moves to a square, or `None` if no walk gets there.
+    pub fn distance(&self, square: &[i64]) -> Option<u64> {
+        self.distances[self.squares.place(square)?].map(u64::from)
+    }
+
+    /// The number of walks that get there in so few moves, or `None` for a hole or a place off the board.
+    pub fn count(&self, square: &[i64]) -> Option<&BigUint> {
+        self.squares.place(square).map(|place| &self.counts[place])
+    }
+
+    /// The squares that have a route, by x first, each with its distance and its count.
+    pub fn iter(&self) -> impl Iterator<Item = (Coordinates, u64, &BigUint)> {
+        let all = self.squares.points().zip(&self.distances).zip(&self.counts);
+        all.filter_map(|((square, &distance), count)| Some((square, distance?.into(), count)))
+    }
+}
+
+/// The counts are exact or modulo the problem's modulus. A spare prime checks each.
+pub fn routes(task: &Task, problem: &Problem) -> Result<Routes> {
+    let model = Facts(problem).model();
+    only_start(&model)?;
+    if model.target != Target::Anywhere || problem.is_cumulative() || problem.has_probability() {
+        bail!(InvalidInput, "a map of shortest routes has every square as an end; drop the end or `probability`");
+    }
+    let squares = Squares::new(problem, "a map of shortest routes")?;
+    let (work, points) = ("the map of shortest routes", squares.len() as f64);
+    let seconds = points * model.moves.len() as f64 * 40e-9;
+    task.check(work, seconds, points * (BYTES_PER_POINT + usual_bits(&model) / 8.0))?;
+    let Distances { distances, order } = squares.distances(task)?;
+
+    let spare = primes_below(PRIME_BITS).find_map(Modulus::new).expect("there are primes");
+    let (mut counts, mut residues) = (vec![BigUint::ZERO; squares.len()], vec![0; squares.len()]);
+    (counts[order[0] as usize], residues[order[0] as usize]) = (1u8.into(), 1);
+    let mut bytes = points * BYTES_PER_POINT;
+    for (done, place) in order.iter().map(|&place| place as usize).enumerate() {
+        let (count, next) = (std::mem::take(&mut counts[place]), distances[place].map(|distance| distance + 1));
+        if spare.reduce_digits(count.iter_u64_digits()) != residues[place] {
+            bail!(Mismatch, "a count of routes disagrees with the spare prime; the memory may be faulty, so try again");
+        }
+        for (target, weight) in squares.moves(place).filter(|&(target, _)| distances[target] == next) {
+            match weight {
+                1 => counts[target] += &count,
+                _ => counts[target] += &count * weight,
+            }
+            residues[target] = spare.mul_add(weight, residues[place], residues[target]);
+        }
+        counts[place] = problem.modulus().into_iter().fold(count, |count, modulus| count % modulus);
+        bytes += counts[place].bits() as f64 / 8.0;
+        if done.is_multiple_of(1024) {
+            task.check_memory(work, bytes)?;
+            task.progress(done as f64 / order.len() as f64)?;
+        }
+    }
+    Ok(Routes { squares, distances, counts })
+}
+
+/// About one for each move to a typical square. The run refuses a map that proves to need more.
+fn usual_bits(model: &Model) -> f64 {
+    let [low, high] = model.bounds().unwrap_or_default();
+    let longest = model.moves.iter().flat_map(|step| step.by).fold(1, |most, length| length.abs().max(most));
+    let sides = (0..4).map(|axis| high[axis] - low[axis]).filter(|&side| side > 0);
+    if model.dimensions == 1 { 0.0 } else { sides.min().unwrap_or(0) as f64 / (4 * longest) as f64 }
+}

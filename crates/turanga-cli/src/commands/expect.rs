@@ -1,0 +1,91 @@
+//! `turanga expect`.
+
+use std::io::Write;
+
+use turanga::{Mean, to_decimal};
+
+use super::boards::{answer_each, index, write_rows};
+use crate::arguments::WalkArguments;
+use crate::console;
+use crate::failure::{Failure, Outcome, refuse};
+use crate::output::OutputArguments;
+use crate::resources::ResourceArguments;
+use crate::table_writer::{Kind, TableFormat};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "The walk picks among all the piece's moves, and the mean is the number of moves until it leaves the board, the
+last included. With --legal it cannot leave, and the mean is the number, one or more, until it stands on --end.
+Status 1 if that may never happen.
+
+Examples:
+  turanga expect --board 8 --start corner
+  turanga expect --board 8 --start a1 --end start --legal
+  turanga expect --board 3..50 --start corner --format bfile --part numerator"
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    walks: WalkArguments,
+
+    /// The walk picks among the moves that stay on the board
+    #[arg(long)]
+    legal: bool,
+
+    #[command(flatten)]
+    resources: ResourceArguments,
+
+    #[command(flatten)]
+    output: OutputArguments<TableFormat>,
+
+    /// Number the rows of a b-file K, K+1, ...
+    #[arg(long, value_name = "K", allow_hyphen_values = true, help_heading = "Output")]
+    offset: Option<i64>,
+
+    /// Put only this part of each fraction in a b-file or a data line
+    #[arg(long, help_heading = "Output")]
+    part: Option<Part>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Part {
+    Numerator,
+    Denominator,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let (counter, format, boards) =
+        (arguments.resources.counter(), arguments.output.format()?, arguments.walks.boards()?);
+    if arguments.part.is_some() && !format.is_sequence() {
+        refuse!("--part picks the terms of a sequence; add --format bfile or --format data");
+    }
+    let (index, mut out) = (index(format, arguments.offset, &boards)?, arguments.output.open()?);
+    let problem = |board| arguments.walks.on(board).legal(arguments.legal).build();
+    let answers = answer_each(&boards, problem, |problem| Ok(counter.expect(problem)?))?;
+
+    let goal = if arguments.legal { "stand on the end" } else { "leave" };
+    let endless = answers.iter().find(|answer| answer.value.is_none());
+    let no =
+        endless.map(|answer| Failure::No(format!("on {} the walk may never {goal}, so it has no mean", answer.label)));
+    match (no, &answers[..]) {
+        (Some(no), all) if all.len() == 1 || format.is_sequence() => Err(no),
+        (_, [only]) if format == TableFormat::Text => {
+            only.value.iter().try_for_each(|mean| writeln!(out, "{mean} {}", mean.decimal()))?;
+            out.finish()
+        }
+        (no, _) => {
+            if format.is_sequence() && arguments.part.is_none() {
+                console::note("the OEIS takes whole numbers; add --part numerator or --part denominator");
+            }
+            let cells = |mean: Mean| match arguments.part {
+                None => [mean.to_string(), mean.decimal()],
+                Some(Part::Numerator) => [to_decimal(mean.numerator()), String::new()],
+                Some(Part::Denominator) => [to_decimal(mean.denominator()), String::new()],
+            };
+            let rows = Vec::from_iter(
+                answers.into_iter().map(|answer| answer.map(|mean| mean.map(cells).unwrap_or_default())),
+            );
+            write_rows(out, (format, index), [("mean", Kind::Count), ("decimal", Kind::Figure)], &rows)?;
+            no.map_or(Ok(()), Err)
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The flags of a heat map, and writing one.
+
+use std::io::Write;
+
+use turanga::Problem;
+use turanga::draw::MapPicture;
+
+use crate::failure::{Outcome, refuse};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct PictureArguments {
+    /// Colour a picture by the logarithm of the value, which shows the far tails
+    #[arg(long)]
+    pub log: bool,
+
+    /// Draw x to the right and y up, cropped to where the walks are
+    #[arg(long)]
+    cartesian: bool,
+}
+
+impl PictureArguments {
+    /// Before the work, for a format that is not a picture.
+    pub fn check_unused(&self) -> Outcome {
+        if self.log {
+            refuse!("--log sets the colours of a picture; add --format svg, or drop it");
+        }
+        if self.cartesian {
+            refuse!("--cartesian sets the axes of a picture; add --format svg, or drop it");
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, mut out: Output, picture: MapPicture, is_png: bool) -> Outcome {
+        let picture = picture.log(self.log).cartesian(self.cartesian);
+        out.write_all(&if is_png { picture.png()? } else { picture.svg()?.into_bytes() })?;
+        out.finish()
+    }
+}
+
+/// Before the work, for a picture.
+pub fn check(out: &Output, problem: &Problem, is_png: bool) -> Outcome {
+    if is_png && out.is_terminal() {
+        refuse!("a PNG would garble the terminal; give --output FILE.png");
+    }
+    if problem.board().dimensions() > 2 {
+        refuse!("a board of more than two dimensions has no picture; give --format csv or --format json");
+    }
+    Ok(())
+}
