@@ -1,5 +1,6 @@
 //! turanga's benchmarks. Each section prints a Markdown table, and fails if two programs disagree on a result.
 
+mod analysis;
 mod baseline;
 mod boards;
 mod counts;
@@ -64,6 +65,8 @@ enum Section {
     Boards,
     /// Far terms, recurrences and classes
     Far,
+    /// Growth rates, mean times, reach and guessing, beside SciPy and FriCAS
+    Analysis,
     /// The planner's choice against the best method
     Planner,
     /// The planner's estimates against what is measured
@@ -105,6 +108,7 @@ fn main() -> Result<()> {
             Section::Roofline => roofline::run()?,
             Section::Boards => boards::run(&bench)?,
             Section::Far => far::terms(&bench)?,
+            Section::Analysis => analysis::run(&bench)?,
             Section::Planner => far::planner(&bench)?,
             Section::Estimates => estimates::run(&bench)?,
             Section::Release => release::compare(&bench, first_release.clone())?,
