@@ -1,4 +1,5 @@
 """The knight's growth rate on a square board by SciPy's eigsh, on one eighth of the board: eigsh.py SIDE"""
+
 import sys
 
 import numpy as np

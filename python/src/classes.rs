@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 use turanga::Tally;
 use turanga::draw::ClassesPicture;
 
@@ -17,13 +18,36 @@ pub struct Classes {
 
 #[derive(IntoPyObject)]
 struct Fields {
-    colours: Vec<Vec<Option<usize>>>,
+    /// In reading order.
+    colours: LongList<Option<usize>>,
+    corners: [Vec<i64>; 2],
     sizes: Vec<u64>,
     starts: Vec<u64>,
     degrees: Vec<u32>,
-    transitions: Vec<(usize, usize, u64)>,
+    transitions: LongList<(usize, usize, u64)>,
     tally: &'static str,
-    end: Option<usize>,
+    ends: Vec<u64>,
+}
+
+/// A list that takes long enough to make that Ctrl-C must be heard meanwhile.
+struct LongList<T>(Vec<T>);
+
+impl<T> FromIterator<T> for LongList<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(items.into_iter().collect())
+    }
+}
+
+impl<'py, T: IntoPyObject<'py>> IntoPyObject<'py> for LongList<T> {
+    type Target = PyList;
+    type Output = Bound<'py, PyList>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let list = PyList::empty(py);
+        self.0.into_iter().try_for_each(|item| py.check_signals().and_then(|()| list.append(item)))?;
+        Ok(list)
+    }
 }
 
 #[pyfunction]
@@ -40,20 +64,21 @@ impl Classes {
         let classes = self.classes.clone();
         Job::run(job, move |_| {
             let (rows, columns) = classes.board_size();
-            let row = |row| (0..columns as u64).map(|column| classes.class_at(row, column)).collect();
-            let (tally, end) = match classes.tally() {
-                Tally::Entry(class) => ("entry", Some(class)),
-                Tally::Trace => ("trace", None),
-                _ => ("sum", None),
+            let row = |row| (0..columns as u64).map(move |column| (row, column));
+            let tally = match classes.tally() {
+                Tally::Outside => "outside",
+                Tally::Trace => "trace",
+                _ => "ends",
             };
             Ok(Fields {
-                colours: (0..rows as u64).map(row).collect(),
+                colours: (0..rows as u64).flat_map(row).map(|(row, column)| classes.class_at(row, column)).collect(),
+                corners: classes.corners().map(|corner| corner.as_slice().to_vec()),
                 sizes: classes.sizes().to_vec(),
                 starts: classes.starts().to_vec(),
                 degrees: classes.degrees().to_vec(),
                 transitions: classes.transitions().iter().map(|edge| (edge.to, edge.from, edge.moves)).collect(),
                 tally,
-                end,
+                ends: classes.ends().to_vec(),
             })
         })
     }

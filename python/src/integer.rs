@@ -20,7 +20,7 @@ pub fn integers(values: &[BigInt]) -> Vec<Integer> {
     values.iter().cloned().map(Integer).collect()
 }
 
-pub fn natural<'py>(py: Python<'py>, value: &BigUint) -> PyResult<Bound<'py, PyAny>> {
+fn natural<'py>(py: Python<'py>, value: &BigUint) -> PyResult<Bound<'py, PyAny>> {
     if let Ok(word) = u64::try_from(value) {
         return Ok(PyInt::new(py, word).into_any());
     }

@@ -77,12 +77,16 @@ impl Context {
         lock(&self.notes).push(note.to_owned());
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
     /// A hook for the share that is done.
     pub fn progress(self: &Arc<Self>) -> impl Fn(f64) -> ControlFlow<()> + Send + use<> {
         let context = self.clone();
         move |fraction| {
             context.fraction.store(fraction.to_bits(), Relaxed);
-            if context.is_cancelled.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if context.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         }
     }
 

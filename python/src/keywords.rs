@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 use turanga::text::{parse_bytes, parse_number};
-use turanga::{Board, BoardList, Error, Result};
+use turanga::{Board, BoardList, Error, Piece, Result};
 
 use crate::error::invalid;
 use crate::integer::Integer;
@@ -67,7 +67,13 @@ impl Keywords {
             Some((drawing, hole)) => mask(drawing, hole.as_deref()),
             None => Err(invalid(name, "give the mask's file as a Path")),
         };
-        self.read("board", |list| BoardList::parse([list], mask))?.ok_or_else(|| invalid("board", "it is missing"))
+        let piece = self.read("moves", Piece::parse_moves)?.unwrap_or_default();
+        let dimensions = match self.whole("dimensions")? {
+            dimensions @ (None | Some(1..=4)) => dimensions.map(|dimensions| dimensions as usize),
+            Some(other) => return Err(invalid("dimensions", format!("there are from 1 to 4, not {other}"))),
+        };
+        let boards = self.read("board", |list| BoardList::parse_for(&piece, dimensions, [list], mask))?;
+        boards.ok_or_else(|| invalid("board", "it is missing"))
     }
 }
 
@@ -78,6 +84,7 @@ pub fn mask(drawing: &[u8], hole: Option<&str>) -> Result<Board> {
 /// The board of a list of one, with its label.
 pub fn only_board(list: BoardList) -> Result<(String, Board)> {
     let mut boards = list.into_iter();
-    let several = || invalid("board", "this takes one board, such as 5 or the tuple (4, 8); only tables take lists");
+    let several =
+        || invalid("board", "this takes one board, such as 5 or the tuple (4, 8); loop over a list, or make a table");
     boards.next().filter(|_| boards.next().is_none()).ok_or_else(several)
 }

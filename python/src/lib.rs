@@ -3,6 +3,7 @@
 //! The package turns Python's values into the flags' text, and this crate's plain records into its result types.
 //! Here the text goes through the library's own parsers, and the work runs off the interpreter's thread.
 
+mod analysis;
 mod classes;
 mod devices;
 mod error;
@@ -13,6 +14,7 @@ mod keywords;
 mod map;
 mod problem;
 mod recurrence;
+mod rows;
 mod stream;
 mod sweep;
 mod table;
@@ -41,6 +43,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        analysis::{expect, growth, reach},
         classes::{Classes, classes},
         command,
         devices::{check_adapter, devices},

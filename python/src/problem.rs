@@ -1,7 +1,9 @@
 //! From keywords to a problem on each board.
 
 use turanga::text::parse_number;
-use turanga::{BigUint, Board, BoardList, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Result, Square, Wrap};
+use turanga::{
+    BigUint, Board, BoardList, End, EndSet, Error, ErrorKind, Piece, Problem, ProblemBuilder, Result, Square, Wrap,
+};
 
 use crate::error::invalid;
 use crate::job::Context;
@@ -26,11 +28,17 @@ impl Walks {
         if keywords.is_on("piece") && keywords.is_on("moves") {
             return Err(invalid("moves", "a step set takes the place of a piece; drop piece= or moves="));
         }
+        if keywords.is_on("end") && keywords.is_on("each_end") {
+            return Err(invalid("each_end", "it takes the place of the end; drop end= or each_end="));
+        }
+        walks.add("legal", switch("legal"), ProblemBuilder::legal);
         walks.add("probability", switch("probability"), ProblemBuilder::probability);
         walks.add("cumulative", switch("cumulative"), ProblemBuilder::cumulative);
         walks.add("mod", modulus(keywords)?, ProblemBuilder::modulus);
-        walks.add("end", keywords.parse::<End>("end")?, ProblemBuilder::end);
+        walks.add("end", keywords.parse::<EndSet>("end")?, ProblemBuilder::ends);
+        walks.add("each_end", keywords.parse::<EndSet>("each_end")?, ProblemBuilder::ends);
         walks.add("start", keywords.parse::<turanga::Start>("start")?, ProblemBuilder::start);
+        walks.add("where", keywords.parse("where")?, ProblemBuilder::condition);
         walks.add("wrap", keywords.parse("wrap")?, ProblemBuilder::wrap);
         walks.add("piece", piece("piece", str::parse)?, ProblemBuilder::piece);
         walks.add("moves", piece("moves", Piece::parse_moves)?, ProblemBuilder::piece);
@@ -80,10 +88,19 @@ pub fn only_problem(context: &Context) -> Result<(Problem, String)> {
     let (label, board) = only_board(boards)?;
     let problem = walks.on(&board)?;
     note_centre(context, &problem);
-    let wrap = if problem.wrap() == Wrap::None { String::new() } else { format!(" {}", problem.wrap()) };
-    let end = if problem.end() == End::Any { String::new() } else { format!(" to {}", problem.end()) };
-    let title = format!("{} on {label}{wrap}, from {}{end}", problem.piece(), problem.start());
+    let title = title(&label, &problem);
     Ok((problem, title))
+}
+
+fn title(label: &str, problem: &Problem) -> String {
+    let (board, piece) = (problem.board(), problem.piece());
+    let piece = if board.dimensions() > 2 { format!("{piece:#}") } else { piece.to_string() };
+    let wrap = if problem.wrap() == Wrap::None { String::new() } else { format!(" {}", problem.wrap()) };
+    let within = problem.condition().map(|condition| format!(" where {condition}")).unwrap_or_default();
+    let is_origin = board.sides().is_none() && problem.start() == Square::Centre.into();
+    let start = if is_origin { "the origin".into() } else { problem.start().to_string() };
+    let end = if problem.end() == End::Any { String::new() } else { format!(" to {}", problem.ends()) };
+    format!("{piece} on {label}{wrap}{within}, from {start}{end}")
 }
 
 /// Checks the problem on every board, and makes at most one note.
@@ -99,10 +116,11 @@ pub fn check_all(context: &Context, walks: &Walks, boards: &BoardList) -> Result
 /// Returns whether there was anything to say.
 pub fn note_centre(context: &Context, problem: &Problem) -> bool {
     let has_centre = problem.start() == Square::Centre.into() || problem.end() == Square::Centre.into();
-    let even = problem.board().size().filter(|(rows, columns)| has_centre && (rows % 2 == 0 || columns % 2 == 0));
-    let note = |&(rows, columns): &(u64, u64)| {
-        let (row, column) = (rows / 2, columns / 2);
-        context.note(&format!("an even side has no middle, so the centre of {rows}x{columns} is ({row}, {column})"));
+    let even = problem.board().sides().filter(|sides| has_centre && sides.iter().any(|side| side % 2 == 0));
+    let note = |sides: &Vec<u64>| {
+        let centre = Vec::from_iter(sides.iter().map(|side| (side / 2).to_string())).join(", ");
+        let board = Vec::from_iter(sides.iter().map(u64::to_string)).join("x");
+        context.note(&format!("an even side has no middle, so the centre of {board} is ({centre})"));
     };
     even.inspect(note).is_some()
 }

@@ -9,6 +9,8 @@ use crate::error::{Failure, Outcome};
 use crate::job::Job;
 use crate::worker::{self, lock};
 
+pub const CHUNK_BYTES: u64 = 1 << 20;
+
 /// Makes a chunk's Python objects.
 type Chunk = Box<dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send>;
 

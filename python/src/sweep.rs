@@ -11,8 +11,11 @@ use crate::integer::Integer;
 use crate::job::Job;
 use crate::keywords::mask;
 use crate::problem::note_centre;
-use crate::stream::{Source, Stream};
-use crate::table::Fraction;
+use crate::rows::{Columns, Fraction, Row};
+use crate::stream::{CHUNK_BYTES, Source, Stream};
+
+/// A note on the centre is worth no longer a search.
+const NOTED_JOBS: usize = 10_000;
 
 /// Runs the spec in the file, or else in the keyword `spec`. Returns the jobs computed, reused and waiting.
 #[pyfunction]
@@ -23,7 +26,7 @@ pub fn sweep_run(job: &Bound<'_, Job>, file: Option<PathBuf>, folder: PathBuf) -
             None => context.keywords.required("spec")?,
         };
         spec.notes().for_each(|note| context.note(note));
-        _ = spec.jobs().flatten().any(|job| note_centre(context, &job.problem));
+        _ = spec.jobs().take(NOTED_JOBS).flatten().any(|job| note_centre(context, &job.problem));
         let shard = context.keywords.parse("shard")?.unwrap_or(Shard::WHOLE);
         let summary = context.counter()?.sweep(&spec, folder, shard)?;
         Ok((summary.computed, summary.reused, summary.waiting))
@@ -56,19 +59,12 @@ pub fn sweep_open(job: &Bound<'_, Job>, folder: PathBuf) -> PyResult<Results> {
     })
 }
 
-/// The saved rows of one job.
-#[derive(IntoPyObject)]
-struct Columns {
-    board: String,
-    labels: Labels,
-    steps: Vec<Option<u64>>,
-    counts: Vec<Integer>,
-    probabilities: Vec<Fraction>,
-    bytes: usize,
-}
-
+/// The choices that made a job.
 #[derive(IntoPyObject)]
 struct Labels {
+    name: Option<String>,
+    #[pyo3(item("where"))]
+    condition: Option<String>,
     wrap: String,
     piece: String,
     start: String,
@@ -78,41 +74,42 @@ struct Labels {
     cumulative: bool,
 }
 
+fn labels(job: &turanga::sweep::Job) -> Labels {
+    let problem = &job.problem;
+    Labels {
+        name: job.name.clone(),
+        condition: problem.condition().map(ToString::to_string),
+        wrap: problem.wrap().to_string(),
+        piece: job.piece(),
+        start: problem.start().to_string(),
+        end: problem.ends().to_string(),
+        modulus: problem.modulus().cloned().map(Integer::from),
+        cumulative: problem.is_cumulative() && !job.is_any_length(),
+    }
+}
+
 /// A folder holds its numbers in decimal.
-fn number(digits: &str) -> Result<Integer> {
-    let number = digits.parse::<BigUint>().map(Integer::from);
-    number.map_err(|_| Error::new(ErrorKind::Io, "a saved count is not a number; run the sweep in a new folder"))
+fn number(digits: &str) -> Result<BigUint> {
+    digits
+        .parse()
+        .map_err(|_| Error::new(ErrorKind::Io, "a saved count is not a number; run the sweep in a new folder"))
 }
 
 fn columns(results: &turanga::sweep::Results, job: &turanga::sweep::Job) -> Result<Columns> {
-    const ROW_BYTES: usize = 192;
-    let problem = &job.problem;
-    let labels = Labels {
-        wrap: problem.wrap().to_string(),
-        piece: problem.piece().to_string(),
-        start: problem.start().to_string(),
-        end: problem.end().to_string(),
-        modulus: problem.modulus().cloned().map(Integer::from),
-        cumulative: problem.is_cumulative(),
-    };
-    let (steps, counts, probabilities) = Default::default();
-    let mut columns = Columns { board: job.board.clone(), labels, steps, counts, probabilities, bytes: 0 };
+    let mut columns = Columns::new(&job.board);
     if results.has_no_route(job) {
-        columns.steps.push(None);
-        columns.counts.push(0.into());
-        columns.probabilities.extend(problem.has_probability().then(|| (0.into(), 1.into())));
+        columns
+            .push(Row { probability: job.problem.has_probability().then(|| (0.into(), 1.into())), ..Row::default() });
         return Ok(columns);
     }
+    let fraction = |[text, _]: [String; 2]| -> Result<Fraction> {
+        let (numerator, denominator) = text.split_once('/').unwrap_or((&text, "1"));
+        Ok((number(numerator)?.into(), number(denominator)?.into()))
+    };
     for row in results.rows(job) {
         let DecimalRow { steps, count, probability, .. } = row?;
-        columns.steps.push(Some(steps));
-        columns.counts.push(number(&count)?);
-        columns.bytes += ROW_BYTES + count.len() / 2;
-        if let Some([fraction, _]) = probability {
-            let (numerator, denominator) = fraction.split_once('/').unwrap_or((&fraction, "1"));
-            columns.probabilities.push((number(numerator)?, number(denominator)?));
-            columns.bytes += fraction.len() / 2;
-        }
+        let (steps, probability) = ((!job.is_any_length()).then_some(steps), probability.map(fraction).transpose()?);
+        columns.push(Row { end: None, steps, count: number(&count)?, probability });
     }
     Ok(columns)
 }
@@ -131,14 +128,15 @@ impl Results {
     }
 
     fn rows(&self, job: &Bound<'_, Job>) -> Stream {
-        const CHUNK_BYTES: usize = 1 << 20;
+        const LABEL_BYTES: u64 = 1000;
         let (results, mut jobs) = (self.0.clone(), self.0.spec().clone().into_jobs());
         let chunk = move || {
             let (mut chunk, mut bytes) = (Vec::new(), 0);
             for job in &mut jobs {
-                let columns = columns(&results, &job?)?;
-                bytes += 1000 + columns.bytes;
-                chunk.push(columns);
+                let job = job?;
+                let columns = columns(&results, &job)?;
+                bytes += LABEL_BYTES + columns.bytes;
+                chunk.push((labels(&job), columns));
                 if bytes > CHUNK_BYTES {
                     return Ok((chunk, false));
                 }

@@ -1,7 +1,8 @@
 """Growth, mean times, reach and guessing."""
 
 import pickle
-from math import comb
+from fractions import Fraction
+from math import comb, cos, pi
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,34 @@ def test_no_guess() -> None:
         turanga.guess([float(term) for term in range(10**17, 10**17 + 30)])  # type: ignore[arg-type]
     with pytest.raises(turanga.InputError, match=r"^mod: "):
         turanga.guess(CENTRAL, mod=10)
+
+
+def test_growth_is_a_float_between_its_bounds() -> None:
+    rate, exact = turanga.growth(board=101, piece="wazir"), 4 * cos(pi / 102)
+    assert (isinstance(rate, float), rate.lower <= exact <= rate.upper, repr(rate)) == (True, True, f"{exact:.11f}")
+    assert rate == pytest.approx(exact, rel=1e-11)
+
+
+def test_mean_times() -> None:
+    assert turanga.expect(board=9, moves=[1, -1], start=2) == 3 * 7  # the gambler's ruin
+    assert turanga.expect(board=8, start="corner", legal=True, end="start") == Fraction(
+        336, 2
+    )  # all moves over its own
+    with pytest.raises(turanga.NoAnswerError, match="never leave"):
+        turanga.expect(board=5, wrap="torus")
+
+
+def test_legal_probabilities() -> None:
+    assert turanga.count(board=3, start="corner", end="start", steps=2, probability=True, legal=True) == Fraction(1, 2)
+    chances = turanga.map(board=5, steps=7, probability=True, legal=True)
+    assert (chances.to_numpy().sum(), type(chances[0, 1])) == (1, Fraction)
+
+
+def test_reach_and_shortest_routes() -> None:
+    rows = turanga.reach(board="infinite", piece="king", steps=range(30), cumulative=True)
+    assert [row.count for row in rows] == [(2 * steps + 1) ** 2 for steps in range(30)]
+    routes = turanga.map(board=8, start="corner", steps="shortest")
+    assert routes.distances is not None
+    assert (routes.distances[7][7], routes[7, 7]) == (6, 108)
+    assert routes.svg() != routes.svg(show="counts")
+    assert turanga.map(board=3, start="corner", steps="shortest").distances == [[0, 3, 2], [3, None, 1], [2, 1, 4]]

@@ -12,13 +12,32 @@ import pytest
 import turanga
 
 BAD: dict[str, list[Any]] = {
-    "board": [0, -5, 5.5, True, None, "", "infinit", [], [5, 7], (5, 0), 10**5000, b"5", Path("missing"), "@missing"],
-    "steps": [-1, 2**64, 2.5, "many", range(3), range(0), "\ud800", object(), float("nan"), 10**5000],
+    "board": [
+        0,
+        -5,
+        5.5,
+        True,
+        None,
+        "",
+        "infinit",
+        [],
+        [5, 7],
+        (5,),
+        (5, 0),
+        10**5000,
+        b"5",
+        Path("missing"),
+        "@missing",
+    ],
+    "steps": [-1, 2**64, 2.5, "many", "any", range(3), range(0), "\ud800", object(), float("nan"), 10**5000],
     "mod": [0, -7, "p", 0.5, 1 << (1 << 21)],
     "start": [(9, 9), "z9", (1.5, 2), {1, 2}, ()],
     "end": [(5, 0), "nowhere"],
     "piece": ["knigt", (1, 2, "x"), (1, 5000)],
-    "moves": [[], [(1, 0), "left"], 3, [(1, 10**30)]],
+    "moves": [[], [(1, 0), "left"], 3, [(1, 10**30)], (1, 0), {(1, 0): 0}, [(1, 0), (1, 0, 0)]],
+    "dimensions": [0, 5],
+    "where": ["x*y > 0", "x > 9", "z > 0", 1],
+    "legal": [True],
     "wrap": ["sphere", True],
     "hole": ["#"],
     "cumulative": ["no"],
@@ -79,7 +98,7 @@ def test_a_job_past_a_limit_is_refused_with_remedies_as_keywords() -> None:
 def test_random_keywords_give_a_result_or_an_input_error() -> None:
     rng = random.Random(17)
     values = [*range(-1, 6), *(value for keyword in BAD for value in BAD[keyword]), (1, 2), [(0, 1)], "all", "torus"]
-    functions: list[Any] = [turanga.count, turanga.table, turanga.map, turanga.estimate]
+    functions: list[Any] = [turanga.count, turanga.table, turanga.map, turanga.estimate, turanga.reach]
     keywords = [*turanga.Problem.__annotations__, "board", "steps", "mod"]
     refused = 0
     for _ in range(1500):

@@ -48,6 +48,7 @@ def test_calls_from_several_threads() -> None:
         "count(board=9001, steps=20000, progress=begun)",
         "table(board=[5, 9001], steps=20000, progress=begun).to_pandas()",
         "map(board=2001, steps=4000, progress=begun)",
+        "growth(board=4001, progress=begun)",
         "recurrence(board=601, progress=begun)",
         "tour.count(board=(7, 200), closed=True, progress=begun)",
     ],

@@ -32,11 +32,11 @@ def test_a_map_uses_the_boards_coordinates() -> None:
 
 def test_the_matrix_gives_the_counts() -> None:
     classes = turanga.classes(board=5)
-    assert (classes.tally, sum(classes.sizes), classes.degrees[classes.colours[2][2]]) == ("sum", 25, 8)
+    assert (classes.tally, sum(classes.sizes), classes.degrees[classes.colours[2][2]]) == ("ends", 25, 8)
     assert (np.linalg.matrix_power(classes.to_numpy(), 100) @ classes.starts).sum() == WALKS_OF_100_STEPS
     back = turanga.classes(board=5, end="start")
     column = np.linalg.matrix_power(back.to_numpy(), 12) @ back.starts
-    assert (back.tally, column[back.end]) == ("entry", ends(box(5, 5), KNIGHT, (2, 2), 12)[2, 2])
+    assert column @ back.ends == ends(box(5, 5), KNIGHT, (2, 2), 12)[2, 2]
 
 
 def test_the_generating_function_expands_to_the_counts() -> None:
@@ -62,6 +62,9 @@ def results() -> list[Any]:
         turanga.table(board=5, steps=range(0, 20_000, 5)),
         turanga.estimate(board=5, steps=3),
         turanga.devices(),
+        turanga.growth(board=5),
+        turanga.map(board=5, steps="shortest"),
+        turanga.map(board=5, steps=3, probability=True),
     ]
 
 

@@ -13,10 +13,11 @@ Keywords are the command's flags, and take Python's own values or the flags' tex
 `Problem` and `Settings` list the keywords. Tours, verses and sweeps are in `tour`, `verse` and `sweep`.
 """
 
-from . import _native, sweep, tour, verse
-from ._classes import Classes, classes
-from ._counts import Estimate, count, estimate, table
-from ._devices import Adapter, Devices, devices
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from . import _native
+from ._count import count
 from ._errors import (
     DeviceError,
     Error,
@@ -29,15 +30,11 @@ from ._errors import (
     StorageError,
     TooLargeError,
 )
-from ._guess import Conjecture, guess
 from ._keywords import Problem, Settings
-from ._map import Map, map
-from ._numbers import to_decimal
-from ._recurrence import Recurrence, recurrence
-from ._table import Row, Table
 
 __version__: str = _native.VERSION
 
+# `map` is left out, so that `import *` does not hide Python's own.
 __all__ = [
     "Adapter",
     "Classes",
@@ -48,6 +45,7 @@ __all__ = [
     "Estimate",
     "ForkError",
     "GaveUpError",
+    "Growth",
     "InputError",
     "Map",
     "MismatchError",
@@ -64,8 +62,10 @@ __all__ = [
     "count",
     "devices",
     "estimate",
+    "expect",
+    "growth",
     "guess",
-    "map",
+    "reach",
     "recurrence",
     "sweep",
     "table",
@@ -74,7 +74,39 @@ __all__ = [
     "verse",
 ]
 
-# Tracebacks and pickles name the public place, so the private modules are free to change.
-for _name in __all__:
-    if _name not in ("sweep", "tour", "verse"):
-        globals()[_name].__module__ = __name__
+if _TYPE_CHECKING:
+    from . import sweep, tour, verse
+    from ._analysis import Growth, expect, growth, reach
+    from ._classes import Classes, classes
+    from ._devices import Adapter, Devices, devices
+    from ._guess import Conjecture, guess
+    from ._map import Map
+    from ._map import map as map
+    from ._numbers import to_decimal
+    from ._recurrence import Recurrence, recurrence
+    from ._rows import Row, Table
+    from ._tables import Estimate, estimate, table
+else:
+    # These load on first use: with the standard modules that they need, they would triple the time of the import.
+    _MODULES = {
+        "_analysis": ("Growth", "expect", "growth", "reach"),
+        "_classes": ("Classes", "classes"),
+        "_devices": ("Adapter", "Devices", "devices"),
+        "_guess": ("Conjecture", "guess"),
+        "_map": ("Map", "map"),
+        "_numbers": ("to_decimal",),
+        "_recurrence": ("Recurrence", "recurrence"),
+        "_rows": ("Row", "Table"),
+        "_tables": ("Estimate", "estimate", "table"),
+    }
+
+    def __getattr__(name: str) -> object:
+        if name in ("sweep", "tour", "verse"):
+            return _import_module(f".{name}", __name__)
+        for module, names in _MODULES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(_import_module(f".{module}", __name__), name))
+        raise AttributeError(f"module 'turanga' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "map", "__version__"]

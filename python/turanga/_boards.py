@@ -45,6 +45,8 @@ def _write(board: Any, hole: object, masks: Masks) -> str:
     elif all(_is_row(member, hole) for member in members):
         return _add(_draw(members, hole), None, masks)
     elif isinstance(board, tuple):
+        if len(members) == 1:
+            values.refuse("board", board, "its length alone for a line, with dimensions=1")
         return "x".join(_sides(side) for side in members)
     written = (_write(member, hole, masks) for member in members)
     return ",".join(sorted(written, key=lambda word: "@" in word))

@@ -30,11 +30,13 @@ def call(function: Callable[..., T], keywords: Keywords = NO_KEYWORDS, *argument
         watcher.close()
 
 
-def chunks(function: Callable[..., _native.Stream], keywords: Keywords = NO_KEYWORDS) -> Iterator[tuple[Any, bool]]:
+def chunks(
+    function: Callable[..., _native.Stream], keywords: Keywords = NO_KEYWORDS, *arguments: object
+) -> Iterator[tuple[Any, bool]]:
     """The chunks of a compiled function's stream, each with whether it is the last."""
     watcher = Watcher(keywords.progress)
     try:
-        stream = function(_native.Job(keywords, watcher))
+        stream = function(_native.Job(keywords, watcher), *arguments)
         chunk, is_last = stream.next()
         # The rest may never be asked for.
         watcher.close()

@@ -10,7 +10,7 @@ from ._calls import NO_KEYWORDS, Handle, call
 from ._errors import TooLargeError
 from ._keywords import WALKS, Board, Keywords, Walks
 from ._numbers import brief
-from ._optional import Array
+from ._optional import Array, nest
 from ._pictures import Picture, heading
 
 if TYPE_CHECKING:
@@ -23,11 +23,11 @@ _MAX_DENSE = 8192
 class Classes(Array, Picture):
     """The coarsest partition of a board in which the squares of a class have equally many moves into each class.
 
-    colours: the class of each square, with `None` for a hole.
+    colours: the class of each square, as nested lists from the square `origin`, with `None` for a hole.
     sizes, starts, degrees: for each class, its squares, its start squares, and the moves from one of its squares.
     transitions: (i, j, moves) for each non-zero entry of `matrix`.
-    tally: how the count of t steps follows from the matrix A and the column x of `starts`. It is the "sum" of A^t x,
-        its "entry" number `end`, or the "trace" of A^t.
+    tally: how the count of t steps follows from the matrix A and the column x of `starts`. For "ends" it is the dot
+        product of `ends` with A^t x; for "outside", with A^(t-1) x; and for "trace" it is the trace of A^t.
     """
 
     colours: list[Any]
@@ -35,8 +35,9 @@ class Classes(Array, Picture):
     starts: list[int]
     degrees: list[int]
     transitions: list[tuple[int, int, int]]
-    tally: Literal["sum", "entry", "trace"]
-    end: int | None
+    tally: Literal["ends", "outside", "trace"]
+    ends: list[int]
+    origin: tuple[int, ...]
     _handle: Handle[_native.Classes] = field(compare=False)
 
     @property
@@ -72,4 +73,7 @@ def classes(board: Board, **keywords: Unpack[Walks]) -> Classes:
     [1, 8, 8, 4, 4]
     """
     handle = Handle.compute(_native.classes, Keywords(keywords, WALKS, board=board))
-    return Classes(**call(handle.get().fields), _handle=handle)
+    found = call(handle.get().fields)
+    low, high = found.pop("corners")
+    found["colours"] = nest(found["colours"], tuple(last - first + 1 for first, last in zip(low, high, strict=True)))
+    return Classes(**found, origin=tuple(low), _handle=handle)

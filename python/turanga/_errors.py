@@ -47,6 +47,11 @@ class Note(UserWarning):
     """Something that a user would want to know, such as that a GPU failed and the CPU took over."""
 
 
+# Tracebacks name the public place.
+for _class in list(globals().values()):
+    if isinstance(_class, type) and _class is not InputTypeError:
+        _class.__module__ = "turanga"
+
 _CLASSES: dict[str, type[Error]] = {
     "InvalidInput": InputError,
     "TooLarge": TooLargeError,
@@ -65,6 +70,7 @@ _REMEDIES = {
     "Shards": "spread it over machines with turanga.sweep.run(..., shard=)",
     "RunSweep": "run the sweep with turanga.sweep.run",
     "Hole": "write `.` for a square and `#` for a hole, or name the hole's symbol with hole=",
+    "Legal": "give legal=True",
     "LooseScript": "give script='loose' if it follows no scheme",
 }
 

@@ -13,7 +13,7 @@ from ._calls import NO_KEYWORDS, Handle, call
 from ._errors import InputError
 from ._keywords import Keywords, Number, Progress
 from ._optional import package
-from ._table import Row
+from ._rows import Row
 
 # A repr spells out an equation with no more than so many bits of coefficients.
 _SHOWN_BITS = 600
@@ -104,6 +104,8 @@ def _term(term: object) -> int:
 
 
 def _first_index(rows: list[Row]) -> int:
+    if len({(row.board, row.steps) for row in rows}) == 1 or all(row.steps is None for row in rows):
+        return 0
     if any(a.board != b.board for a, b in pairwise(rows)):
         if len({row.board for row in rows}) < len(rows):
             raise InputError("terms: the rows vary in both board and steps, so they are not one sequence")

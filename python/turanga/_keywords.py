@@ -5,11 +5,12 @@ from os import PathLike
 from typing import Any, SupportsIndex, TypedDict
 
 from . import _boards, _values
-from ._errors import InputTypeError
+from ._errors import InputError, InputTypeError
 
 Number = SupportsIndex | str
 Numbers = Number | Iterable[SupportsIndex]
 Point = Number | Iterable[SupportsIndex]
+Ends = Point | Iterable[Point]
 Board = Number | PathLike[str] | Iterable[Any]
 Progress = bool | Callable[[float], object]
 
@@ -17,21 +18,27 @@ Progress = bool | Callable[[float], object]
 class Problem(TypedDict, total=False):
     """The keywords that describe walks, beside `board` and `steps`. Each also takes its flag's text.
 
-    board: 5; (4, 8); "infinite", "half-plane" or "quarter-plane"; or a mask: a `Path`, a list of strings or an array.
+    board: 5; (4, 8); (4, 5, 6); "infinite", "half-line", "half-plane", "quarter-plane", "octant" or "orthant"; or a
+        mask: a `Path`, a list of strings or an array.
+    dimensions: 1 to 4. It makes 5 a cube and "infinite" the whole lattice. The default follows the board or the moves.
+    where: a linear condition that the squares must meet, such as "0 <= y <= 2x".
     hole: the mask's symbol for a hole. Without it, a hole is `#`, `*`, `X` or False.
     wrap: "torus" or "cylinder".
     piece: "knight" (the default), "king", "rook" and so on; a leaper (1, 4); a compound "knight+camel".
-    moves: a step set in place of a piece, not mirrored: [(1, 0), (-1, 1)].
+    moves: a step set in place of a piece, not mirrored: [(1, 0), (-1, 1)]; [1, -1] on a line; or with weights,
+        {(1, 0): 2, (0, 1): 1}.
     start: "centre" (the default), "corner", (row, column), "c3" or "all".
-    end: "any" (the default), "start" or a square.
+    end: "any" (the default), "start", "outside", a square, a list of squares, or a condition such as "x = 0".
     """
 
+    dimensions: Number | None
+    where: str | None
     hole: Number | None
     wrap: str | None
     piece: Point | None
-    moves: str | Iterable[Point] | None
+    moves: str | Iterable[Point] | Mapping[Any, SupportsIndex] | None
     start: Point | None
-    end: Point | None
+    end: Ends | None
 
 
 class Settings(TypedDict, total=False):
@@ -65,6 +72,15 @@ class Walks(Problem, Settings, total=False):
     """Both."""
 
 
+class Analysis(Problem, total=False):
+    """Those of the questions that need no engine."""
+
+    threads: Number | None
+    memory: Number | None
+    progress: Progress
+
+
+ANALYSIS = frozenset(Analysis.__annotations__)
 WALKS = frozenset(Walks.__annotations__)
 SETTINGS = frozenset(Settings.__annotations__)
 
@@ -100,6 +116,8 @@ class Keywords:
                 self.progress = value if callable(value) else bool(_values.switch(keyword, value))
             elif (word := _values.WRITERS[keyword](keyword, value)) is not None:
                 self.words[keyword] = word
+        if "legal" in self.words and "probability" in named and "probability" not in self.words:
+            raise InputError("legal: it changes the walk's chances, and no count; add probability=True, or drop it")
 
     def without_settings(self) -> "Keywords":
         """The same question, to be asked on any machine."""

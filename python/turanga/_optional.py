@@ -20,7 +20,7 @@ class Array:
     """A result that NumPy takes as an array."""
 
     def _cells(self) -> list[Any]:
-        """Nested lists of integers, with `None` for a hole."""
+        """Nested lists of numbers, with `None` for a hole."""
         raise NotImplementedError
 
     def to_numpy(self, dtype: DTypeLike = object) -> NDArray[Any]:
@@ -36,3 +36,10 @@ class Array:
         if copy is False:
             raise ValueError("the array is always a copy")
         return self.to_numpy(object if dtype is None else dtype)
+
+
+def nest(cells: list[Any], shape: tuple[int, ...]) -> list[Any]:
+    """Cells in reading order, as nested lists."""
+    for length in reversed(shape[1:]):
+        cells = [cells[first : first + length] for first in range(0, len(cells), length)]
+    return cells

@@ -1,5 +1,6 @@
 """From a dict to a sweep's spec in TOML. The library checks its keys and values."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,8 +21,8 @@ def write(spec: Mapping[str, Any]) -> str:
             words, masks = [boards], _masks(drawn)
         elif keyword == "hole" or value is None:
             continue
-        elif keyword == "steps":
-            words = [_values.numbers(key, value)]
+        elif keyword in ("steps", "each_end"):
+            words = [_values.WRITERS[keyword](key, value) or ""]
         else:
             words = [_word(keyword, choice) for choice in _choices(keyword, value)]
         lines.append(f"{_quoted(key)} = [{', '.join(map(_quoted, words))}]")
@@ -33,13 +34,19 @@ def _choices(keyword: str, value: Any) -> list[Any]:
     if isinstance(value, tuple | Mapping) or not _values.is_collection(value):
         return [value]
     members = _values.items(keyword, value)
-    is_set = keyword == "moves" and not any(isinstance(member, str | list | set | Mapping) for member in members)
+    is_set = keyword == "moves" and not any(
+        isinstance(member, str | list | set | Mapping | os.PathLike) for member in members
+    )
     return [members] if is_set else members
 
 
 def _word(keyword: str, choice: Any) -> str:
     if isinstance(choice, bool):
         return str(choice).lower()
+    if isinstance(choice, os.PathLike):
+        return "@" + _values.text(keyword, _values.path(keyword, choice))
+    if keyword == "where" and choice is None:
+        return "none"
     if keyword in ("mod", "mods") and not isinstance(choice, str):
         return "exact" if choice is None else to_decimal(choice)
     writer = _values.WRITERS.get(keyword, _values.point)

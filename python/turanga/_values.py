@@ -5,7 +5,6 @@ import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from pathlib import Path
 from typing import Any, NoReturn
 
 from ._errors import InputError, InputTypeError, TooLargeError
@@ -104,11 +103,26 @@ def point(keyword: str, value: object) -> str:
 
 
 def moves(keyword: str, value: object) -> str:
+    """A mapping gives each move's weight."""
     if isinstance(value, str):
         return text(keyword, value)
+    if not is_collection(value):
+        refuse(keyword, value, "a list of tuples, such as [(1, 0), (-1, 1)], or a dict of their weights")
+    if isinstance(value, tuple) and not any(map(is_collection, value)):
+        refuse(keyword, value, "a list: [(1, 0)] is one step in the plane, and [1, 0] is two on a line")
+    steps = items(keyword, value)
+    weights = [f":{number(keyword, value[step])}" if isinstance(value, Mapping) else "" for step in steps]
+    return " ".join(point(keyword, step) + weight for step, weight in zip(steps, weights, strict=True))
+
+
+def ends(keyword: str, value: object) -> str:
+    """One square, or several. Numbers in a row are one square's coordinates, unless they are a range or a set."""
     if not is_collection(value) or isinstance(value, Mapping):
-        refuse(keyword, value, "a list of tuples, such as [(1, 0), (-1, 1)]")
-    return " ".join(point(keyword, move) for move in items(keyword, value))
+        return point(keyword, value)
+    members = items(keyword, value)
+    if not isinstance(value, range | set | frozenset) and all(as_integer(member) is not None for member in members):
+        return point(keyword, members)
+    return " ".join(point(keyword, member) for member in members)
 
 
 def shard(keyword: str, value: object) -> str:
@@ -124,7 +138,7 @@ def path(keyword: str, value: object) -> str:
 def read(keyword: str, file: object) -> bytes:
     name = path(keyword, file)
     try:
-        with Path(name).open("rb") as source:
+        with open(name, "rb") as source:
             content = source.read(MAX_FILE_BYTES + 1)
     except OSError as cause:
         raise InputError(f"{keyword}: cannot read `{name}`: {cause.strerror}; check the path") from cause
@@ -135,10 +149,12 @@ def read(keyword: str, file: object) -> bytes:
 
 # How each keyword is written, but for the board and the few that are not text. `None` leaves it out.
 WRITERS: dict[str, Callable[[str, Any], str | None]] = {
-    **dict.fromkeys(("wrap", "backend", "method", "script", "match", "figure", "numerals", "spec"), text),
+    **dict.fromkeys(("wrap", "backend", "method", "script", "match", "figure", "numerals", "spec", "where"), text),
     **dict.fromkeys(("cumulative", "probability", "verify", "require_gpu", "verbose", "closed", "directed"), switch),
-    **dict.fromkeys(("mod", "threads", "memory", "device", "seed", "offset", "show"), number),
-    **dict.fromkeys(("piece", "start", "end"), point),
+    **dict.fromkeys(("legal", "log", "cartesian"), switch),
+    **dict.fromkeys(("mod", "threads", "memory", "device", "seed", "offset", "show", "dimensions"), number),
+    **dict.fromkeys(("piece", "start"), point),
+    **dict.fromkeys(("end", "each_end"), ends),
     "moves": moves,
     "steps": numbers,
     "time_limit": seconds,

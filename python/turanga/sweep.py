@@ -14,15 +14,13 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _spec, _values
 from ._calls import NO_KEYWORDS, call, chunks
 from ._errors import InputError
 from ._keywords import SETTINGS, Keywords, Point, Settings
-from ._numbers import fraction
-from ._table import Chunk, Row, Table
+from ._rows import Chunk, Row, Table, make_rows
 from ._watcher import warn
 
 if TYPE_CHECKING:
@@ -42,12 +40,13 @@ class Summary:
 
 @dataclass(repr=False, unsafe_hash=True, kw_only=True)
 class SweepRow(Row):
-    """A row, with the choices that made its job."""
+    """A row, with the choices that made its job. `name` is that of its step set."""
 
+    where: str | None = None
+    wrap: str = "none"
+    name: str | None = None
     piece: str
     start: str
-    end: str
-    wrap: str = "none"
     mod: int | None = None
     cumulative: bool = False
 
@@ -84,8 +83,5 @@ def load(dir: str | os.PathLike[str], *, partial: bool = False) -> Table[SweepRo
 
 def _read(results: _native.Results) -> Iterator[Chunk[SweepRow]]:
     for chunk, is_last in chunks(results.rows):
-        rows: list[SweepRow] = []
-        for job in chunk:
-            chances = map(fraction, job["probabilities"]) if job["probabilities"] else repeat(None)
-            rows += map(partial(SweepRow, job["board"], **job["labels"]), job["steps"], job["counts"], chances)
-        yield rows, sum(job["bytes"] for job in chunk), is_last
+        rows = [row for labels, columns in chunk for row in make_rows(partial(SweepRow, **labels), columns)]
+        yield rows, sum(columns["bytes"] for _, columns in chunk), is_last

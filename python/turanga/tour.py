@@ -18,7 +18,7 @@ from ._calls import NO_KEYWORDS, call, chunks
 from ._keywords import Board, Keywords, Number, Point, Progress
 from ._optional import Array
 from ._pictures import Picture, heading
-from ._table import Row, Table, of_rows
+from ._rows import Row, Table, of_rows
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

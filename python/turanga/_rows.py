@@ -6,10 +6,13 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
-from ._numbers import brief
+from . import _native
+from ._calls import chunks
+from ._keywords import Keywords
+from ._numbers import brief, fraction
 from ._optional import package
 
 if TYPE_CHECKING:
@@ -22,12 +25,17 @@ _SHOWN_ROWS = 12
 
 @dataclass(slots=True, repr=False, unsafe_hash=True)
 class Row:
-    """One count. `steps` is `None` if a shortest route was asked for and there is none."""
+    """One count.
+
+    steps: `None` for walks of any length, and if a shortest route was asked for and there is none.
+    end: the square, in a table of `each_end`; in a sweep, the end in words.
+    """
 
     board: str
     steps: int | None
     count: int
     probability: Fraction | None = None
+    end: tuple[int, ...] | str | None = None
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={brief(getattr(self, name))}" for name in _columns([self]))
@@ -48,7 +56,7 @@ class Table(Generic[R]):
     """
 
     def __init__(self, compute: Callable[[], Iterator[Chunk[R]]]) -> None:
-        """Tables come from `turanga.table`, `turanga.tour.table` and `turanga.sweep.load`."""
+        """Tables come from functions such as `turanga.table`."""
         rest = compute()
         self._compute = compute
         self._kept = [next(rest)]
@@ -129,8 +137,25 @@ def of_rows(rows: list[R]) -> Table[R]:
     return Table(lambda: iter([(rows, 0, True)]))
 
 
-def _rows(chunks: Iterator[Chunk[R]]) -> Iterator[R]:
-    return chain.from_iterable(rows for rows, _, _ in chunks)
+def of_columns(function: Callable[..., _native.Stream], keywords: Keywords) -> Table[Row]:
+    """The table that a compiled function streams."""
+
+    def compute() -> Iterator[Chunk[Row]]:
+        for parts, is_last in chunks(function, keywords):
+            rows = [row for part in parts for row in make_rows(Row, part)]
+            yield rows, sum(part["bytes"] for part in parts), is_last
+
+    return Table(compute)
+
+
+def make_rows(make: Callable[..., R], columns: dict[str, Any]) -> Iterator[R]:
+    chances = map(fraction, columns["probabilities"]) if columns["probabilities"] else repeat(None)
+    ends = [map(tuple, columns["ends"])] if columns["ends"] else []
+    return map(make, repeat(columns["board"]), columns["steps"], columns["counts"], chances, *ends)
+
+
+def _rows(parts: Iterator[Chunk[R]]) -> Iterator[R]:
+    return chain.from_iterable(rows for rows, _, _ in parts)
 
 
 def _columns(rows: list[R]) -> list[str]:
@@ -140,7 +165,7 @@ def _columns(rows: list[R]) -> list[str]:
         for field in fields(rows[0] if rows else Row)
         if field.name in ("board", "steps", "count") or any(getattr(row, field.name) != field.default for row in rows)
     ]
-    return sorted(names, key=lambda name: name in ("steps", "count", "probability"))
+    return sorted(names, key=lambda name: (name in ("steps", "count", "probability"), name == "end"))
 
 
 def _cell(value: object) -> str:
