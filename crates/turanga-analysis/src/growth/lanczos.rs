@@ -5,6 +5,7 @@
 
 use turanga_core::Result;
 
+use super::bounds::DIGITS;
 use super::operator::Operator;
 use super::wide::Wide;
 use super::{Growth, Report};
@@ -14,7 +15,7 @@ use crate::graph::Graph;
 const USUAL_STEPS: f64 = 10.0;
 /// A stage ends at this many times the usual steps.
 const PATIENCE: f64 = 20.0;
-/// How far above the eigenvalue s is, in proportion: the first of these that leaves every digit, or else the last.
+/// How far above the eigenvalue s is, in proportion: the first of these that leaves every digit.
 const MARGINS: [f64; 4] = [2e-13, 6e-14, 2e-14, 8e-15];
 const RESTARTS: usize = 3;
 
@@ -36,22 +37,32 @@ struct Iteration<'a> {
 pub fn perron(graph: &Graph, operator: &Operator, report: Report) -> Result<(Growth, Vec<Wide>)> {
     let mut iteration = Iteration { operator, report, steps: 0.0, between: Vec::new() };
     let rate = iteration.eigenvalue()?.powf(f64::from(operator.period()).recip());
-    let mut margin = MARGINS.into_iter().find(|margin| Growth::agree(rate, rate * (1.0 + 1.5 * margin)));
-    let margin = margin.get_or_insert(MARGINS[MARGINS.len() - 1]);
-    while *margin < 1.0 {
-        let shift = rate * (1.0 + *margin);
-        let vector = iteration.solve(shift.powi(operator.period()))?.map(|half| operator.on_all_nodes(&half, shift));
-        if let Some(vector) = vector
-            && let Some(growth) = Growth::of_symmetric(graph, &vector, |node| operator.size(node))
-        {
-            return Ok((growth, vector.into_iter().map(Wide::new).collect()));
-        }
-        *margin *= 8.0;
+    let margin_for = |rate: f64| MARGINS.into_iter().find(|margin| Growth::agree(rate, rate * (1.0 + 1.5 * margin)));
+    let (mut growth, vector) = iteration.bounds(graph, rate, margin_for(rate).unwrap_or(MARGINS[0]))?;
+    // On a large board the estimate may be too high for the last digit. The Rayleigh quotient is closer.
+    if let Some(margin) = margin_for(growth.lower()).filter(|_| growth.digits() < DIGITS) {
+        growth = growth.narrowed(iteration.bounds(graph, growth.lower(), margin)?.0);
     }
-    Ok((Growth::of_row_sums(graph), vec![Wide::ONE; graph.len()]))
+    Ok((growth, vector))
 }
 
 impl Iteration<'_> {
+    /// From the least shift above `rate`, by this margin or a multiple of it, that gives a positive vector.
+    fn bounds(&mut self, graph: &Graph, rate: f64, mut margin: f64) -> Result<(Growth, Vec<Wide>)> {
+        let operator = self.operator;
+        while margin < 1.0 {
+            let shift = rate * (1.0 + margin);
+            if let Some(solution) = self.solve(shift.powi(operator.period()))?
+                && let vector = operator.on_all_nodes(&solution, shift)
+                && let Some(growth) = Growth::of_symmetric(graph, &vector, |node| operator.size(node))
+            {
+                return Ok((growth, vector.into_iter().map(Wide::new).collect()));
+            }
+            margin *= 8.0;
+        }
+        Ok((Growth::of_row_sums(graph), vec![Wide::ONE; graph.len()]))
+    }
+
     fn apply(&mut self, vector: &[f64], image: &mut [f64]) -> Result<()> {
         self.operator.apply(vector, &mut self.between, image);
         self.steps += 1.0;

@@ -37,6 +37,16 @@ fn matches_closed_forms() {
 }
 
 #[test]
+fn every_digit_is_that_of_the_closed_form() {
+    for side in 100..160 {
+        let growth = growth(&task(), &on(&side.to_string(), "wazir").build().unwrap()).unwrap();
+        let (rate, shown) = (2.0 * path(side), growth.to_string());
+        let is_halfway = ((rate * 1e11).fract() - 0.5).abs() < 0.01;
+        assert!(shown == format!("{rate:.11}") || is_halfway && shown == format!("{rate:.10}"), "{side}: {growth:?}");
+    }
+}
+
+#[test]
 fn takes_drift_periods_and_dead_ends() {
     // The eigenvector spans 10^-4000 here.
     assert_rate(on("1x2000", "0,1:10000 0,-1"), 100.0 * path(2000));
