@@ -176,7 +176,9 @@ fn judge(task: &Task, terms: &Residues, first: Recipe, operator: Operator, mut r
     if let Some(&last) = excused.last()
         && (held(&equations[..last]) > 0 || excused.len() > checked)
     {
-        let fault = excused.iter().find(|&&at| held(&equations[..at]) > 0).map_or(last, |at| at + order);
+        // A term first occurs at the end of an equation, unless it is among those of the very first.
+        let first = excused.iter().find(|&&at| last >= order && held(&equations[..at]) > 0);
+        let fault = first.map_or(last, |at| at + order);
         ruled_out.misfit = Some(Misfit { order, index: terms.index(fault) });
         return Ok(Outcome::NotFound(ruled_out));
     }

@@ -131,6 +131,8 @@ fn a_wrong_term_is_never_explained_away() {
         let suspect = not_found(&Terms::new(0, values)).suspect();
         assert!(suspect == Some(wrong as i64) || suspect.is_none() && wrong > 48, "{wrong}: {suspect:?}");
     }
+    let periodic = (0..100).map(|n| if n == 4 { 9 } else { n % 7 });
+    assert_eq!(not_found(&Terms::new(0, periodic)).suspect(), Some(4));
 }
 
 #[test]
