@@ -88,10 +88,15 @@ fn check(problem: &Problem) -> Result<()> {
             bail!(InvalidInput, "a mean time to return is that of one square; name the start")
         }
         (false, End::Any | End::Outside) if !Facts(problem).slides() => Ok(()),
-        (false, End::Any) => Err(error!(InvalidInput, "the {} slides only within the board, so it never leaves", problem.piece())
-            .with_remedies([Remedy::Legal])),
-        (false, _) => Err(error!(InvalidInput, "a walk that picks among all its moves may leave before it reaches the end; drop the end for the time to leave")
-            .with_remedies([Remedy::Legal])),
+        (false, End::Any) => {
+            Err(error!(InvalidInput, "the {} slides only within the board, so it never leaves", problem.piece())
+                .with_remedies([Remedy::Legal]))
+        }
+        (false, _) => Err(error!(
+            InvalidInput,
+            "a walk that picks among all its moves may leave before it reaches the end, so it has no mean for one"
+        )
+        .with_remedies([Remedy::Legal])),
         (true, _) => Ok(()),
     }
 }

@@ -34,7 +34,7 @@ pub fn search(task: &Task, model: &Model, start: Vector, steps: u64, most: f64) 
         counts.push(frontier.iter().filter(|&&square| model.is_end(square)).count() as u64);
         totals.push(seen.len() as f64);
         if seen.len() > TELLING && !frontier.is_empty() {
-            // The squares grow as a power of the distance. It is rounded down, so as to refuse no search that fits.
+            // The squares grow as a power of the distance. It is rounded down, to err towards running the search.
             let distance = totals.len() - 1;
             let power = (totals[distance] / totals[distance.div_ceil(2)]).log2().min(model.dimensions as f64);
             expected = (totals[distance] * (steps as f64 / distance as f64).powf((power + 0.1).floor())).min(most);
