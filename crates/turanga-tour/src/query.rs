@@ -20,6 +20,9 @@ pub struct Query {
 impl Query {
     pub(crate) fn on(&self, board: &Board) -> Result<Setting> {
         let Some(board) = FiniteBoard::new(board) else {
+            if board.sides().is_some() {
+                bail!(InvalidInput, "tours are for boards of two dimensions, not {board}; give a rectangle or a mask");
+            }
             bail!(InvalidInput, "the {board} board has no end, so it has no tours; give a rectangle or a mask");
         };
         let moves: Vec<Point> = board.moves(&self.piece)?.into_iter().filter(|&step| step != -step).collect();
