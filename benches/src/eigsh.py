@@ -3,6 +3,7 @@
 import sys
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import coo_matrix
 from scipy.sparse.linalg import eigsh
 
@@ -11,7 +12,8 @@ half = (side + 1) // 2
 rows, columns = np.tril_indices(half)
 
 
-def orbit(row, column):
+def orbit(row: NDArray[np.int64], column: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The number of each square's orbit."""
     row, column = np.minimum(row, side - 1 - row), np.minimum(column, side - 1 - column)
     high, low = np.maximum(row, column), np.minimum(row, column)
     return high * (high + 1) // 2 + low

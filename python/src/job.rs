@@ -55,6 +55,9 @@ impl Job {
             (received, receiver) = py.detach(move || (receiver.recv_timeout(TICK), receiver));
             py.check_signals().and_then(|()| job.report(py)).inspect_err(|_| job.cancel())?;
             match received {
+                Ok(Err(Failure::Error(cause))) => {
+                    return Err(Failure::Error(job.context.keywords.attribute(cause)).into());
+                }
                 Ok(outcome) => return Ok(outcome?),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(Failure::Bug("a thread was lost".into()).into()),

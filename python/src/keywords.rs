@@ -6,12 +6,27 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 use turanga::text::{parse_bytes, parse_number};
-use turanga::{Board, BoardList, Error, Piece, Result};
+use turanga::{Board, BoardList, Error, ErrorKind, Piece, Result};
 
 use crate::error::invalid;
 use crate::integer::Integer;
 
 const MAX_THREADS: u64 = 4096;
+
+/// Keywords, and the words by which the library's messages speak of them. The more particular come first.
+const SUBJECTS: [(&str, &[&str]); 11] = [
+    ("device", &["adapter", "device"]),
+    ("checkpoint", &["folder"]),
+    ("method", &["method"]),
+    ("backend", &["backend"]),
+    ("legal", &["legal"]),
+    ("end", &["end"]),
+    ("start", &["start"]),
+    ("piece", &["piece", "moves"]),
+    ("wrap", &["wrap", "torus", "cylinder"]),
+    ("steps", &["steps"]),
+    ("board", &["board", "mask"]),
+];
 
 #[derive(FromPyObject)]
 pub struct Keywords {
@@ -44,6 +59,18 @@ impl Keywords {
 
     pub fn required<T: FromStr<Err = Error>>(&self, keyword: &str) -> Result<T> {
         self.parse(keyword)?.ok_or_else(|| invalid(keyword, "it is missing"))
+    }
+
+    /// Puts a keyword in front of bad input that came to light only in the run, going by the words of its message.
+    pub fn attribute(&self, cause: Error) -> Error {
+        let words = Vec::from_iter(cause.message().split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let has_subject = cause.message()[words[0].len()..].starts_with(": ");
+        let is_given = |keyword| self.is_on(keyword) || keyword == "checkpoint" && self.checkpoint.is_some();
+        let mut given = SUBJECTS.into_iter().filter(|&(keyword, _)| is_given(keyword));
+        match given.find(|(_, names)| names.iter().any(|name| words.contains(name))) {
+            Some((keyword, _)) if cause.kind() == ErrorKind::InvalidInput && !has_subject => cause.context(keyword),
+            _ => cause,
+        }
     }
 
     pub fn whole(&self, keyword: &str) -> Result<Option<u64>> {

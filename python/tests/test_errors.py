@@ -42,10 +42,11 @@ BAD: dict[str, list[Any]] = {
     "hole": ["#"],
     "cumulative": ["no"],
     "backend": ["cuda"],
-    "method": [3],
+    "method": [3, "closed-form"],
+    "device": ["no such card"],
     "threads": [0, 10**6],
     "memory": ["lots", -1],
-    "checkpoint": [7, "a\0b"],
+    "checkpoint": [7, "a\0b", __file__],
     "progress": ["yes"],
     "modulus": [7],
 }
@@ -71,6 +72,9 @@ def test_keywords_that_do_not_fit_together() -> None:
     refusal(turanga.count, "wrap", board="infinite", steps=1, wrap="torus")
     refusal(turanga.table, "steps", board=(3, 5), steps="n-1")
     refusal(turanga.table, "steps", board=5, steps=itertools.count())
+    refusal(turanga.growth, "board", board="infinite")
+    refusal(turanga.map, "end", board=5, steps=2, end="corner")
+    refusal(turanga.tour.find, "start", board=8, start=(9, 9))
     refusal(turanga.recurrence, "offset", board=5, offset=70_000)
     refusal(turanga.tour.find, "time_limit", board=5, time_limit=-1)
 

@@ -130,5 +130,5 @@ class Keywords:
 def _unknown(keyword: str, known: list[str]) -> InputTypeError:
     from difflib import get_close_matches
 
-    hint = "".join(f" (did you mean {close}=?)" for close in get_close_matches(keyword, known, 1, 0.59))
+    hint = "".join(f" (did you mean {close}=?)" for close in get_close_matches(keyword, known, 1, 0.7))
     return InputTypeError(f"{keyword}: there is no such keyword here{hint}; there are {', '.join(sorted(known))}")
