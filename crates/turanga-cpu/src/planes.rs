@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use turanga_core::text::format_bytes;
-use turanga_core::{Remedy, Result, Stencil, error};
+use turanga_core::{Error, Remedy, Result, Stencil, error};
 
 use crate::layout::{Layout, Tile, columns_read};
 
@@ -64,9 +64,10 @@ impl Plane {
 
 /// Zeros whose pages are not touched, or an error if the system has no room.
 pub fn zeros<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| {
-        let size = format_bytes(length as f64 * size_of::<T>() as f64);
-        error!(TooLarge, "the system refused {size} of memory; set a lower limit on it")
-            .with_remedies([Remedy::Smaller])
-    })
+    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| refused(length as f64 * size_of::<T>() as f64))
+}
+
+pub fn refused(bytes: f64) -> Error {
+    error!(TooLarge, "the system refused {} of memory; set a lower limit on it", format_bytes(bytes))
+        .with_remedies([Remedy::Smaller])
 }

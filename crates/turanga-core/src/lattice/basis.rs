@@ -82,10 +82,14 @@ impl Basis {
 pub fn perpendicular(rows: &[Lifted], columns: &[usize]) -> [i128; 5] {
     let mut normal = [0; 5];
     for (place, &column) in columns.iter().enumerate() {
-        let others =
-            smallvec::SmallVec::<[usize; 4]>::from_iter(columns.iter().copied().filter(|&other| other != column));
+        let others: [usize; 4] =
+            std::array::from_fn(|at| columns.get(at + usize::from(at >= place)).map_or(0, |&other| other));
         let minor = rows.split_first().map_or(1, |(first, rest)| {
-            perpendicular(rest, &others).iter().zip(first).map(|(cofactor, &entry)| cofactor * i128::from(entry)).sum()
+            perpendicular(rest, &others[..rows.len()])
+                .iter()
+                .zip(first)
+                .map(|(cofactor, &entry)| cofactor * i128::from(entry))
+                .sum()
         });
         normal[column] = if place % 2 == 0 { minor } else { -minor };
     }

@@ -3,15 +3,13 @@
 use std::ops::Range;
 
 use super::layout::Frame;
-use super::region::Row;
-use super::spans::{Spans, difference, intersection, overlap, subtract, union};
+use super::rows::Part;
+use super::spans::{Span, overlap, overlaps, subtract};
 use super::stencil::{Geometry, Goal};
-use super::{Bounds, LatticeStencil, Vector, moved};
+use super::{LatticeStencil, Vector};
 
 /// The most cells of a run, so that a long row can be shared out.
 pub const MAX_RUN: u32 = 4096;
-/// Beyond any point that a stencil holds.
-const FAR: i64 = 1 << 38;
 
 /// Adjacent cells: at least one, and at most [`MAX_RUN`].
 pub type Run = Range<u32>;
@@ -57,16 +55,6 @@ impl Layer {
     }
 }
 
-/// The points of one row that a step has to do with.
-struct Parts {
-    /// Squares of the domain that can matter.
-    live: Spans,
-    /// Points of the domain, off the board, on which a walk can just have left it.
-    exits: Spans,
-    /// Points beyond the domain that it reads.
-    ghosts: Spans,
-}
-
 impl LatticeStencil {
     /// The layer of a step, with no cells to clear yet.
     pub fn layer(&self, step: u64) -> Layer {
@@ -76,8 +64,7 @@ impl LatticeStencil {
             let offset = frame.offset(&geometry.layout.frame(step - lag as u64), leap.by) as isize;
             layer.terms.push(Term { lag: lag as usize, offset, weight: leap.weight });
         }
-        geometry
-            .for_each_row(step, i64::MAX, |row, cell, parts, _| geometry.lower(&frame, (row, cell), parts, &mut layer));
+        geometry.for_each_part(step, i64::MAX, |part| geometry.lower(&frame, part, &mut layer));
 
         let cell = |point: Vector| geometry.source(&frame, point).map(|cell| cell..cell + 1);
         match &geometry.goal {
@@ -100,132 +87,75 @@ impl LatticeStencil {
         layer.copies.shrink_to_fit();
         layer
     }
-
-    /// Estimates of the rows and the cells that a step computes.
-    pub(super) fn size_at(&self, step: u64, samples: i64) -> [f64; 2] {
-        let (mut rows, mut cells) = (0.0, 0.0);
-        self.geometry.for_each_row(step, samples, |_, _, parts, share| {
-            rows += share;
-            cells +=
-                share * parts.live.iter().chain(&parts.exits).map(|span| span.end - span.start).sum::<i64>() as f64;
-        });
-        [rows, cells]
-    }
 }
 
 impl Geometry {
-    /// The cell of the domain whose value stands at a point, which may be anywhere.
     #[inline]
-    pub(super) fn source(&self, frame: &Frame<'_>, mut point: Vector) -> Option<u32> {
-        if self.model.periods != [0; 4] {
-            point = moved(self.model.wrap(moved(point, 1, self.origin)), -1, self.origin);
+    fn lower(&self, frame: &Frame<'_>, part: &Part<'_>, layer: &mut Layer) {
+        let Layer { step, computed, held, copies, sums, .. } = layer;
+        let (has_exits, wraps) = (matches!(self.goal, Goal::Exits) && *step > 0, self.model.periods != [0; 4]);
+        let mut inside = overlap(&part.span, &part.domain);
+        if *step == 0 && self.has_one_start {
+            inside = overlap(&inside, &frame.cell([0; 4]).map_or(0..0, |cell| cell - part.cell..cell - part.cell + 1));
         }
-        let point = point.iter().all(|coordinate| coordinate.abs() < FAR).then(|| self.symmetries.fold(point))?;
-        let in_box = &self.domain[self.symmetries.domain.len()..];
-        in_box
-            .iter()
-            .all(|side| side.value(point, frame.step()) >= 0)
-            .then(|| frame.cell(point))?
-            .map(|cell| cell as u32)
-    }
-
-    /// Visits the first and the last point of each live span.
-    pub(super) fn for_each_live_end(&self, step: u64, mut visit: impl FnMut(Vector)) {
-        self.for_each_row(step, i64::MAX, |row, _, parts, _| {
-            parts
-                .live
-                .iter()
-                .flat_map(|span| [span.start, span.end - 1])
-                .for_each(|k| visit(moved(row.base, k, row.along)));
-        });
-    }
-
-    fn for_each_row(&self, step: u64, samples: i64, mut visit: impl FnMut(Row, i64, Parts, f64)) {
-        let mut bounds: Bounds = [[-FAR; 4], [FAR; 4]];
-        let towards_goal = if let [piece] = self.towards_goal.pieces() { &piece[..] } else { &[] };
-        for half_space in self.cone.iter().chain(towards_goal) {
-            let mut axes = (0..4).filter(|&axis| half_space.normal[axis] != 0);
-            if let (Some(axis), None) = (axes.next(), axes.next()) {
-                let room = half_space.value([0; 4], step as i64).div_euclid(half_space.normal[axis].abs());
-                match half_space.normal[axis] > 0 {
-                    true => bounds[0][axis] = bounds[0][axis].max(-room),
-                    false => bounds[1][axis] = bounds[1][axis].min(room),
+        if has_exits {
+            part.runs(inside.clone(), |run| computed.push(run));
+            subtract(std::slice::from_ref(&inside), part.squares, |exits| self.sum(part, exits, sums));
+        }
+        let mut copy = |ghosts: Span, held: &mut Vec<Run>| {
+            part.runs(ghosts.clone(), |run| hold(held, run));
+            for column in ghosts {
+                copies.push([(part.cell + column) as u32, self.source(frame, part.point(column)).unwrap_or(0)]);
+            }
+        };
+        // Across a join, the domain reads points that are off the board.
+        for read in overlaps(if wraps { std::slice::from_ref(&part.span) } else { part.squares }, &part.span) {
+            copy(read.start..read.end.min(part.domain.start), held);
+            for live in overlaps(part.squares, &overlap(&read, &inside)) {
+                part.runs(live.clone(), |run| hold(held, run));
+                if !has_exits {
+                    part.runs(live.clone(), |run| computed.push(run));
                 }
+                overlaps(part.ends, &live).for_each(|ends| self.sum(part, ends, sums));
             }
+            copy(read.start.max(part.domain.end)..read.end, held);
         }
-        self.layout.frame(step).for_each_row(bounds, samples, &mut |row, cell, span, share| {
-            let span = row.clip(&self.cone, span);
-            if let Some(parts) = (!span.is_empty()).then(|| self.parts(row, span)).flatten() {
-                visit(row, cell, parts, share);
-            }
-        });
     }
 
+    /// Adds a span to the read-out, with each point weighted by the points that it stands for.
     #[inline]
-    fn parts(&self, row: Row, span: Range<i64>) -> Option<Parts> {
-        let relevant = difference(&row.spans(&self.towards_goal, &span), &row.spans(&self.interior, &span));
-        if relevant.is_empty() {
-            return None;
+    fn sum(&self, part: &Part<'_>, span: Span, sums: &mut Vec<(Run, u32)>) {
+        let order = self.symmetries.order() as u32;
+        if order == 1 {
+            return part.runs(span, |run| sums.push((run, 1)));
         }
-        let (domain, on_board) = (row.clip(&self.domain, span.clone()), row.spans(&self.region, &span));
-        let mut squares = intersection(&relevant, &on_board);
-        if self.model.mask.is_some() {
-            let is_square = |&k: &i64| !self.model.is_hole(moved(moved(self.origin, 1, row.base), k, row.along));
-            squares = union(squares.into_iter().flatten().filter(is_square).map(|k| k..k + 1));
-        }
-        let exits = match self.goal {
-            Goal::Exits if row.step > 0 => difference(&row.spans(&self.surroundings, &domain), &on_board),
-            _ => Spans::new(),
+        let off_faces =
+            Some(part.off_faces.span(part.row, &span)).filter(|span| !span.is_empty()).unwrap_or(span.end..span.end);
+        let on_face = |column: i64| {
+            ((part.cell + column) as u32..(part.cell + column + 1) as u32, self.symmetries.weight(part.point(column)))
         };
-        let (domain, read) =
-            (std::slice::from_ref(&domain), if self.model.periods == [0; 4] { &squares } else { &relevant });
-        Some(Parts { live: intersection(&squares, domain), exits, ghosts: difference(read, domain) })
+        sums.extend((span.start..off_faces.start).map(on_face));
+        part.runs(off_faces.clone(), |run| sums.push((run, order)));
+        sums.extend((off_faces.end..span.end).map(on_face));
     }
+}
 
+impl Part<'_> {
     #[inline]
-    fn lower(
-        &self,
-        frame: &Frame<'_>,
-        (row, base): (Row, i64),
-        Parts { mut live, exits, ghosts }: Parts,
-        layer: &mut Layer,
-    ) {
-        let runs = |span: Range<i64>| {
-            let (start, end) = ((base + span.start) as u32, (base + span.end) as u32);
-            (start..end).step_by(MAX_RUN as usize).map(move |start| start..end.min(start + MAX_RUN))
-        };
-        if layer.step == 0 && self.has_one_start {
-            let start = frame.cell([0; 4]).map_or(0..0, |cell| cell - base..cell - base + 1);
-            live = intersection(&live, &[start]);
+    fn runs(&self, span: Span, mut visit: impl FnMut(Run)) {
+        let mut start = span.start;
+        while start < span.end {
+            let end = span.end.min(start + i64::from(MAX_RUN));
+            visit((self.cell + start) as u32..(self.cell + end) as u32);
+            start = end;
         }
-        union(live.iter().chain(&exits).cloned())
-            .into_iter()
-            .for_each(|span| runs(span).for_each(|run| layer.computed.push(run)));
-        union(live.iter().chain(&ghosts).cloned())
-            .into_iter()
-            .for_each(|span| runs(span).for_each(|run| layer.held.push(run)));
-        for k in ghosts.into_iter().flatten() {
-            let source = self.source(frame, moved(row.base, k, row.along));
-            layer.copies.push([(base + k) as u32, source.unwrap_or(0)]);
-        }
+    }
+}
 
-        let summed = match &self.goal {
-            Goal::Within(region) => live.iter().flat_map(|span| row.spans(region, span)).collect(),
-            _ => exits,
-        };
-        for span in summed {
-            // Off the faces of the domain, a point stands for as many as there are symmetries.
-            let whole = match self.symmetries.order() {
-                1 => span.clone(),
-                _ => self.symmetries.domain.iter().fold(span.clone(), |span, face| row.clip(&[face.widened(-1)], span)),
-            };
-            let whole = if whole.is_empty() { span.end..span.end } else { overlap(&whole, &span) };
-            let on_face = |k: i64| {
-                ((base + k) as u32..(base + k + 1) as u32, self.symmetries.weight(moved(row.base, k, row.along)))
-            };
-            layer.sums.extend((span.start..whole.start).map(on_face));
-            runs(whole.clone()).for_each(|run| layer.sums.push((run, self.symmetries.order() as u32)));
-            layer.sums.extend((whole.end..span.end).map(on_face));
-        }
+#[inline]
+fn hold(held: &mut Vec<Run>, run: Run) {
+    match held.last_mut() {
+        Some(last) if last.end == run.start && run.end - last.start <= MAX_RUN => last.end = run.end,
+        _ => held.push(run),
     }
 }

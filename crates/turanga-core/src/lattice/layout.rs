@@ -4,11 +4,9 @@
 //! A point is known by its coordinates along the pivots of that lattice's basis. Its cell is a linear function of those,
 //! which rises in reading order, so a move is a constant offset and the points of a row are adjacent.
 
-use std::ops::Range;
-
 use super::basis::{Basis, offset};
-use super::region::Row;
-use super::{Bounds, Vector, moved};
+use super::slab::Slab;
+use super::{Bounds, HalfSpace, Vector, moved};
 use crate::text::quantity;
 use crate::{Result, bail};
 
@@ -29,6 +27,8 @@ pub struct Layout {
     /// The cell of a frame's origin.
     origin_cell: i64,
     pub cells: u32,
+    /// About the cells for each point of the outermost axis, if there are three or more.
+    pub slab_cells: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,13 +60,17 @@ impl Layout {
         for outer in (0..axes.len()).rev() {
             let inner = || (outer + 1..axes.len()).map(|inner| (&axes[inner], pitches[inner]));
             let least = inner().map(|(axis, pitch)| pitch * length(axis) + 0.5).sum::<f64>() + 1.0;
+            // With room between slabs, they keep apart even when they are taken to begin at whole multiples of one length.
+            let room =
+                if outer == 0 && axes.len() > 2 { 2.0 * pitches[1] + length(&axes[0]) + 4.0 * SLACK } else { 0.0 };
             let shear: f64 = inner()
                 .map(|(axis, pitch)| pitch * axes[outer].by[axis.pivot] as f64 / axis.by[axis.pivot] as f64)
                 .sum();
-            let stride = (least + shear).ceil();
+            let stride = (least + room + shear).ceil();
             (axes[outer].stride, pitches[outer]) = (stride as i64, stride - shear);
         }
-        let origin_cell = (SLACK + pitches.iter().sum::<f64>()).ceil();
+        let room = if axes.len() > 2 { length(&axes[0]) } else { 0.0 };
+        let origin_cell = (SLACK + room + pitches.iter().sum::<f64>()).ceil();
         let cells = origin_cell
             + axes.iter().zip(&pitches).map(|(axis, pitch)| pitch * length(axis)).sum::<f64>()
             + SLACK
@@ -79,6 +83,7 @@ impl Layout {
                 quantity(i32::MAX.into())
             );
         }
+        let slab_cells = (axes.len() > 2).then(|| pitches[0].ceil() as u32);
         let layout = Self {
             first_move: offset(rows[0].1),
             axes,
@@ -86,6 +91,7 @@ impl Layout {
             drift,
             origin_cell: origin_cell as i64,
             cells: cells as u32,
+            slab_cells,
         };
         let spread = |other: usize| {
             let corner = [0, steps].map(|step| layout.origin(step)[other].abs()).into_iter().fold(0, i128::max) as f64;
@@ -133,9 +139,20 @@ impl Frame<'_> {
         before.cell(moved(self.origin, -1, by)).expect("the moves generate the lattice") - self.layout.origin_cell
     }
 
-    /// Visits the rows of the box within `bounds`, each with the cell of its base, its span, and how many rows it stands
-    /// for. Along each axis it takes at most `samples`.
-    pub fn for_each_row(&self, bounds: Bounds, samples: i64, visit: &mut impl FnMut(Row, i64, Range<i64>, f64)) {
+    /// The two sides of the box that rows end on.
+    pub fn ends_of_rows(&self) -> Vec<HalfSpace> {
+        let bounds = self.layout.bounds.map(|corner| moved(corner, self.step, self.layout.drift));
+        self.layout.axes.last().into_iter().flat_map(|axis| HalfSpace::sides(axis.pivot, bounds)).collect()
+    }
+
+    /// From the cell of a row's base to that of the next row's.
+    pub fn row_stride(&self) -> i64 {
+        self.layout.axes.iter().nth_back(1).map_or(0, |axis| axis.stride)
+    }
+
+    /// Visits the slabs of the box within `bounds`, each with the cell of its base, and how many slabs it stands for.
+    /// Along each outer axis it takes at most `samples`. A slab's columns may run past the [ends](Self::ends_of_rows).
+    pub fn for_each_slab(&self, bounds: Bounds, samples: i64, visit: &mut impl FnMut(Slab, i64, f64)) {
         let [low, high] = self.layout.bounds.map(|corner| moved(corner, self.step, self.layout.drift));
         let bounds = [
             std::array::from_fn(|axis| low[axis].max(bounds[0][axis])),
@@ -149,24 +166,27 @@ impl Frame<'_> {
         axes: &[Axis],
         (base, cell, share): (Vector, i64, f64),
         ([low, high], samples): (Bounds, i64),
-        visit: &mut impl FnMut(Row, i64, Range<i64>, f64),
+        visit: &mut impl FnMut(Slab, i64, f64),
     ) {
-        let Some((&Axis { pivot, by, stride }, inner)) = axes.split_first() else {
-            return visit(Row { base, along: [0; 4], step: self.step }, cell, 0..1, share);
+        let span = |&Axis { pivot, by, .. }: &Axis, base: Vector| {
+            -(base[pivot] - low[pivot]).div_euclid(by[pivot])..(high[pivot] - base[pivot]).div_euclid(by[pivot]) + 1
         };
-        let span =
-            -(base[pivot] - low[pivot]).div_euclid(by[pivot])..(high[pivot] - base[pivot]).div_euclid(by[pivot]) + 1;
-        if inner.is_empty() {
-            return visit(Row { base, along: by, step: self.step }, cell, span, share);
+        if let [outer, _, _, ..] = axes {
+            let span = span(outer, base);
+            let skip = 1 + (span.end - span.start).max(0) / samples;
+            for times in span.step_by(skip as usize) {
+                let slab = (moved(base, times, outer.by), cell + times * outer.stride, share * skip as f64);
+                self.descend(&axes[1..], slab, ([low, high], samples), visit);
+            }
+            return;
         }
-        let skip = 1 + (span.end - span.start).max(0) / samples;
-        for times in span.step_by(skip as usize) {
-            self.descend(
-                inner,
-                (moved(base, times, by), cell + times * stride, share * skip as f64),
-                ([low, high], samples),
-                visit,
-            );
+        let (across, rows) = axes.iter().nth_back(1).map_or(([0; 4], 0..1), |axis| (axis.by, span(axis, base)));
+        let (along, columns) = axes.last().map_or(([0; 4], 0..1), |axis| {
+            let [first, last] = [rows.start, rows.end - 1].map(|row| span(axis, moved(base, row, across)));
+            (axis.by, first.start.min(last.start)..first.end.max(last.end))
+        });
+        if !rows.is_empty() && !columns.is_empty() {
+            visit(Slab { base, across, along, step: self.step, rows, columns }, cell, share);
         }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::basis::{Lifted, lifted};
 use super::cone::{Direction, cone, direction};
-use super::region::Row;
 use super::simplex::Optimum;
+use super::slab::{Section, Slab};
 use super::symmetry::Symmetry;
 use super::{Bounds, HalfSpace, Move, Region, Vector, dot, hull, moved, points, unit, volume, wide_dot};
 use crate::describe::board::Shape;
@@ -344,8 +344,11 @@ impl Model {
             );
         }
         let region = region.map(|half_space| Some(half_space.seen_from(low)));
+        let mut section = Section::default();
         for base in points([[0; 4], size]) {
-            for span in (Row { base, along, step: 0 }).spans(&region, &(0..length)) {
+            section
+                .cut(&Slab { base, across: [0; 4], along, step: 0, rows: 0..1, columns: 0..length }, region.pieces());
+            for span in section.spans(0, &(0..length)).drain(..) {
                 let square = |k| moved(moved(low, 1, base), k, along);
                 match self.mask {
                     None => visit(square(span.start), span.end - span.start)?,

@@ -1,12 +1,10 @@
 //! Sets of points that a few linear inequalities describe.
 
 use std::fmt;
-use std::ops::Range;
 
 use num_integer::Integer;
 
 use super::simplex::{Optimum, maximise};
-use super::spans::{Spans, union};
 use super::{Bounds, Vector, dot, hull, unit, wide_dot};
 
 /// A bound beyond this counts as none. Every square that can be named is nearer.
@@ -49,38 +47,6 @@ impl HalfSpace {
     #[inline]
     pub fn value(&self, point: Vector, step: i64) -> i64 {
         dot(self.normal, point) + self.rate * step + self.offset.clamp(-2 * FAR, 2 * FAR) as i64
-    }
-}
-
-/// The points `base + k * along`, at one step.
-#[derive(Clone, Copy)]
-pub struct Row {
-    pub base: Vector,
-    pub along: Vector,
-    pub step: i64,
-}
-
-impl Row {
-    /// The k of `span` that are in all the half-spaces.
-    #[inline]
-    pub fn clip(&self, half_spaces: &[HalfSpace], mut span: Range<i64>) -> Range<i64> {
-        for half_space in half_spaces {
-            let value = half_space.value(self.base, self.step);
-            match dot(half_space.normal, self.along) {
-                0 if value < 0 => return 0..0,
-                0 => {}
-                1 => span.start = span.start.max(-value),
-                -1 => span.end = span.end.min(value + 1),
-                slope @ 2.. => span.start = span.start.max(-value.div_euclid(slope)),
-                slope => span.end = span.end.min(value.div_euclid(-slope) + 1),
-            }
-        }
-        if span.is_empty() { 0..0 } else { span }
-    }
-
-    #[inline]
-    pub fn spans(&self, region: &Region, within: &Range<i64>) -> Spans {
-        union(region.0.iter().map(|piece| self.clip(piece, within.clone())))
     }
 }
 

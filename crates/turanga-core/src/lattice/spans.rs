@@ -3,40 +3,27 @@
 use std::ops::Range;
 
 /// Some points of one row.
-pub type Spans = smallvec::SmallVec<[Range<i64>; 2]>;
+pub type Span = Range<i64>;
 
-/// From ranges in any order.
-pub fn union(ranges: impl IntoIterator<Item = Range<i64>>) -> Spans {
-    let mut spans = Spans::new();
-    ranges.into_iter().filter(|range| !range.is_empty()).for_each(|range| spans.push(range));
-    if spans.len() > 1 {
-        spans.sort_unstable_by_key(|span| span.start);
-        spans.dedup_by(|next, last| {
-            let is_joined = next.start <= last.end;
-            last.end = if is_joined { last.end.max(next.end) } else { last.end };
-            is_joined
-        });
-    }
-    spans
+/// Puts spans in order, and joins those that meet.
+pub fn unite(spans: &mut Vec<Span>) {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, last| {
+        let is_joined = next.start <= last.end;
+        last.end = if is_joined { last.end.max(next.end) } else { last.end };
+        is_joined
+    });
 }
 
 #[inline]
-pub fn overlap(a: &Range<i64>, b: &Range<i64>) -> Range<i64> {
+pub fn overlap(a: &Span, b: &Span) -> Span {
     a.start.max(b.start)..a.end.min(b.end)
 }
 
-pub fn intersection(a: &[Range<i64>], b: &[Range<i64>]) -> Spans {
-    let mut spans = Spans::new();
-    for a in a {
-        b.iter().map(|b| overlap(a, b)).filter(|both| !both.is_empty()).for_each(|both| spans.push(both));
-    }
-    spans
-}
-
-pub fn difference(a: &[Range<i64>], b: &[Range<i64>]) -> Spans {
-    let mut spans = Spans::new();
-    subtract(a, b, |span| spans.push(span));
-    spans
+/// The parts of some spans that are within another.
+#[inline]
+pub fn overlaps(spans: &[Span], within: &Span) -> impl Iterator<Item = Span> {
+    spans.iter().map(|span| overlap(span, within)).filter(|span| !span.is_empty())
 }
 
 /// Visits what is in `a` and not in `b`, in one pass over both.

@@ -101,6 +101,12 @@ impl LatticeStencil {
         self.geometry.layout.cells
     }
 
+    /// In three dimensions or more, a length at whose multiples a plane is likely to fall into slabs, such that a move
+    /// leads to about the same place in a nearby slab.
+    pub fn slab_cells(&self) -> Option<u32> {
+        self.geometry.layout.slab_cells
+    }
+
     /// The number of terms that a layer has, at the most.
     pub fn terms(&self) -> usize {
         self.geometry.leaps.len()
@@ -146,7 +152,7 @@ impl LatticeStencil {
     /// The same, or an estimate where that would take long.
     pub fn read_out_estimate(&self) -> f64 {
         if matches!(self.geometry.goal, Goal::Field) {
-            self.size_at(self.last, SAMPLES as i64)[1] + 1.0
+            self.geometry.size_at(self.last, SAMPLES as i64)[1] + 1.0
         } else {
             self.read_out_len() as f64
         }
@@ -156,7 +162,7 @@ impl LatticeStencil {
     pub fn work(&self) -> [f64; 2] {
         let (steps, samples) = (self.steps() + 1, SAMPLES.min(self.steps() + 1));
         let sizes = (0..samples)
-            .map(|sample| self.size_at(self.first + (2 * sample + 1) * steps / (2 * samples), SAMPLES as i64));
+            .map(|sample| self.geometry.size_at(self.first + (2 * sample + 1) * steps / (2 * samples), SAMPLES as i64));
         sizes
             .fold([0.0; 2], |[rows, cells], size| [rows + size[0], cells + size[1]])
             .map(|sum| (sum + 1.0) * steps as f64 / samples as f64)
@@ -192,8 +198,11 @@ impl LatticeStencil {
     /// A box around the squares that the last step computes, and their images. `None` if there are none.
     pub fn extent(&self) -> Option<Bounds> {
         let (geometry, mut extent) = (&*self.geometry, None::<Bounds>);
-        geometry.for_each_live_end(self.last, |end| {
-            extent = hull(geometry.symmetries.orbit(end).chain(extent.into_iter().flatten()))
+        geometry.for_each_part(self.last, i64::MAX, |part| {
+            let ends = part.live().into_iter().flat_map(|span| [span.start, span.end - 1]);
+            extent = hull(
+                ends.flat_map(|end| geometry.symmetries.orbit(part.point(end))).chain(extent.into_iter().flatten()),
+            );
         });
         extent.map(|corners| corners.map(|corner| moved(corner, 1, geometry.origin)))
     }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use turanga_core::lattice::Run;
 
-use super::step::{Step, clamped, within};
+use super::step::{Step, clamped};
 use crate::arithmetic::{Arithmetic, Eager, Plain, Reduced, Rule};
 use crate::instructions::with_simd;
 use crate::kernels::store_part;
@@ -22,11 +22,10 @@ pub struct Window<'a> {
 pub fn compute<'a>(
     instructions: Instructions,
     rule: Rule<'_>,
-    step: &Step,
+    (step, runs): (&Step, &[Run]),
     earlier: impl Fn(usize) -> &'a [u64],
     window: &mut Window<'_>,
 ) -> usize {
-    let runs = within(&step.layer.computed, |run| run, &window.cells);
     let Some(first) = runs.first().map(|run| clamped(run, &window.cells).start) else { return 0 };
     // Each plane is shifted so that one index serves them all.
     let shifted = |lag, offset| &earlier(lag)[(window.cells.start + first).wrapping_add_signed(offset)..];
@@ -124,8 +123,10 @@ impl<S: Simd, A: Arithmetic<S>> Kernel<'_, S, A> {
 }
 
 /// The weighted sum of the read-out within a window. With `clears`, its cells are then zero.
-pub fn read_out(instructions: Instructions, step: &Step, clears: bool, window: &mut Window<'_>) -> u128 {
-    let sums = within(&step.layer.sums, |(run, _)| run, &window.cells);
+pub fn read_out(instructions: Instructions, sums: &[(Run, u32)], clears: bool, window: &mut Window<'_>) -> u128 {
+    if sums.is_empty() {
+        return 0;
+    }
     with_simd!(instructions, simd => simd.vectorize(
         #[inline(always)]
         || {

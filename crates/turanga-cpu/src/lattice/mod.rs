@@ -1,6 +1,7 @@
 //! Running lattice stencils. Each modulus has planes of its own, and the lanes run along the rows.
 
 mod kernel;
+mod plane;
 mod run;
 mod slides;
 mod step;
@@ -10,10 +11,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use turanga_core::lattice::LatticeStencil;
+use turanga_core::lattice::{LatticeStencil, Layer};
 use turanga_core::{Batch, LatticeEngine, Monitor, Price, Residues, Result};
 
-use self::run::Run;
+use self::run::{Run, slab_cells};
 use self::step::Step;
 use crate::CpuEngine;
 use crate::bands::threads_for_each;
@@ -56,10 +57,10 @@ impl CpuEngine {
 
         // In nanoseconds, fitted on an AMD EPYC (Zen 4).
         let terms = (stencil.terms() + 3 * stencil.slides()) as f64 * if stencil.growth() > 8000 { 6.0 } else { 1.0 };
-        let each = (cells * (0.3 + 0.06 * terms) + rows * (8.0 + terms)) * self.0.instructions.slowness()
+        let each = (cells * (0.5 + 0.1 * terms) + rows * (14.0 + 2.0 * terms)) * self.0.instructions.slowness()
             + steps as f64 * 200.0;
         let lowerings = if block_steps == steps { 1 } else { moduli.div_ceil(at_once) };
-        let lowering = lowerings as f64 * (rows * 150.0 + steps as f64 * 1500.0) + 0.1 * at_once as f64 * plane_bytes;
+        let lowering = lowerings as f64 * (rows * 250.0 + steps as f64 * 1500.0) + 0.1 * at_once as f64 * plane_bytes;
         let busy = if cells > 1e5 * steps as f64 && stencil.slides() == 0 { threads } else { threads.min(at_once) };
         let price = Price {
             seconds: 1e-9 * (each * moduli as f64 / busy as f64 + lowering / threads as f64),
@@ -75,8 +76,9 @@ impl CpuEngine {
         monitor: Monitor<'_>,
     ) -> Result<Residues> {
         let (rounds, layers) = (self.rounds(stencil, moduli.len()), stencil.layers());
-        let before =
-            Vec::from_iter(stencil.state_steps(layers.start).map(|step| Arc::new(Step::new(stencil.layer(step)))));
+        let before = Vec::from_iter(
+            stencil.state_steps(layers.start).map(|step| Arc::new(Step::new(stencil.layer(step), slab_cells(stencil)))),
+        );
         let mut runs: Vec<Run> = (0..rounds.moduli.min(moduli.len()))
             .map(|_| Run::new(stencil, self.0.instructions))
             .collect::<Result<_>>()?;
@@ -110,17 +112,18 @@ fn lower(
     recent: &VecDeque<Arc<Step>>,
     monitor: Monitor<'_>,
 ) -> Result<Vec<Arc<Step>>> {
-    let lowered = |step| monitor(0.0).map(|()| Step::new(stencil.layer(step)));
-    let mut block: Vec<Step> = steps.into_par_iter().map(lowered).collect::<Result<_>>()?;
+    let mut block: Vec<Layer> =
+        steps.into_par_iter().map(|step| monitor(0.0).map(|()| stencil.layer(step))).collect::<Result<_>>()?;
     let earlier = |index: usize| match index.checked_sub(stencil.planes()) {
         Some(index) => Some(&block[index]),
-        None => (recent.len() + index).checked_sub(stencil.planes()).map(|index| &*recent[index]),
+        None => (recent.len() + index).checked_sub(stencil.planes()).map(|index| &recent[index].layer),
     };
-    let cleared =
-        |index| earlier(index).map(|earlier| block[index].layer.cleared_after(&earlier.layer)).unwrap_or_default();
+    let cleared = |index| earlier(index).map(|earlier| block[index].cleared_after(earlier)).unwrap_or_default();
     let cleared: Vec<_> = (0..block.len()).into_par_iter().map(cleared).collect();
-    block.iter_mut().zip(cleared).for_each(|(step, cleared)| step.layer.cleared = cleared);
-    Ok(block.into_iter().map(Arc::new).collect())
+    // Only the last layers' cells are looked for again.
+    block.iter_mut().rev().skip(stencil.planes()).for_each(|layer| layer.held = Vec::new());
+    let step = |(layer, cleared)| Arc::new(Step::new(Layer { cleared, ..layer }, slab_cells(stencil)));
+    Ok(block.into_par_iter().zip(cleared).map(step).collect())
 }
 
 impl LatticeEngine for CpuEngine {

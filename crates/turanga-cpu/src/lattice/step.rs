@@ -13,45 +13,137 @@ pub struct Addend {
     pub doublings: u32,
 }
 
+/// A distance between cells, in a plane that is cut into slabs of one length.
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    pub slabs: usize,
+    /// Between their places within their slabs.
+    pub cells: usize,
+}
+
+impl Reach {
+    pub fn max(self, other: Self) -> Self {
+        Self { slabs: self.slabs.max(other.slabs), cells: self.cells.max(other.cells) }
+    }
+}
+
 pub struct Step {
     pub layer: Layer,
     pub addends: Vec<Addend>,
-    /// The farthest that a term reads from its cell.
-    pub term_reach: usize,
-    /// The same for a copy.
-    pub copy_reach: usize,
+    /// How far the terms read from their cells.
+    pub term_reach: Reach,
+    /// The same for the copies.
+    pub copy_reach: Reach,
+    /// The slabs that it does anything in.
+    pub slabs: Range<usize>,
+    /// For each of those, where it begins in the cleared, the computed, the sums and the copies.
+    starts: Vec<[u32; 4]>,
     /// The number of computed cells.
     pub cells: usize,
 }
 
 impl Step {
-    pub fn new(layer: Layer) -> Self {
+    /// For slabs of `length` cells.
+    pub fn new(layer: Layer, length: u32) -> Self {
         let mut addends = Vec::<Addend>::new();
         for bit in (0..u16::BITS).rev() {
             addends.last_mut().into_iter().for_each(|last| last.doublings += 1);
             let terms = layer.terms.iter().filter(|term| term.weight >> bit & 1 == 1);
             addends.extend(terms.map(|term| Addend { lag: term.lag, offset: term.offset, doublings: 0 }));
         }
+        let between = |a: u32, b: u32| Reach {
+            slabs: (a / length).abs_diff(b / length) as usize,
+            cells: (a % length).abs_diff(b % length) as usize,
+        };
         // Cell 0 is zero at all times.
-        let copies = layer.copies.iter().filter(|[_, source]| *source != 0);
+        let copies =
+            layer.copies.iter().filter(|[_, source]| *source != 0).map(|&[target, source]| between(target, source));
+
+        // A term goes as far from every computed cell, unless it passes the end of a slab from some and not from others.
+        let places =
+            layer.computed.iter().map(|run| (run.start % length, run.start % length + (run.end - run.start) - 1));
+        let (first, last) = places.fold((length, 0), |(first, last), places| (first.min(places.0), last.max(places.1)));
+        let reach_of = |offset: isize| {
+            let [slab, last_slab] = [first, last].map(|place| (place as isize + offset).div_euclid(length as isize));
+            match slab == last_slab && last < length {
+                true => Reach { slabs: slab.unsigned_abs(), cells: (offset - slab * length as isize).unsigned_abs() },
+                false => Reach { slabs: offset.unsigned_abs().div_ceil(length as usize), cells: length as usize },
+            }
+        };
+        let terms = layer.terms.iter().filter(|_| !layer.computed.is_empty()).map(|term| reach_of(term.offset));
+
+        let Layer { cleared, computed, sums, copies: all_copies, .. } = &layer;
+        let ends = [cleared, computed].into_iter().flat_map(|runs| runs.first().into_iter().chain(runs.last()));
+        let touched = ends
+            .flat_map(|run| [run.start, run.end - 1])
+            .chain(sums.first().into_iter().chain(sums.last()).map(|(run, _)| run.start));
+        let slabs = touched
+            .chain(all_copies.first().into_iter().chain(all_copies.last()).map(|copy| copy[0]))
+            .map(|cell| (cell / length) as usize);
+        let slabs = slabs.clone().min().unwrap_or(0)..slabs.max().map_or(0, |last| last + 1);
+        let start = |slab: usize| {
+            let is_before = |run: &Run| run.end <= slab as u32 * length;
+            let copies = all_copies.partition_point(|copy| copy[0] < slab as u32 * length);
+            [
+                cleared.partition_point(is_before),
+                computed.partition_point(is_before),
+                sums.partition_point(|(run, _)| is_before(run)),
+                copies,
+            ]
+        };
         Self {
             addends,
-            term_reach: layer.terms.iter().map(|term| term.offset.unsigned_abs()).max().unwrap_or(0),
-            copy_reach: copies.map(|[target, source]| target.abs_diff(*source) as usize).max().unwrap_or(0),
+            term_reach: terms.fold(Reach::default(), Reach::max),
+            copy_reach: copies.fold(Reach::default(), Reach::max),
+            starts: slabs.clone().map(|slab| start(slab).map(|start| start as u32)).collect(),
+            slabs,
             cells: layer.computed.iter().map(|run| run.len()).sum(),
             layer,
         }
     }
+
+    /// For each of its slabs, its lists from there on.
+    pub fn pending(&self) -> impl Iterator<Item = Pending<'_>> {
+        let Layer { cleared, computed, sums, copies, .. } = &self.layer;
+        self.starts.iter().map(|starts| starts.map(|start| start as usize)).map(|[a, b, c, d]| Pending {
+            cleared: &cleared[a..],
+            computed: &computed[b..],
+            sums: &sums[c..],
+            copies: &copies[d..],
+        })
+    }
 }
 
-/// The items of an ascending list whose runs meet a window.
-#[inline(always)]
-pub fn within<'a, T>(items: &'a [T], run: impl Fn(&T) -> &Run, window: &Range<usize>) -> &'a [T] {
-    let items = &items[items.partition_point(|item| run(item).end as usize <= window.start)..];
-    &items[..items.partition_point(|item| (run(item).start as usize) < window.end)]
+/// What is left of a layer's lists, as windows are taken in order.
+pub struct Pending<'a> {
+    pub cleared: &'a [Run],
+    pub computed: &'a [Run],
+    pub sums: &'a [(Run, u32)],
+    pub copies: &'a [[u32; 2]],
 }
 
-/// The part of such a run that is in the window, counted from the window's start.
+impl Pending<'_> {
+    /// Makes the copies into the cells before `end`.
+    pub fn copy(&mut self, end: usize, plane: &mut [u64]) {
+        while let Some((&[target, source], rest)) =
+            self.copies.split_first().filter(|(copy, _)| (copy[0] as usize) < end)
+        {
+            (plane[target as usize], self.copies) = (plane[source as usize], rest);
+        }
+    }
+}
+
+/// The first items of a list, whose runs begin before `end`. Those that also stop by then are taken off the list.
+pub fn take<'a, T>(items: &mut &'a [T], run: impl Fn(&T) -> &Run, end: usize) -> &'a [T] {
+    // A binary search would wait for memory at each turn. These steps also fetch what is about to be read.
+    let is_due = |item: &&T| (run(item).start as usize) < end;
+    let passed = 8 * items.iter().step_by(8).skip(1).take_while(is_due).count();
+    let due = &items[..passed + items[passed..].iter().take_while(is_due).count()];
+    *items = &items[due.len() - usize::from(due.last().is_some_and(|last| run(last).end as usize > end))..];
+    due
+}
+
+/// The part of a run that is in a window which it meets, counted from the window's start.
 #[inline(always)]
 pub fn clamped(run: &Run, window: &Range<usize>) -> Range<usize> {
     (run.start as usize).saturating_sub(window.start)..window.end.min(run.end as usize) - window.start
