@@ -184,9 +184,6 @@ impl Parser<'_> {
             return Err(self.fault("expected x, y, z, w or a whole number"));
         }
         self.at += digits.len();
-        if self.characters.get(self.at).is_some_and(|c| "./".contains(*c)) {
-            return Err(self.fault("only whole numbers are allowed; multiply both sides"));
-        }
         Ok(digits.parse().unwrap_or(i128::MAX))
     }
 
@@ -230,7 +227,8 @@ impl Parser<'_> {
     }
 
     fn fault(&self, cause: &str) -> Error {
-        self.fault_at(self.at, cause)
+        let is_fraction = self.characters.get(self.at).is_some_and(|c| "./".contains(*c));
+        self.fault_at(self.at, if is_fraction { "only whole numbers are allowed; multiply both sides" } else { cause })
     }
 
     fn fault_at(&self, at: usize, cause: &str) -> Error {
