@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use fastrand::Rng;
 use num_bigint::BigUint;
 use turanga_core::{ErrorKind, Problem, Result, error};
-use turanga_oracle::{Case, Ground, Stop};
+use turanga_oracle::{Case, Ground, LatticeCase, Stop};
 use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Settings};
 use turanga_store::Store;
 
@@ -111,6 +111,25 @@ fn a_run_that_is_killed_again_and_again_ends_rightly() {
         assert!(counts == expected && (kills > 0 || round > 2), "{kills} kills: {case:?}");
         assert_eq!(lab.states(), Vec::<PathBuf>::new(), "states are removed when done");
     }
+}
+
+#[test]
+fn a_lattice_goes_on_after_each_kill_on_either_engine() {
+    let (mut rng, mut kills) = (Rng::with_seed(43), 0);
+    for round in 0..24 {
+        let (lab, (case, steps)) = (Lab::new(), LatticeCase::random(&mut rng));
+        let problem = case.problem().to_builder().modulus(1_000_003u32).build().unwrap();
+        let attempt = |attempt| {
+            let backend = if round % 6 == 0 && attempt % 2 == 0 { Backend::Gpu } else { Backend::Cpu };
+            lab.run(Settings { backend, ..by(Method::Stencil) }, &problem, steps, rng.usize(1..4))
+                .inspect_err(|cause| assert_eq!(cause.kind(), ErrorKind::Cancelled))
+                .inspect_err(|_| kills += 1)
+                .ok()
+        };
+        let counts = (0..2000).find_map(attempt).expect("the run gets on");
+        assert!(counts.into_iter().eq(case.counts(steps).into_iter().map(|count| count % 1_000_003u32)), "{case:?}");
+    }
+    assert!(kills > 20, "{kills}");
 }
 
 #[test]
