@@ -8,6 +8,7 @@ mod engine;
 mod estimates;
 mod far;
 mod harness;
+mod lattices;
 mod python;
 mod release;
 mod roofline;
@@ -63,6 +64,8 @@ enum Section {
     Roofline,
     /// Other pieces, holes and unbounded boards
     Boards,
+    /// The octant against its yardstick, slides and sparse step sets
+    Lattices,
     /// Far terms, recurrences and classes
     Far,
     /// Growth rates, mean times, reach and guessing, beside SciPy and FriCAS
@@ -107,6 +110,7 @@ fn main() -> Result<()> {
             Section::Scaling => counts::scaling(&bench)?,
             Section::Roofline => roofline::run()?,
             Section::Boards => boards::run(&bench)?,
+            Section::Lattices => lattices::measure(&bench)?,
             Section::Far => far::terms(&bench)?,
             Section::Analysis => analysis::run(&bench)?,
             Section::Planner => far::planner(&bench)?,
