@@ -35,8 +35,8 @@ impl ClassBudget {
                 let within = problem.condition().map(|condition| format!(" where {condition}")).unwrap_or_default();
                 bail!(
                     InvalidInput,
-                    "the {} board{within} has infinitely many classes, and in general no recurrence; give a bounded board, \
-                     or make a table",
+                    "the {} board{within} is unbounded, so it may have infinitely many classes and no recurrence; give a \
+                     bounded board, or make a table",
                     problem.board()
                 )
             }
