@@ -94,7 +94,7 @@ fn bad_input_is_refused() {
         ("count -b octant -p king -s 10^6", "limit"),
         ("count -b orthant --dimensions 4 -p king -s 150 --memory 100MB", "memory"),
         ("recurrence -b infinite --where '0<=y<=3'", "infinitely many classes"),
-        ("tour find -b 4x4x4", "plane"),
+        ("tour find -b 4x4x4", "two dimensions"),
     ] {
         sandbox.fails(&format!("turanga {line}"), 2, reason);
     }

@@ -199,11 +199,13 @@ fn classes_are_looked_for_only_where_they_may_be_few() {
         .unwrap();
     assert_eq!(runner.plan(&off_centre, &question).unwrap().estimate(), forced.estimate());
 
-    // Every square has the rook's 2 (n - 1) moves, so there is one class.
-    let rook = Problem::builder(Board::square(101).unwrap()).piece(Piece::ROOK).build().unwrap();
+    // The rook's graph has three eigenvalues: 2n - 2 once, n - 2 in 2 (n - 1) ways, and -2 in (n - 1)^2.
+    let rook = Problem::builder(Board::square(101).unwrap()).piece(Piece::ROOK).end(End::Start).build().unwrap();
+    let power = |base: u8| BigUint::from(base).pow(1200);
+    let returning = (power(200) + power(99) * 200u32 + power(2) * 10_000u32) / (101u32 * 101);
     let mut table = runner.table(runner.plan(&rook, &question).unwrap()).unwrap();
     assert_eq!(table.method(), Method::Recurrence);
-    assert_eq!(table.next().unwrap().unwrap().into_count(), BigUint::from(200u8).pow(1200));
+    assert_eq!(table.next().unwrap().unwrap().into_count(), returning);
 }
 
 #[test]
