@@ -100,7 +100,8 @@ impl Environment {
     fn check_install(&self, source: impl AsRef<OsStr>) -> Result<()> {
         let mut install = self.pip_install();
         install.args(["--force-reinstall", "--no-cache-dir"]).arg(source);
-        shell::run(install.env("MATURIN_PEP517_ARGS", "--profile dev").env("CARGO_INCREMENTAL", "0"))?;
+        let unoptimised = "--profile dev --config profile.dev.package.turanga-cpu.opt-level=0";
+        shell::run(install.env("MATURIN_PEP517_ARGS", unoptimised).env("CARGO_INCREMENTAL", "0"))?;
         let printed = read(self.program("python").args(["-c", FIRST_USE]))?;
         let expected = format!("{} {WALKS_OF_100_STEPS}", env!("CARGO_PKG_VERSION"));
         ensure!(printed.trim() == expected, "the installed package printed {printed}");

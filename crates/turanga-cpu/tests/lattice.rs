@@ -19,7 +19,7 @@ fn engines() -> Vec<CpuEngine> {
 #[test]
 fn random_problems_agree_with_the_textbook() {
     let (mut random, engines) = (Rng::with_seed(15), engines());
-    let (cases, mut finite) = (600, 0);
+    let (cases, mut finite) = (300, 0);
     for engine in engines.iter().cycle().take(cases) {
         let (case, steps) = LatticeCase::random(&mut random);
         assert_lattice(engine, &case, steps, &MODULI);

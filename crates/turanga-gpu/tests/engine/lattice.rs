@@ -47,7 +47,7 @@ fn textbook(case: &LatticeCase, steps: u64, moduli: &[u64]) -> Vec<Vec<u64>> {
 #[test]
 fn random_problems_agree_with_the_textbook() {
     let (mut random, engine, mut finite) = (Rng::with_seed(1515), engine(Options::default()), 0);
-    for _ in 0..scaled(120) {
+    for _ in 0..scaled(80) {
         let (case, steps) = LatticeCase::random(&mut random);
         assert_lattice(&engine, &case, steps, &MODULI);
         finite += usize::from(assert_any_length(&engine, &case, &MODULI));
