@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use turanga_core::lattice::LatticeStencils;
-use turanga_core::{Facts, Piece, Problem};
+use turanga_core::{End, Facts, Piece, Problem};
 use turanga_cpu::{CpuEngine, Instructions, Options};
 use turanga_oracle::{LatticeCase, assert_any_length, assert_lattice, in_segments};
 
@@ -63,5 +63,24 @@ fn large_octants_are_powers_of_the_half_line() {
             let output = pool.install(|| in_segments(&CpuEngine::default(), &stencil, 50, &MODULI[..1])).remove(0);
             assert_eq!(stencil.counts(output, MODULI[0]), expected, "{moves} on {threads} threads");
         }
+    }
+}
+
+/// These planes are large enough for bands, which the sums of lines must not be cut into. With d sides of n, the rook's
+/// graph has the eigenvalue d (n - 1) - k n in C(d, k) (n - 1)^k ways.
+#[test]
+fn a_rook_returns_on_large_boards() {
+    const STEPS: u32 = 5;
+    for (board, side, binomials) in [("100x100", 100i64, &[1, 2, 1][..]), ("40x40x40", 40, &[1, 3, 3, 1])] {
+        let dimensions = binomials.len() as u32 - 1;
+        let returning = |step| {
+            let eigenvalue = |k| i64::from(dimensions) * (side - 1) - i64::from(k) * side;
+            let trace = (0..).zip(binomials).map(|(k, ways)| ways * (side - 1).pow(k) * eigenvalue(k).pow(step));
+            (trace.sum::<i64>() / side.pow(dimensions)) as u64
+        };
+        let problem = Problem::builder(board.parse().unwrap()).piece(Piece::ROOK).end(End::Start).build().unwrap();
+        let stencil = LatticeStencils::new(Facts(&problem).model(), STEPS.into()).unwrap().part(0).unwrap().1;
+        let output = in_segments(&CpuEngine::default(), &stencil, 3, &MODULI[..1]).remove(0);
+        assert_eq!(stencil.counts(output, MODULI[0]), Vec::from_iter((0..=STEPS).map(returning)), "{board}");
     }
 }

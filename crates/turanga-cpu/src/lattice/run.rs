@@ -125,7 +125,7 @@ impl<'a> Run<'a> {
         let lag = Reach { slabs: terms.slabs + copies.slabs, cells: terms.cells + copies.cells };
         let bands =
             (steps[0].cells / (WINDOW_CELLS * steps[0].slabs.len().max(1))).min(length / (4 * lag.cells.max(1)));
-        let width = if bands > 1 { length / bands } else { length + steps.len() * lag.cells };
+        let width = if is_deep && bands > 1 { length / bands } else { length + steps.len() * lag.cells };
         let fronts = steps.iter().map(|step| step.slabs.start).min().unwrap_or(0)
             ..steps.iter().map(|step| step.slabs.end).max().unwrap_or(0) + steps.len() * lag.slabs;
 
