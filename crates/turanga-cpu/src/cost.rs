@@ -52,7 +52,7 @@ impl<'a> Costs<'a> {
         let (per_row, per_step) = if self.width == LANES { (6.0, 200.0) } else { (16.0, 130.0) };
         // Those prices include the knight's boundary updates. Longer moves have more of them in each row.
         let reach = self.stencil.reach();
-        let per_row = per_row + 2.0 * (reach.row + reach.column - 4).max(0) as f64;
+        let per_row = per_row + 2.0 * self.width as f64 * (reach.row + reach.column - 4).max(0) as f64;
         1e-9 * (updates * self.per_square + steps * (self.rows * per_row + per_step) + 500.0)
     }
 
