@@ -4,7 +4,7 @@ use fastrand::Rng;
 use turanga_core::lattice::LatticeStencils;
 use turanga_core::{End, Facts, Piece, Problem};
 use turanga_cpu::{CpuEngine, Instructions, Options};
-use turanga_oracle::{LatticeCase, assert_any_length, assert_lattice, in_segments};
+use turanga_oracle::{LatticeCase, assert_any_length, assert_lattice, in_segments, rook_returns};
 
 /// One for lazy reduction, one for eager, a small one, and the least.
 const MODULI: [u64; 4] = [(1 << 51) - 129, (1 << 63) - 25, 1_000_000_007, 1];
@@ -66,18 +66,12 @@ fn large_octants_are_powers_of_the_half_line() {
     }
 }
 
-/// These planes are large enough for bands, which the sums of lines must not be cut into. With d sides of n, the rook's
-/// graph has the eigenvalue d (n - 1) - k n in C(d, k) (n - 1)^k ways.
+/// These planes are large enough for bands, which the sums of lines must not be cut into.
 #[test]
 fn a_rook_returns_on_large_boards() {
     const STEPS: u32 = 5;
-    for (board, side, binomials) in [("100x100", 100i64, &[1, 2, 1][..]), ("40x40x40", 40, &[1, 3, 3, 1])] {
-        let dimensions = binomials.len() as u32 - 1;
-        let returning = |step| {
-            let eigenvalue = |k| i64::from(dimensions) * (side - 1) - i64::from(k) * side;
-            let trace = (0..).zip(binomials).map(|(k, ways)| ways * (side - 1).pow(k) * eigenvalue(k).pow(step));
-            (trace.sum::<i64>() / side.pow(dimensions)) as u64
-        };
+    for (board, side, dimensions) in [("100x100", 100, 2), ("40x40x40", 40, 3)] {
+        let returning = |step| u64::try_from(rook_returns(side, dimensions, step)).unwrap();
         let problem = Problem::builder(board.parse().unwrap()).piece(Piece::ROOK).end(End::Start).build().unwrap();
         let stencil = LatticeStencils::new(Facts(&problem).model(), STEPS.into()).unwrap().part(0).unwrap().1;
         let output = in_segments(&CpuEngine::default(), &stencil, 3, &MODULI[..1]).remove(0);

@@ -8,8 +8,10 @@ mod lattice;
 mod lattice_check;
 mod plain;
 mod random;
+mod rook;
 
 pub use check::{assert_counts, assert_map, assert_segments};
 pub use lattice::{Finish, LatticeCase, Site, Space, Test};
 pub use lattice_check::{assert_any_length, assert_lattice, in_segments};
 pub use plain::{Case, Ground, KNIGHT, Place, Stop, leaper};
+pub use rook::rook_returns;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use num_bigint::BigUint;
 use turanga_core::{ClassBudget, Coordinates, Facts, Piece, Problem, Result, Square, Steps, StepsRule};
-use turanga_oracle::{Finish, LatticeCase, Site, Space, Test};
+use turanga_oracle::{Finish, LatticeCase, Site, Space, Test, rook_returns};
 use turanga_run::{Method, Question, Runner, Settings};
 
 fn runner(method: Method) -> Runner {
@@ -134,14 +134,11 @@ fn only_the_lattice_of_the_moves_is_stored() {
     let expected = [central(99), BigUint::ZERO, BigUint::ZERO];
     assert_eq!(counts(&runner, &paths.build().unwrap(), [198, 199, u64::MAX]).unwrap(), expected);
 
-    // A rook's walk is one on each of two complete graphs, interleaved. Of n^2 squares, (n - 1)^2 have the eigenvalue -2.
     let rook = Problem::builder("300".parse().unwrap())
         .piece(Piece::ROOK)
         .end(Square::Centre)
         .modulus(1u64 << 61)
         .build()
         .unwrap();
-    let [all, along, neither] = [598u32, 298, 2].map(|eigenvalue| BigUint::from(eigenvalue).pow(40));
-    let returns = (all + along * 598u32 + neither * (299 * 299u32)) / 90_000u32;
-    assert_eq!(counts(&runner, &rook, 40).unwrap(), [returns % (1u64 << 61)]);
+    assert_eq!(counts(&runner, &rook, 40).unwrap(), [rook_returns(300, 2, 40) % (1u64 << 61)]);
 }

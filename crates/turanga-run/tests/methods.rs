@@ -12,7 +12,7 @@ use turanga_core::{
     Stencil, Steps,
 };
 use turanga_cpu::CpuEngine;
-use turanga_oracle::{Case, Ground, Stop};
+use turanga_oracle::{Case, Ground, Stop, rook_returns};
 use turanga_run::{Backend, Method, Question, Runner, Settings};
 
 fn counts(settings: Settings, problem: &Problem, steps: impl Into<Steps>) -> Result<Vec<BigUint>> {
@@ -199,13 +199,11 @@ fn classes_are_looked_for_only_where_they_may_be_few() {
         .unwrap();
     assert_eq!(runner.plan(&off_centre, &question).unwrap().estimate(), forced.estimate());
 
-    // The rook's graph has three eigenvalues: 2n - 2 once, n - 2 in 2 (n - 1) ways, and -2 in (n - 1)^2.
+    // A returning rook has three classes: its square, the rest of its two lines, and all others.
     let rook = Problem::builder(Board::square(101).unwrap()).piece(Piece::ROOK).end(End::Start).build().unwrap();
-    let power = |base: u8| BigUint::from(base).pow(1200);
-    let returning = (power(200) + power(99) * 200u32 + power(2) * 10_000u32) / (101u32 * 101);
     let mut table = runner.table(runner.plan(&rook, &question).unwrap()).unwrap();
     assert_eq!(table.method(), Method::Recurrence);
-    assert_eq!(table.next().unwrap().unwrap().into_count(), returning);
+    assert_eq!(table.next().unwrap().unwrap().into_count(), rook_returns(101, 2, 1200));
 }
 
 #[test]
