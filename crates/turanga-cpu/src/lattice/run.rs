@@ -4,7 +4,6 @@
 //! are still in the cache. Large slabs are taken a band at a time. On many threads, each step's slabs are shared out.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -14,7 +13,7 @@ use turanga_core::{Monitor, Result};
 use super::kernel::{Window, compute, read_out};
 use super::plane::Plane;
 use super::slides::slide;
-use super::step::{Pending, Reach, Step, clamped, take};
+use super::step::{Pending, Reach, Step, clamped, take, widened};
 use crate::program::Numbers;
 use crate::reduction::Reduction;
 use crate::{Instructions, LANES};
@@ -198,23 +197,12 @@ impl<'a> Run<'a> {
         } else {
             cells = compute(instructions, rule(), (step, runs), earlier, &mut window);
         }
-        (
-            cells,
-            read_out(
-                instructions,
-                take(&mut pending.sums, |(run, _)| run, end),
-                self.stencil.clears_sums(),
-                &mut window,
-            ),
-        )
+        let sums = take(&mut pending.sums, |(run, _)| run, end);
+        (cells, read_out(instructions, sums, self.stencil.clears_sums(), &mut window))
     }
 
     fn plane(&mut self, step: &Step) -> &mut Plane {
         let index = step.layer.step as usize % self.planes.len();
         &mut self.planes[index]
     }
-}
-
-fn widened(run: &Range<u32>) -> Range<usize> {
-    run.start as usize..run.end as usize
 }

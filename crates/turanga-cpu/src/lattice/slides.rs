@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use turanga_core::lattice::{Layer, Lines};
 
+use super::step::widened;
 use crate::Instructions;
 use crate::arithmetic::{Rule, SPLIT_BIT};
 use crate::instructions::with_simd;
@@ -43,8 +44,7 @@ impl Rows<'_> {
     #[inline(always)]
     fn slide(self, add: impl Fn(u64, u64) -> u64, negate: impl Fn(u64) -> u64, finish: impl Fn(u64) -> u64) {
         let Self { lines, layer, now, next } = self;
-        let (rows, mut sums) =
-            (layer.computed.iter().map(|run| run.start as usize..run.end as usize).enumerate(), vec![0; lines.count]);
+        let (rows, mut sums) = (layer.computed.iter().map(widened).enumerate(), vec![0; lines.count]);
         for (row, cells) in rows.clone() {
             for first_lines in &lines.across {
                 for (sum, &value) in sums[first_lines[row] as usize..].iter_mut().zip(&now[cells.clone()]) {

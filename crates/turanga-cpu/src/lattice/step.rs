@@ -45,56 +45,20 @@ pub struct Step {
 impl Step {
     /// For slabs of `length` cells.
     pub fn new(layer: Layer, length: u32) -> Self {
-        let mut addends = Vec::<Addend>::new();
-        for bit in (0..u16::BITS).rev() {
-            addends.last_mut().into_iter().for_each(|last| last.doublings += 1);
-            let terms = layer.terms.iter().filter(|term| term.weight >> bit & 1 == 1);
-            addends.extend(terms.map(|term| Addend { lag: term.lag, offset: term.offset, doublings: 0 }));
-        }
-        let between = |a: u32, b: u32| Reach {
-            slabs: (a / length).abs_diff(b / length) as usize,
-            cells: (a % length).abs_diff(b % length) as usize,
-        };
-        // Cell 0 is zero at all times.
-        let copies =
-            layer.copies.iter().filter(|[_, source]| *source != 0).map(|&[target, source]| between(target, source));
-
-        // A term goes as far from every computed cell, unless it passes the end of a slab from some and not from others.
-        let places =
-            layer.computed.iter().map(|run| (run.start % length, run.start % length + (run.end - run.start) - 1));
-        let (first, last) = places.fold((length, 0), |(first, last), places| (first.min(places.0), last.max(places.1)));
-        let reach_of = |offset: isize| {
-            let [slab, last_slab] = [first, last].map(|place| (place as isize + offset).div_euclid(length as isize));
-            match slab == last_slab && last < length {
-                true => Reach { slabs: slab.unsigned_abs(), cells: (offset - slab * length as isize).unsigned_abs() },
-                false => Reach { slabs: offset.unsigned_abs().div_ceil(length as usize), cells: length as usize },
-            }
-        };
-        let terms = layer.terms.iter().filter(|_| !layer.computed.is_empty()).map(|term| reach_of(term.offset));
-
-        let Layer { cleared, computed, sums, copies: all_copies, .. } = &layer;
-        let ends = [cleared, computed].into_iter().flat_map(|runs| runs.first().into_iter().chain(runs.last()));
-        let touched = ends
-            .flat_map(|run| [run.start, run.end - 1])
-            .chain(sums.first().into_iter().chain(sums.last()).map(|(run, _)| run.start));
-        let slabs = touched
-            .chain(all_copies.first().into_iter().chain(all_copies.last()).map(|copy| copy[0]))
-            .map(|cell| (cell / length) as usize);
-        let slabs = slabs.clone().min().unwrap_or(0)..slabs.max().map_or(0, |last| last + 1);
+        let (Layer { cleared, computed, sums, copies, .. }, slabs) = (&layer, slabs(&layer, length));
         let start = |slab: usize| {
             let is_before = |run: &Run| run.end <= slab as u32 * length;
-            let copies = all_copies.partition_point(|copy| copy[0] < slab as u32 * length);
             [
                 cleared.partition_point(is_before),
                 computed.partition_point(is_before),
                 sums.partition_point(|(run, _)| is_before(run)),
-                copies,
+                copies.partition_point(|copy| copy[0] < slab as u32 * length),
             ]
         };
         Self {
-            addends,
-            term_reach: terms.fold(Reach::default(), Reach::max),
-            copy_reach: copies.fold(Reach::default(), Reach::max),
+            addends: addends(&layer),
+            term_reach: term_reach(&layer, length),
+            copy_reach: copy_reach(&layer, length),
             starts: slabs.clone().map(|slab| start(slab).map(|start| start as u32)).collect(),
             slabs,
             cells: layer.computed.iter().map(|run| run.len()).sum(),
@@ -112,6 +76,49 @@ impl Step {
             copies: &copies[d..],
         })
     }
+}
+
+fn addends(layer: &Layer) -> Vec<Addend> {
+    let mut addends = Vec::<Addend>::new();
+    for bit in (0..u16::BITS).rev() {
+        addends.last_mut().into_iter().for_each(|last| last.doublings += 1);
+        let terms = layer.terms.iter().filter(|term| term.weight >> bit & 1 == 1);
+        addends.extend(terms.map(|term| Addend { lag: term.lag, offset: term.offset, doublings: 0 }));
+    }
+    addends
+}
+
+/// A term goes as far from every computed cell, unless it passes the end of a slab from some and not from others.
+fn term_reach(layer: &Layer, length: u32) -> Reach {
+    let places = layer.computed.iter().map(|run| (run.start % length, run.start % length + (run.end - run.start) - 1));
+    let Some((first, last)) = places.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return Reach::default() };
+    let reach_of = |offset: isize| {
+        let [slab, last_slab] = [first, last].map(|place| (place as isize + offset).div_euclid(length as isize));
+        match slab == last_slab && last < length {
+            true => Reach { slabs: slab.unsigned_abs(), cells: (offset - slab * length as isize).unsigned_abs() },
+            false => Reach { slabs: offset.unsigned_abs().div_ceil(length as usize), cells: length as usize },
+        }
+    };
+    layer.terms.iter().map(|term| reach_of(term.offset)).fold(Reach::default(), Reach::max)
+}
+
+fn copy_reach(layer: &Layer, length: u32) -> Reach {
+    let between = |&[target, source]: &[u32; 2]| Reach {
+        slabs: (target / length).abs_diff(source / length) as usize,
+        cells: (target % length).abs_diff(source % length) as usize,
+    };
+    // Cell 0 is zero at all times.
+    layer.copies.iter().filter(|[_, source]| *source != 0).map(between).fold(Reach::default(), Reach::max)
+}
+
+fn slabs(Layer { cleared, computed, sums, copies, .. }: &Layer, length: u32) -> Range<usize> {
+    fn ends<T>(list: &[T]) -> impl Iterator<Item = &T> + Clone {
+        list.first().into_iter().chain(list.last())
+    }
+    let runs = ends(cleared).chain(ends(computed)).flat_map(|run| [run.start, run.end - 1]);
+    let cells = runs.chain(ends(sums).map(|(run, _)| run.start)).chain(ends(copies).map(|copy| copy[0]));
+    let slabs = cells.map(|cell| (cell / length) as usize);
+    slabs.clone().min().unwrap_or(0)..slabs.max().map_or(0, |last| last + 1)
 }
 
 /// What is left of a layer's lists, as windows are taken in order.
@@ -147,4 +154,8 @@ pub fn take<'a, T>(items: &mut &'a [T], run: impl Fn(&T) -> &Run, end: usize) ->
 #[inline(always)]
 pub fn clamped(run: &Run, window: &Range<usize>) -> Range<usize> {
     (run.start as usize).saturating_sub(window.start)..window.end.min(run.end as usize) - window.start
+}
+
+pub fn widened(run: &Run) -> Range<usize> {
+    run.start as usize..run.end as usize
 }
