@@ -45,7 +45,8 @@ pub struct Step {
 impl Step {
     /// For slabs of `length` cells.
     pub fn new(layer: Layer, length: u32) -> Self {
-        let (Layer { cleared, computed, sums, copies, .. }, slabs) = (&layer, slabs(&layer, length));
+        let Layer { cleared, computed, sums, copies, .. } = &layer;
+        let slabs = slabs(&layer, length);
         let start = |slab: usize| {
             let is_before = |run: &Run| run.end <= slab as u32 * length;
             [
