@@ -123,7 +123,7 @@ fn each_end_has_its_own_counts() {
 fn only_the_lattice_of_the_moves_is_stored() {
     let runner =
         Runner::new(Settings { method: Method::Stencil, memory: Some(50_000_000), ..Settings::default() }).unwrap();
-    let central = |half: u32| (1..=half).fold(BigUint::from(1u8), |binomial, k| binomial * (half + k) / k);
+    let central = |half: u32| num_integer::binomial(BigUint::from(2 * half), half.into());
     let returning =
         |piece: Piece| Problem::builder("infinite".parse().unwrap()).piece(piece).end(Square::Centre).build().unwrap();
     assert_eq!(counts(&runner, &returning(Piece::parse_moves("1,1 -1,-1").unwrap()), 2000).unwrap(), [central(1000)]);
