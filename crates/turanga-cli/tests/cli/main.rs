@@ -1,0 +1,16 @@
+//! The command line, run as users run it.
+#![cfg(unix)]
+
+mod analysis;
+mod common;
+mod docs;
+mod first_release;
+mod inputs;
+mod lattices;
+mod limits;
+mod outputs;
+mod process;
+mod sweep;
+mod tours;
+mod verses;
+mod walks;

@@ -1,0 +1,6 @@
+//! Problems, their readers, classes and stencils.
+
+mod classes;
+mod conditions;
+mod masks;
+mod stencils;

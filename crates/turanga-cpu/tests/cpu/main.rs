@@ -1,0 +1,4 @@
+//! The CPU engine against the oracle.
+
+mod lattice;
+mod oracle;

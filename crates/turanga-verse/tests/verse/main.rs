@@ -1,0 +1,4 @@
+//! Reading and solving verses.
+
+mod search;
+mod text;

@@ -1,0 +1,9 @@
+//! The public API.
+
+mod counter;
+mod draw;
+mod edges;
+mod first_release;
+mod sweep;
+mod tour;
+mod verse;
