@@ -28,7 +28,11 @@ const PRIME_BITS: u32 = 62;
 fn bounds(problem: &Problem, question: &str) -> Result<Bounds> {
     Facts(problem).model().bounds().ok_or_else(|| {
         let within = problem.condition().map(|condition| format!(" where {condition}")).unwrap_or_default();
-        error!(InvalidInput, "the {} board{within} is unbounded, and {question} needs a bounded one", problem.board())
+        error!(
+            InvalidInput(Board),
+            "the {} board{within} is unbounded, and {question} needs a bounded one",
+            problem.board()
+        )
     })
 }
 
@@ -39,5 +43,5 @@ fn check_bounded(problem: &Problem, question: &str) -> Result<()> {
 }
 
 fn only_start(model: &Model) -> Result<Vector> {
-    model.start.ok_or_else(|| error!(InvalidInput, "distances are measured from one square; name the start"))
+    model.start.ok_or_else(|| error!(InvalidInput(Start), "distances are measured from one square; name the start"))
 }

@@ -51,7 +51,7 @@ pub fn routes(task: &Task, problem: &Problem) -> Result<Routes> {
     let model = Facts(problem).model();
     only_start(&model)?;
     if model.target != Target::Anywhere || problem.is_cumulative() || problem.has_probability() {
-        bail!(InvalidInput, "a map of shortest routes has every square as an end; drop the end or `probability`");
+        bail!(InvalidInput(End), "a map of shortest routes has every square as an end; drop the end or `probability`");
     }
     let squares = Squares::new(problem, "a map of shortest routes")?;
     let (work, points) = ("the map of shortest routes", squares.len() as f64);

@@ -7,10 +7,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. It displays as the cause and, where there is one, the remedy.
 ///
-/// A front end with its own names for the settings prints [`Error::message`], and words [`Error::remedies`] itself.
+/// A front end with its own names for the settings prints [`Error::message`], and words [`Error::subject`] and
+/// [`Error::remedies`] itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
+    subject: Option<Subject>,
     message: String,
     remedies: Vec<Remedy>,
 }
@@ -33,6 +35,46 @@ pub enum ErrorKind {
     GaveUp,
     /// The caller stopped the run.
     Cancelled,
+}
+
+/// The part of the input that an [`Error`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Subject {
+    /// The board.
+    Board,
+    /// The condition that its squares must meet.
+    Condition,
+    /// Which edges are joined.
+    Wrap,
+    /// The piece or the step set.
+    Piece,
+    /// Where walks begin.
+    Start,
+    /// Where they end.
+    End,
+    /// Their length.
+    Steps,
+    /// The modulus.
+    Modulus,
+    /// That shorter walks count too.
+    Cumulative,
+    /// That probabilities are asked for.
+    Probability,
+    /// That the walk picks among its legal moves.
+    Legal,
+    /// The terms of a sequence.
+    Terms,
+    /// The method.
+    Method,
+    /// The backend.
+    Backend,
+    /// The adapter.
+    Device,
+    /// The number of threads.
+    Threads,
+    /// The folder of a checkpoint or a sweep.
+    Folder,
 }
 
 /// A change to the request or the settings that may get past an [`Error`].
@@ -62,12 +104,17 @@ pub enum Remedy {
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), remedies: Vec::new() }
+        Self { kind, subject: None, message: message.into(), remedies: Vec::new() }
     }
 
     /// What sort of error this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The part of the input to change, if the fault lies in one.
+    pub fn subject(&self) -> Option<Subject> {
+        self.subject
     }
 
     /// The text without the [`remedies`](Self::remedies).
@@ -87,10 +134,16 @@ impl Error {
         self
     }
 
-    /// The same error, with what it is about in front, such as a file's name.
+    /// The same error, with a subject unless it has one already.
     #[must_use]
-    pub fn context(self, subject: impl fmt::Display) -> Self {
-        Self { message: format!("{subject}: {}", self.message), ..self }
+    pub fn about(self, subject: Subject) -> Self {
+        Self { subject: self.subject.or(Some(subject)), ..self }
+    }
+
+    /// The same error, with its place in front, such as a file's name.
+    #[must_use]
+    pub fn context(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 }
 
@@ -120,9 +173,12 @@ impl fmt::Display for Remedy {
     }
 }
 
-/// Builds an [`Error`] from the name of its kind and a format string.
+/// Builds an [`Error`] from the name of its kind, that of any [`Subject`] in brackets, and a format string.
 #[macro_export]
 macro_rules! error {
+    ($kind:ident($subject:ident), $($message:tt)+) => {
+        $crate::error!($kind, $($message)+).about($crate::Subject::$subject)
+    };
     ($kind:ident, $($message:tt)+) => {
         $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))
     };

@@ -26,7 +26,7 @@ pub use describe::problem::{Problem, ProblemBuilder};
 pub use describe::square::{End, Square, Start};
 pub use describe::steps::{Steps, StepsRule};
 pub use engine::{Batch, Bits, Engine, LatticeEngine, LimbEngine, MODULUS_LIMIT, Monitor, Price, Provenance, Residues};
-pub use error::{Error, ErrorKind, Remedy, Result};
+pub use error::{Error, ErrorKind, Remedy, Result, Subject};
 pub use geometry::colouring::Colouring;
 pub use geometry::fold::{Axis, Fold};
 pub use geometry::point::Point;

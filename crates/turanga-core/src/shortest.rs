@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
     /// With the start and the end.
     fn new(problem: &'a Problem, plane: &'a Plane, memory: f64) -> Result<(Self, Point, Point)> {
         let Ends::Between(Some(start), Some(end)) = plane.ends else {
-            bail!(InvalidInput, "a shortest route needs one start square and one end square; name both");
+            bail!(InvalidInput(Steps), "a shortest route needs one start square and one end square; name both");
         };
         let reach = reach(&plane.moves);
         let longest = reach.row.max(reach.column).max(1);

@@ -10,7 +10,7 @@ use crate::{Backend, Level, Settings};
 /// adapter.
 pub fn chosen_adapters(settings: &Settings) -> Result<Vec<Adapter>> {
     if settings.backend == Backend::Cpu && !settings.verify && settings.require_gpu {
-        bail!(InvalidInput, "the cpu backend uses no GPU, so none can be required");
+        bail!(InvalidInput(Backend), "the cpu backend uses no GPU, so none can be required");
     }
     if !has_room_for_a_driver() {
         if settings.backend == Backend::Gpu || settings.require_gpu || settings.device.is_some() {
@@ -47,14 +47,14 @@ pub fn chosen_adapters(settings: &Settings) -> Result<Vec<Adapter>> {
         None => {
             let known =
                 if all.is_empty() { "none".into() } else { Vec::from_iter(all.iter().map(Adapter::name)).join("; ") };
-            bail!(InvalidInput, "no adapter matches `{device}`; this machine has: {known}")
+            bail!(InvalidInput(Device), "no adapter matches `{device}`; this machine has: {known}")
         }
         Some(_) if settings.backend == Backend::Cpu && !settings.verify => {
-            bail!(InvalidInput, "the cpu backend uses no adapter; drop the device, or use the gpu backend")
+            bail!(InvalidInput(Device), "the cpu backend uses no adapter; drop the device, or use the gpu backend")
         }
         Some(adapter) if adapter.is_software() && settings.backend == Backend::Auto && !settings.verify => {
             bail!(
-                InvalidInput,
+                InvalidInput(Device),
                 "{} is a software adapter, which `auto` never takes; use the gpu backend",
                 adapter.name()
             )

@@ -28,7 +28,9 @@ impl Machine {
                 (rayon::ThreadPoolBuilder::new().num_threads(threads).build())
                     .map_err(|cause| error!(Device, "could not start {threads} threads ({cause}); ask for fewer"))?,
             ),
-            Some(threads) => bail!(InvalidInput, "{threads} threads will not do; give from 1 to {MAX_THREADS}"),
+            Some(threads) => {
+                bail!(InvalidInput(Threads), "{threads} threads will not do; give from 1 to {MAX_THREADS}")
+            }
         };
         Ok(Self { settings, engines: Arc::new(engines), pool, background: Mutex::default() })
     }

@@ -86,7 +86,7 @@ impl Store {
 fn is_marked(path: &Path) -> Result<bool> {
     let shown = path.display();
     if path.exists() && !path.is_dir() {
-        bail!(InvalidInput, "{shown} is a file; name a folder for the results");
+        bail!(InvalidInput(Folder), "{shown} is a file; name a folder for the results");
     }
     let formats =
         |names: &[String]| names.iter().filter_map(|name| name.strip_prefix(MARKER_STEM)?.parse::<u32>().ok()).max();
@@ -96,10 +96,16 @@ fn is_marked(path: &Path) -> Result<bool> {
     match (formats(&names).max(formats(&names_in(path)?)), names.iter().find(is_foreign)) {
         (Some(FORMAT), _) => Ok(true),
         (Some(format), _) => {
-            bail!(InvalidInput, "{shown} is in format {format}, and this release reads {FORMAT}; use a newer turanga")
+            bail!(
+                InvalidInput(Folder),
+                "{shown} is in format {format}, and this release reads {FORMAT}; use a newer turanga"
+            )
         }
         (None, Some(name)) => {
-            bail!(InvalidInput, "{shown} is not a sweep's folder, and holds `{name}`; name a new or empty folder")
+            bail!(
+                InvalidInput(Folder),
+                "{shown} is not a sweep's folder, and holds `{name}`; name a new or empty folder"
+            )
         }
         (None, None) => Ok(false),
     }

@@ -73,7 +73,7 @@ pub use rows::{Rows, Tables};
 pub use turanga_analysis::{Distribution, Growth, Mean, Reach, Routes};
 pub use turanga_core::{
     Board, BoardList, Classes, Condition, Coordinates, End, EndSet, Error, ErrorKind, Piece, Problem, ProblemBuilder,
-    Provenance, Remedy, Result, Square, Start, Steps, StepsRule, Tally, Transition, Wrap,
+    Provenance, Remedy, Result, Square, Start, Steps, StepsRule, Subject, Tally, Transition, Wrap,
 };
 pub use turanga_crt::to_decimal;
 pub use turanga_recurrence::{Form, Recurrence};

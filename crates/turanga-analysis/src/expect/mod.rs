@@ -80,20 +80,22 @@ pub fn expect(task: &Task, problem: &Problem) -> Result<Option<Mean>> {
 fn check(problem: &Problem) -> Result<()> {
     check_bounded(problem, "the mean time")?;
     if problem.modulus().is_some() || problem.is_cumulative() {
-        bail!(InvalidInput, "a mean time is one exact fraction; drop the modulus or `cumulative`");
+        bail!(InvalidInput(Modulus), "a mean time is one exact fraction; drop the modulus or `cumulative`");
     }
     match (problem.is_legal(), problem.end()) {
-        (true, End::Any) => bail!(InvalidInput, "a walk that picks among its legal moves never leaves; name an end"),
+        (true, End::Any) => {
+            bail!(InvalidInput(Legal), "a walk that picks among its legal moves never leaves; name an end")
+        }
         (true, End::Start) if problem.start() == Start::All => {
-            bail!(InvalidInput, "a mean time to return is that of one square; name the start")
+            bail!(InvalidInput(Start), "a mean time to return is that of one square; name the start")
         }
         (false, End::Any | End::Outside) if !Facts(problem).slides() => Ok(()),
         (false, End::Any) => {
-            Err(error!(InvalidInput, "the {} slides only within the board, so it never leaves", problem.piece())
+            Err(error!(InvalidInput(Piece), "the {} slides only within the board, so it never leaves", problem.piece())
                 .with_remedies([Remedy::Legal]))
         }
         (false, _) => Err(error!(
-            InvalidInput,
+            InvalidInput(End),
             "a walk that picks among all its moves may leave before it reaches the end, so it has no mean for one"
         )
         .with_remedies([Remedy::Legal])),

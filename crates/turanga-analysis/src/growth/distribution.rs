@@ -47,7 +47,10 @@ impl Distribution {
 /// The problem's end must be free.
 pub fn distribution(task: &Task, problem: &Problem) -> Result<Distribution> {
     if problem.end() != End::Any || problem.is_cumulative() {
-        bail!(InvalidInput, "{WORK} is over all the squares on which a walk may end; drop the end or `cumulative`");
+        bail!(
+            InvalidInput(End),
+            "{WORK} is over all the squares on which a walk may end; drop the end or `cumulative`"
+        );
     }
     crate::check_bounded(problem, WORK)?;
     let squares = Squares::new(problem, WORK)?;

@@ -41,7 +41,10 @@ pub fn reach(task: &Task, problem: &Problem, steps: &Steps) -> Result<Reach> {
     let (model, last) = (Facts(problem).model(), steps.last().unwrap_or(0));
     let start = only_start(&model)?;
     if model.target == Target::Outside || problem.modulus().is_some() || problem.has_probability() {
-        bail!(InvalidInput, "reach counts squares of the board, exactly; drop `outside`, the modulus or `probability`");
+        bail!(
+            InvalidInput(End),
+            "reach counts squares of the board, exactly; drop `outside`, the modulus or `probability`"
+        );
     }
     let mut squares = match dense::Layout::new(problem, &model, start, last).filter(|box_| box_.bytes <= task.memory())
     {

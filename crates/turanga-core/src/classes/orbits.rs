@@ -34,7 +34,7 @@ impl ClassBudget {
             _ => {
                 let within = problem.condition().map(|condition| format!(" where {condition}")).unwrap_or_default();
                 bail!(
-                    InvalidInput,
+                    InvalidInput(Board),
                     "the {} board{within} is unbounded, so it may have infinitely many classes and no recurrence; give a \
                      bounded board, or make a table",
                     problem.board()

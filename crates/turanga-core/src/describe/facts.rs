@@ -136,7 +136,7 @@ impl<'a> Facts<'a> {
     /// The walks of all lengths, as a problem and the step at which its count is their total. An error if that is infinite.
     pub fn any_length(self) -> Result<(Problem, u64)> {
         if self.0.has_probability() {
-            bail!(InvalidInput, "a probability needs the exact count at one step; give a number of steps");
+            bail!(InvalidInput(Probability), "a probability needs the exact count at one step; give a number of steps");
         }
         let problem = ProblemBuilder { any_length: true, cumulative: true, ..self.0.to_builder() }.build()?;
         let steps = Facts(&problem).model().steps_to_run(u64::MAX);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::board::Shape;
 use super::mask::Mask;
-use crate::{Board, Piece, Point, Result, Square, bail};
+use crate::{Board, Piece, Point, Result, Square, Subject, bail};
 
 /// A row and a column, from zero at the top left.
 pub type Place = (usize, usize);
@@ -88,17 +88,17 @@ impl FiniteBoard {
     /// The piece's moves here, sorted.
     pub fn moves(&self, piece: &Piece) -> Result<Vec<Point>> {
         if piece.slides() && self.has_holes() {
-            bail!(InvalidInput, "the {piece} slides, so it needs a plain rectangle, with no holes");
+            bail!(InvalidInput(Piece), "the {piece} slides, so it needs a plain rectangle, with no holes");
         }
         let moves = piece.moves(&self.to_board())?;
         if moves.iter().any(|step| step.weight != 1) {
-            bail!(InvalidInput, "the steps {piece} have weights, which mean nothing in a tour; leave them out");
+            bail!(InvalidInput(Piece), "the steps {piece} have weights, which mean nothing in a tour; leave them out");
         }
         Ok(moves.iter().map(|step| Point::from(step.by)).collect())
     }
 
     /// Where a square lies. An error calls it by its `role`.
-    pub fn place(&self, role: &str, square: Square) -> Result<Place> {
+    pub fn place(&self, role: Subject, square: Square) -> Result<Place> {
         square.place(role, &self.to_board()).map(|point| (point[0] as usize, point[1] as usize))
     }
 }

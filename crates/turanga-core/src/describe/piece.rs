@@ -170,7 +170,10 @@ impl Piece {
             match atom {
                 Atom::Step(step, _) if step.dimensions() != dimensions => {
                     let (own, name) = (in_words(step.dimensions()), board.name());
-                    bail!(InvalidInput, "the step {step} has {own}, and {name} has {dimensions}; change one of them");
+                    bail!(
+                        InvalidInput(Piece),
+                        "the step {step} has {own}, and {name} has {dimensions}; change one of them"
+                    );
                 }
                 Atom::Step(step, weight) => moves.push(Move { by: step.vector, weight }),
                 Atom::Leap(a, b) => moves.extend(orientations(a, b, dimensions).into_iter().map(unweighted)),
@@ -187,7 +190,10 @@ impl Piece {
             }
         }
         if moves.is_empty() && dimensions == 1 && self.directions(1).is_empty() {
-            bail!(InvalidInput, "the {self} has no move along a line; take the wazir, or a step set such as \"1 -1\"");
+            bail!(
+                InvalidInput(Piece),
+                "the {self} has no move along a line; take the wazir, or a step set such as \"1 -1\""
+            );
         }
         moves.sort_unstable_by_key(|step| (step.by, !step.weight));
         moves.dedup_by_key(|step| step.by);

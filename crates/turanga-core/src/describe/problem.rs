@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::board::Shape;
 use crate::geometry::terrain::Terrain;
 use crate::lattice::{Model, Target};
-use crate::{Board, Condition, End, EndSet, Piece, Point, Remedy, Result, Square, Start, Wrap, bail, error};
+use crate::{Board, Condition, End, EndSet, Piece, Point, Remedy, Result, Square, Start, Subject, Wrap, bail, error};
 
 /// What to count, for any number of steps. It is valid by construction.
 #[derive(Clone, Debug)]
@@ -206,12 +206,12 @@ impl ProblemBuilder {
         };
         let start = match self.start {
             Start::All => None,
-            Start::Square(square) => Some(square.place("start", &self.board)?.into()),
+            Start::Square(square) => Some(square.place(Subject::Start, &self.board)?.into()),
         };
         let ends = match end {
             End::Start if start.is_none() => Ends::EachToItself,
             End::Start => Ends::Between(start, start),
-            End::Square(square) => Ends::Between(start, Some(square.place("end", &self.board)?.into())),
+            End::Square(square) => Ends::Between(start, Some(square.place(Subject::End, &self.board)?.into())),
             _ => Ends::Between(start, None),
         };
         let moves = self.piece.moves(&self.board)?;
@@ -225,34 +225,38 @@ impl ProblemBuilder {
 
     pub(super) fn model(&self) -> Result<Model> {
         let mut model = Model::new(&self.board, self.wrap, self.condition.as_ref(), &self.piece)?;
-        let place =
-            |model: &Model, role: &str, square: Square| match (square.place(role, &self.board)?, &self.condition) {
-                (point, Some(condition)) if !model.is_square(point) => {
-                    let point = model.coordinates(point);
-                    bail!(
-                        InvalidInput,
-                        "the {role}, {point}, is outside the region `{condition}`; choose one of its squares"
-                    )
-                }
-                (point, _) => Ok(point),
-            };
+        let place = |model: &Model, role: Subject, square: Square| {
+            let point = square.place(role, &self.board)?;
+            if let Some(condition) = self.condition.as_ref().filter(|_| !model.is_square(point)) {
+                let noun = if role == Subject::Start { "start" } else { "end" };
+                let point = model.coordinates(point);
+                let cause = error!(
+                    InvalidInput,
+                    "the {noun}, {point}, is outside the region `{condition}`; choose one of its squares"
+                );
+                return Err(cause.about(Subject::Condition));
+            }
+            Ok(point)
+        };
         match self.start {
             Start::All => model.start_everywhere()?,
-            Start::Square(square) => model.start = Some(place(&model, "start", square)?),
+            Start::Square(square) => model.start = Some(place(&model, Subject::Start, square)?),
         }
         model.target = match &self.ends {
             EndSet::One(End::Any) => Target::Anywhere,
             EndSet::One(End::Start) => model.start.map_or(Target::EachToItself, |start| Target::Squares(vec![start])),
-            EndSet::One(End::Square(square)) => Target::Squares(vec![place(&model, "end", *square)?]),
+            EndSet::One(End::Square(square)) => Target::Squares(vec![place(&model, Subject::End, *square)?]),
             EndSet::One(End::Outside) => Target::Outside,
             EndSet::Squares(squares) if !squares.is_empty() => {
                 let ends: BTreeSet<_> =
-                    squares.iter().map(|&square| place(&model, "end", square)).collect::<Result<_>>()?;
+                    squares.iter().map(|&square| place(&model, Subject::End, square)).collect::<Result<_>>()?;
                 Target::Squares(ends.into_iter().collect())
             }
-            EndSet::Where(condition) => Target::Within(condition.region(model.dimensions)?.clone()),
+            EndSet::Where(condition) => {
+                Target::Within(condition.region(model.dimensions).map_err(|cause| cause.about(Subject::End))?.clone())
+            }
             EndSet::One(End::Several) | EndSet::Squares(_) => {
-                bail!(InvalidInput, "no end is named; give a list of squares or a condition")
+                bail!(InvalidInput(End), "no end is named; give a list of squares or a condition")
             }
         };
         if self.any_length {
@@ -264,37 +268,48 @@ impl ProblemBuilder {
     fn check_combination(&self) -> Result<()> {
         let Self { board, piece, .. } = self;
         if !board.is_bounded() && self.wrap != Wrap::None {
-            bail!(InvalidInput, "the {board} board has no opposite edges to join; wrap a bounded board");
+            bail!(InvalidInput(Wrap), "the {board} board has no opposite edges to join; wrap a bounded board");
         }
         if !board.is_bounded() && self.start == Start::All && self.condition.is_none() {
-            bail!(InvalidInput, "the {board} board has infinitely many starts; start on one square");
+            bail!(InvalidInput(Start), "the {board} board has infinitely many starts; start on one square");
         }
         let is_plain = matches!(board.0, Shape::Rectangle { .. } | Shape::Box(_)) && self.wrap == Wrap::None;
         if piece.slides() && !(is_plain && self.condition.is_none()) {
-            bail!(InvalidInput, "the {piece} slides, so it needs a plain rectangle: bounded, unwrapped, with no holes");
+            bail!(
+                InvalidInput(Piece),
+                "the {piece} slides, so it needs a plain rectangle: bounded, unwrapped, with no holes"
+            );
         }
         if piece.slides() && self.ends == End::Outside.into() {
             bail!(
-                InvalidInput,
+                InvalidInput(End),
                 "the {piece} slides only within the board, so it never ends outside; choose another end"
             );
         }
         if self.modulus == Some(BigUint::ZERO) {
-            bail!(InvalidInput, "the modulus must be at least 1; leave it out for exact counts");
+            bail!(InvalidInput(Modulus), "the modulus must be at least 1; leave it out for exact counts");
         }
         if self.legal && self.ends == End::Outside.into() {
-            bail!(InvalidInput, "a walk that picks among its legal moves never ends outside; choose another end");
+            bail!(
+                InvalidInput(Legal),
+                "a walk that picks among its legal moves never ends outside; choose another end"
+            );
         }
         if self.legal && self.probability && self.start == Start::All && self.ends == End::Start.into() {
-            bail!(InvalidInput, "a legal walk's chance of being home is that of one square; name the start");
+            bail!(InvalidInput(Start), "a legal walk's chance of being home is that of one square; name the start");
         }
         if self.probability && piece.slides() && !self.legal {
-            let cause =
-                error!(InvalidInput, "the {piece} slides, so it has no fixed set of moves to give a probability");
+            let cause = error!(
+                InvalidInput(Probability),
+                "the {piece} slides, so it has no fixed set of moves to give a probability"
+            );
             return Err(cause.with_remedies([Remedy::Legal]));
         }
         if self.probability && (self.modulus.is_some() || self.cumulative) {
-            bail!(InvalidInput, "a probability needs the exact count at one step; drop the modulus or `cumulative`");
+            bail!(
+                InvalidInput(Probability),
+                "a probability needs the exact count at one step; drop the modulus or `cumulative`"
+            );
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::board::{Board, MAX_SIDE, Shape};
 use super::coordinates::in_words;
 use crate::lattice::Vector;
 use crate::text::{look_up, suggestion};
-use crate::{Coordinates, Error, Point, Result, bail, error};
+use crate::{Coordinates, Error, Point, Result, Subject, bail, error};
 
 /// The name of a square, which finds its place once the board is known.
 ///
@@ -44,8 +44,13 @@ const NAMED: [(&str, Square); 7] = [
 ];
 
 impl Square {
-    /// The square of the board that this names. An error calls it by its `role`.
-    pub(crate) fn place(self, role: &str, board: &Board) -> Result<Vector> {
+    /// The square of the board that this names. Its `role` is the start or the end.
+    pub(crate) fn place(self, role: Subject, board: &Board) -> Result<Vector> {
+        let noun = if role == Subject::Start { "start" } else { "end" };
+        self.place_as(noun, board).map_err(|cause| cause.about(role))
+    }
+
+    fn place_as(self, role: &str, board: &Board) -> Result<Vector> {
         let (point, dimensions) = (self.locate(board)?, board.dimensions());
         let is_off = |axis: usize| {
             let [first, last] = board.walls(axis);

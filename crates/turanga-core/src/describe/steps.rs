@@ -7,7 +7,7 @@ use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
 use crate::text::{parse_whole, suggestion};
-use crate::{Board, Error, Result, bail, error};
+use crate::{Board, Error, Result, Subject, bail, error};
 
 /// A set of step counts, in ascending order. A range takes no memory for its members.
 ///
@@ -160,10 +160,15 @@ impl StepsRule {
             (Self::Shortest | Self::Any, _) => Ok(None),
             (Self::OfSide(text), Some(side)) => {
                 let steps = Self::substitute(text, side);
-                steps.map(Some).map_err(|cause| cause.context(format!("steps `{text}` at n = {side}")))
+                steps
+                    .map(Some)
+                    .map_err(|cause| cause.context(format!("steps `{text}` at n = {side}")).about(Subject::Steps))
             }
             (Self::OfSide(text), _) => {
-                bail!(InvalidInput, "the steps `{text}` follow the side of a square board; give square boards only")
+                bail!(
+                    InvalidInput(Steps),
+                    "the steps `{text}` follow the side of a square board; give square boards only"
+                )
             }
         }
     }

@@ -12,7 +12,7 @@ use super::{Bounds, HalfSpace, Move, Region, Vector, dot, hull, moved, points, u
 use crate::describe::board::Shape;
 use crate::describe::mask::Mask;
 use crate::text::quantity;
-use crate::{Board, Condition, Coordinates, Piece, Point, Result, Wrap, bail};
+use crate::{Board, Condition, Coordinates, Piece, Point, Result, Subject, Wrap, bail};
 
 /// The most rows of a region that are gone through, to count or to list its squares.
 const MAX_ROWS: f64 = (1 << 22) as f64;
@@ -76,7 +76,8 @@ impl Model {
             .then(|| std::array::from_fn(|axis| if axis < dimensions { board.walls(axis)[1].unwrap_or(0) } else { 0 }));
         let (mut region, mut bounds) = (Region::new([walls.collect()]), last.map(|last| [[0; 4], last]));
         if let Some(condition) = condition {
-            region = region.intersection(condition.region(dimensions)?);
+            region =
+                region.intersection(condition.region(dimensions).map_err(|cause| cause.about(Subject::Condition))?);
             bounds = region.bounds(dimensions);
         }
         let wraps =
@@ -101,7 +102,7 @@ impl Model {
 
     pub(crate) fn start_everywhere(&mut self) -> Result<()> {
         let Some(bounds) = self.bounds else {
-            bail!(InvalidInput, "the region is unbounded, so it has infinitely many starts; start on one square")
+            bail!(InvalidInput(Start), "the region is unbounded, so it has infinitely many starts; start on one square")
         };
         let mut squares = self.squares.unwrap_or(0);
         if self.squares.is_none() {
@@ -111,7 +112,7 @@ impl Model {
             })?;
         }
         match squares {
-            0 => bail!(InvalidInput, "no square of the board meets the condition; widen it"),
+            0 => bail!(InvalidInput(Condition), "no square of the board meets the condition; widen it"),
             u128::MAX => bail!(TooLarge, "the board has over 2^128 starts; start on one square"),
             _ => (self.start, self.squares) = (None, Some(squares)),
         }
@@ -121,13 +122,16 @@ impl Model {
     /// Makes a step an advance in a direction in which all the moves lead.
     pub(crate) fn take_any_length(&mut self) -> Result<()> {
         let Some(direction) = direction(&self.moves, self.periods, self.dimensions) else {
-            bail!(InvalidInput, "the moves do not all lead one way, so walks can be endless; give a number of steps")
+            bail!(
+                InvalidInput(Steps),
+                "the moves do not all lead one way, so walks can be endless; give a number of steps"
+            )
         };
         self.lags = self.moves.iter().filter_map(|step| direction.levels(step.by)).collect();
         self.direction = Some(direction);
         if self.horizon().is_none() {
             bail!(
-                InvalidInput,
+                InvalidInput(Steps),
                 "there are walks of every length, infinitely many; give a number of steps, or an end that they must pass"
             );
         }
@@ -175,10 +179,10 @@ impl Model {
             Target::Squares(ends) => return Ok(ends.clone()),
             Target::Within(region) => region.intersection(&self.region),
             Target::Anywhere => self.region.clone(),
-            _ => bail!(InvalidInput, "a row for each end needs squares to end on; give a condition or a list"),
+            _ => bail!(InvalidInput(End), "a row for each end needs squares to end on; give a condition or a list"),
         };
         let Some(bounds) = region.bounds(self.dimensions) else {
-            bail!(InvalidInput, "the ends are infinitely many; bound each coordinate, as in `y=0 and 0<=x<=20`")
+            bail!(InvalidInput(End), "the ends are infinitely many; bound each coordinate, as in `y=0 and 0<=x<=20`")
         };
         let (mut ends, along) = (Vec::new(), unit(self.dimensions - 1, 1));
         self.for_each_run(&region, bounds, |first, length| {

@@ -28,7 +28,7 @@ impl Model {
                 distance = frontier.iter().any(leaves).then_some(step + 1);
                 distance.is_some()
             })?,
-            _ => bail!(InvalidInput, "a shortest route needs one start square and one end square; name both"),
+            _ => bail!(InvalidInput(Steps), "a shortest route needs one start square and one end square; name both"),
         }
         Ok(distance)
     }
@@ -49,7 +49,7 @@ impl Model {
 
     fn only_start(&self) -> Result<Vector> {
         self.start.ok_or_else(|| {
-            error!(InvalidInput, "a shortest route needs one start square and one end square; name both")
+            error!(InvalidInput(Steps), "a shortest route needs one start square and one end square; name both")
         })
     }
 

@@ -75,10 +75,10 @@ impl Planner<'_> {
     pub fn limbs(&self, walks: &Walks) -> Result<Plan> {
         let Self { machine, problem, size, .. } = *self;
         let Some(engine) = machine.engines.cpu().limbs().filter(|_| machine.settings.backend != Backend::Gpu) else {
-            bail!(InvalidInput, "limbs run on the CPU alone; drop the method, or the backend");
+            bail!(InvalidInput(Method), "limbs run on the CPU alone; drop the method, or the backend");
         };
         if walks.stencil().plane().is_none() {
-            bail!(InvalidInput, "limbs serve only the plane's stencils");
+            bail!(InvalidInput(Method), "limbs serve only the plane's stencils");
         }
         let moduli = check_moduli(machine, problem, size.exact_bits as u64);
         let pools = machine.engines.priced_pools(false);

@@ -61,21 +61,21 @@ impl Planner<'_> {
         Ok(match (self.question, settings.method) {
             (_, Method::Limbs) if !facts.is_plane() && matches!(self.question, Question::Table(_)) => {
                 bail!(
-                    InvalidInput,
+                    InvalidInput(Method),
                     "limbs serve plane boards with no condition, weights or set of ends; drop the method"
                 )
             }
             (Question::Table(_), Method::Auto | Method::Stencil) if facts.is_any_length() => vec![Method::Stencil],
             (Question::Table(_), _) if facts.is_any_length() => {
-                bail!(InvalidInput, "walks of any length are counted by the stencil; drop the method")
+                bail!(InvalidInput(Method), "walks of any length are counted by the stencil; drop the method")
             }
             (Question::Probes(_), Method::Auto | Method::Stencil) => vec![Method::Stencil],
             (Question::Probes(_), _) => {
-                bail!(InvalidInput, "the count on each end comes from the stencil; drop the method")
+                bail!(InvalidInput(Method), "the count on each end comes from the stencil; drop the method")
             }
             (Question::Map(_), _) if problem.end() != End::Any || problem.is_cumulative() => {
                 bail!(
-                    InvalidInput,
+                    InvalidInput(End),
                     "a map shows where the walks of one length end; drop the end square and `cumulative`"
                 )
             }
@@ -95,10 +95,13 @@ impl Planner<'_> {
             (Question::Table(_), method) => vec![method],
             (Question::Map(_), Method::Auto | Method::Stencil) => vec![Method::Stencil],
             (Question::Map(_), _) => {
-                bail!(InvalidInput, "a map holds counts made by the stencil; drop the method")
+                bail!(InvalidInput(Method), "a map holds counts made by the stencil; drop the method")
             }
             (Question::Recurrence, _) if problem.modulus().is_some() || problem.has_probability() => {
-                bail!(InvalidInput, "a recurrence is that of the exact counts; drop the modulus and the probability")
+                bail!(
+                    InvalidInput(Modulus),
+                    "a recurrence is that of the exact counts; drop the modulus and the probability"
+                )
             }
             (Question::Recurrence, _) => vec![Method::Recurrence],
         })
@@ -107,7 +110,7 @@ impl Planner<'_> {
     /// The quickest plan within the limits, or else the one that is least past them.
     fn cheapest(&mut self) -> Result<Plan> {
         let mut best: Result<Plan> = Err(error!(
-            InvalidInput,
+            InvalidInput(Method),
             "there is no closed form: a wall or hole is in reach, or the end is fixed; use another method"
         ));
         let (mut is_first, mut walks) = (true, None);
