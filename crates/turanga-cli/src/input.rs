@@ -20,7 +20,14 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     };
     let name = path.display();
     let size = outcome.map_err(|cause| {
-        Error::new(ErrorKind::InvalidInput, format!("cannot read `{name}`: {cause}; check the path"))
+        let name = name.to_string();
+        let may_be_content = !path.exists() && name.contains(|c: char| c.is_whitespace() || c == ',' || !c.is_ascii());
+        let remedy = if may_be_content {
+            "check the path; if this is the text itself, save it in a file, or pipe it in and write - here"
+        } else {
+            "check the path"
+        };
+        Error::new(ErrorKind::InvalidInput, format!("cannot read `{name}`: {cause}; {remedy}"))
     })?;
     if size as u64 > MAX_BYTES {
         let message = format!("`{name}` is over the limit of {} MiB for an input file", MAX_BYTES >> 20);

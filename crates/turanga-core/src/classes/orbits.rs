@@ -36,7 +36,7 @@ impl ClassBudget {
                 bail!(
                     InvalidInput(Board),
                     "the {} board{within} is unbounded, so it may have infinitely many classes and no recurrence; give a \
-                     bounded board, or make a table",
+                     bounded board, or make a table and let `guess` look for a recurrence in its terms",
                     problem.board()
                 )
             }

@@ -85,7 +85,7 @@ impl Plan {
     }
 }
 
-/// For a job that no method can even be priced for.
+/// For a job that no method can even be priced for. More memory helps only if the cause says so.
 pub(super) fn beyond_all(
     settings: &Settings,
     problem: &Problem,
@@ -94,7 +94,8 @@ pub(super) fn beyond_all(
     cause: &Error,
 ) -> Error {
     error!(TooLarge, "{}: {}{}", describe(problem, question), cause.message(), digits(question, size, "up to"))
-        .with_remedies(remedies(settings, problem, question))
+        .with_remedies(remedies(settings, problem, question).filter(|&remedy| remedy != Remedy::Memory))
+        .with_remedies(cause.remedies().iter().copied().filter(|&remedy| remedy == Remedy::Memory))
 }
 
 fn digits(question: &Question, size: OutputSize, about: &str) -> String {
