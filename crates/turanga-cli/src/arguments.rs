@@ -12,8 +12,6 @@ use crate::environment::quieten_mesa;
 use crate::failure::{Outcome, refuse};
 use crate::input::{MaskArguments, only_board};
 
-pub const ONE_BOARD: &str = "this command takes one board; `turanga table` takes lists and ranges";
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct WalkArguments {
@@ -41,7 +39,7 @@ pub struct WalkArguments {
     #[arg(long, short, default_value = "knight", value_parser = noting(str::parse), allow_hyphen_values = true)]
     piece: NotedPiece,
 
-    /// A step set in place of a piece, taken as given, with any weights: "1,0 -1,0 1,1 -1,-1", "1 -1 0:4"
+    /// A step set in place of a piece, taken as given, with any weights: "1,0 -1,0 1,1", "1 -1 0:4", "N E SW", "x + 1/y"
     #[arg(long, value_name = "STEPS", value_parser = noting(Piece::parse_moves), conflicts_with = "piece", allow_hyphen_values = true)]
     moves: Option<NotedPiece>,
 
@@ -66,6 +64,9 @@ impl WalkArguments {
     pub fn boards(&self) -> Outcome<BoardList> {
         let boards = self.mask.boards_for(&self.piece().0, self.dimensions, &self.board)?;
         self.piece().1.iter().for_each(|note| console::note(note));
+        if let Some(note) = boards.iter().find_map(|(_, board)| self.piece().0.note_on_board(&board)) {
+            console::note(&note);
+        }
         let is_even = |sides: &Vec<u64>| sides.iter().any(|side| side % 2 == 0);
         if (self.start == Square::Centre.into() || self.end == End::from(Square::Centre).into())
             && let Some(sides) = boards.iter().find_map(|(_, board)| board.sides().filter(is_even))
@@ -91,7 +92,9 @@ impl WalkArguments {
 
     /// The one board's label, and its problem as `finish` completes it.
     pub fn problem(&self, finish: impl Fn(ProblemBuilder) -> ProblemBuilder) -> Outcome<(String, Problem)> {
-        let Some((label, board)) = only_board(self.boards()?) else { refuse!("{ONE_BOARD}") };
+        let Some((label, board)) = only_board(self.boards()?) else {
+            refuse!("this command takes one board; run it once for each")
+        };
         Ok((label, finish(self.on(board)).build()?))
     }
 

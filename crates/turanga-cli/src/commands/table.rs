@@ -10,7 +10,7 @@ use turanga::{
     Board, BoardList, Counter, DecimalRow, EndSet, Estimate, Method, Problem, ProblemBuilder, Steps, StepsRule,
 };
 
-use crate::arguments::{ChanceArguments, ModulusArgument, ONE_BOARD, RunArguments, WalkArguments, method_parser};
+use crate::arguments::{ChanceArguments, ModulusArgument, RunArguments, WalkArguments, method_parser};
 use crate::bfile::{Index, outer_sides};
 use crate::console;
 use crate::failure::{Outcome, refuse};
@@ -167,7 +167,7 @@ impl<'a> Jobs<'a> {
 pub fn count(arguments: &Arguments) -> Outcome {
     let (counter, boards) = (arguments.counter(), arguments.walks.boards()?);
     if boards.iter().nth(1).is_some() {
-        refuse!("{ONE_BOARD}");
+        refuse!("this command takes one board; `turanga table` takes lists and ranges");
     }
     if arguments.each_end.is_some() {
         refuse!("`count` gives one number; `turanga table` takes --each-end, and --end sums over the ends");

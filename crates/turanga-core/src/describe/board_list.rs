@@ -37,8 +37,9 @@ impl BoardList {
         lists: impl IntoIterator<Item = &'a str>,
         mut mask: impl FnMut(&str) -> Result<Board>,
     ) -> Result<Self> {
-        let (mut list, default) =
-            (Self { sizes: vec![], boxes: vec![], others: vec![] }, dimensions.or(piece.dimensions()).unwrap_or(2));
+        let mut list = Self { sizes: vec![], boxes: vec![], others: vec![] };
+        // A step set that has two readings cannot tell the board its dimensions.
+        let default = dimensions.or(piece.dimensions().filter(|_| piece.doubt().is_none())).unwrap_or(2);
         check_dimensions(default)?;
         for word in lists.into_iter().flat_map(split_list) {
             let found = if word.contains("..") && !word.starts_with('@') {
@@ -53,6 +54,9 @@ impl BoardList {
                 }
                 found
             };
+            if let Some(doubt) = piece.doubt().filter(|_| found != 1) {
+                return Err(doubt);
+            }
             if let Some(asked) = dimensions.filter(|&asked| asked != found) {
                 bail!(
                     InvalidInput,

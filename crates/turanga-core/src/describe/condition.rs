@@ -4,20 +4,18 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::coordinates::in_words;
-use crate::lattice::{HalfSpace, Region, Vector};
-use crate::{Error, Result, bail, error};
+use super::coordinates::{VARIABLES, in_words};
+use super::expression::Expression;
+use crate::lattice::{HalfSpace, Region};
+use crate::text::Cursor;
+use crate::{Error, Result, bail};
 
 const MAX_CHARACTERS: usize = 1000;
-const MAX_NESTING: usize = 16;
 /// With every `and` multiplied out over the `or`s.
 const MAX_ALTERNATIVES: usize = 64;
-const MAX_COEFFICIENT: i128 = 1_000_000;
-const MAX_CONSTANT: i128 = 10i128.pow(18);
-
-const VARIABLES: [char; 4] = ['x', 'y', 'z', 'w'];
 
 /// Comparisons that are linear in x, y, z and w, with `and`, `or` and brackets: `0<=y<=2x`, `x>=0 or y>=0`.
+/// Fractions are exact, as in `y <= 2*x/3`, and `abs(x-y)` or `|x-y|` is an absolute value.
 ///
 /// It may have 1000 characters, 16 levels of brackets, 64 alternatives once it is multiplied out, and coefficients
 /// of up to a million. It displays as it was written.
@@ -45,15 +43,11 @@ impl FromStr for Condition {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = Vec::from_iter(text.split_whitespace()).join(" ");
-        let characters =
-            Vec::from_iter(text.chars().map(|c| if c == '\u{2212}' { '-' } else { c.to_ascii_lowercase() }));
-        if characters.len() > MAX_CHARACTERS {
-            bail!(TooLarge, "the condition has {} characters, and the limit is {MAX_CHARACTERS}", characters.len());
-        }
-        let mut parser = Parser { text: &text, characters, at: 0, depth: 0, dimensions: 0 };
+        let cursor = Cursor::new("the condition", &text, MAX_CHARACTERS)?;
+        let mut parser = Parser { cursor, dimensions: 0, is_in_bars: false };
         let value = parser.alternatives()?;
-        if parser.peek().is_some() {
-            return Err(parser.fault("expected `and`, `or` or the end"));
+        if parser.cursor.peek().is_some() {
+            return Err(parser.cursor.fault("expected `and`, `or` or the end"));
         }
         let region = Arc::new(parser.set(value)?);
         Ok(Self { dimensions: parser.dimensions, text: text.into(), region })
@@ -66,12 +60,9 @@ impl fmt::Display for Condition {
     }
 }
 
-/// The coefficients of x, y, z and w, and the constant.
-type Linear = [i128; 5];
-
 /// A bracket may hold either, which shows only once it is read.
 enum Value {
-    Number(Linear),
+    Number(Expression),
     Set(Region),
 }
 
@@ -89,168 +80,189 @@ const RELATIONS: [(&str, [bool; 3]); 10] = [
     ("=", [false, true, false]),
 ];
 
-struct Parser<'a> {
-    text: &'a str,
-    characters: Vec<char>,
-    at: usize,
-    depth: usize,
+struct Parser {
+    cursor: Cursor,
     dimensions: usize,
+    /// Whether a `|` after a factor closes an absolute value, or else opens one.
+    is_in_bars: bool,
 }
 
-impl Parser<'_> {
+impl Parser {
     fn alternatives(&mut self) -> Result<Value> {
         let mut value = self.conjunction()?;
-        while self.take("or") {
-            let (left, right) = (self.set(value)?, self.conjunction()?);
-            value = self.within_limit(left.union(&self.set(right)?))?;
+        while self.cursor.take("or") {
+            let left = self.set(value)?;
+            let right = self.conjunction()?;
+            value = Value::Set(self.within_limit(left.union(&self.set(right)?))?);
         }
         Ok(value)
     }
 
     fn conjunction(&mut self) -> Result<Value> {
         let mut value = self.comparisons()?;
-        while self.take("and") {
-            let (left, right) = (self.set(value)?, self.comparisons()?);
-            value = self.within_limit(left.intersection(&self.set(right)?))?;
+        while self.cursor.take("and") {
+            let left = self.set(value)?;
+            let right = self.comparisons()?;
+            value = Value::Set(self.within_limit(left.intersection(&self.set(right)?))?);
         }
         Ok(value)
     }
 
     /// A chain such as `0 <= y < x`, or a lone sum.
     fn comparisons(&mut self) -> Result<Value> {
-        let (mut last, mut chain) = (self.sum()?, None::<Value>);
-        while let Some((_, allowed)) = RELATIONS.into_iter().find(|(sign, _)| self.take(sign)) {
+        let mut last = self.sum()?;
+        let mut chain = None;
+        while let Some((_, allowed)) = RELATIONS.into_iter().find(|(sign, _)| self.cursor.take(sign)) {
             let left = self.number(last)?;
-            let right = self.sum().and_then(|right| self.number(right))?;
-            let so_far = chain.map_or_else(|| Ok(Region::everywhere()), |chain| self.set(chain))?;
-            chain = Some(self.within_limit(so_far.intersection(&compared(self.added(left, -1, right)?, allowed)))?);
+            let right = self.next_number(Self::sum)?;
+            let difference = self.checked(right.times(-1, 1).and_then(|right| left.plus(&right)))?;
+            let so_far = chain.unwrap_or_else(Region::everywhere);
+            chain = Some(self.within_limit(so_far.intersection(&self.compared(&difference, allowed)?))?);
             last = Value::Number(right);
         }
-        Ok(chain.unwrap_or(last))
+        Ok(chain.map_or(last, Value::Set))
     }
 
     fn sum(&mut self) -> Result<Value> {
-        let is_signed = matches!(self.peek(), Some('+' | '-'));
-        let mut value = if is_signed { Value::Number([0; 5]) } else { self.product()? };
-        while let Some((_, sign)) = [("+", 1), ("-", -1)].into_iter().find(|(sign, _)| self.take(sign)) {
+        let is_signed = matches!(self.cursor.peek(), Some('+' | '-'));
+        let mut value =
+            if is_signed { Value::Number(self.checked(Expression::constant(0, 1))?) } else { self.product()? };
+        while let Some((_, sign)) = [("+", 1), ("-", -1)].into_iter().find(|(sign, _)| self.cursor.take(sign)) {
             let left = self.number(value)?;
-            let right = self.product().and_then(|right| self.number(right))?;
-            value = Value::Number(self.added(left, sign, right)?);
+            let right = self.next_number(Self::product)?;
+            value = Value::Number(self.checked(right.times(sign, 1).and_then(|right| left.plus(&right)))?);
         }
         Ok(value)
     }
 
     fn product(&mut self) -> Result<Value> {
         let mut value = self.factor()?;
-        while self.take("*") || self.peek().is_some_and(|c| c == '(' || VARIABLES.contains(&c)) {
-            self.peek();
-            let (left, begin) = (self.number(value)?, self.at);
-            let right = self.factor().and_then(|right| self.number(right))?;
-            value = Value::Number(match (left, right) {
-                ([0, 0, 0, 0, times], other) | (other, [0, 0, 0, 0, times]) => self.added([0; 5], times, other)?,
-                _ => return Err(self.fault_at(begin, "it is not linear; multiply a coordinate only by a number")),
-            });
+        loop {
+            let divides = self.cursor.take("/");
+            if !divides && !self.cursor.take("*") && !self.sees_factor() {
+                return Ok(value);
+            }
+            let at = self.cursor.place();
+            let left = self.number(value)?;
+            let right = self.next_number(Self::factor)?;
+            let product = match (left.fraction(), right.fraction()) {
+                _ if divides && self.sees_factor() => {
+                    Err("what follows may multiply or divide; write x/2 for half of x")
+                }
+                (_, Some((0, _))) if divides => Err("it divides by zero"),
+                (_, Some((numerator, denominator))) if divides => left.times(denominator, numerator),
+                (_, Some((numerator, denominator))) => left.times(numerator, denominator),
+                (Some((numerator, denominator)), _) if !divides => right.times(numerator, denominator),
+                _ => Err("it is not linear; multiply or divide a coordinate only by a number"),
+            };
+            value = Value::Number(product.map_err(|cause| self.cursor.fault_at(at, cause))?);
         }
-        Ok(value)
+    }
+
+    fn sees_factor(&mut self) -> bool {
+        let begins_factor = |c| c == '(' || c == '|' && !self.is_in_bars || VARIABLES.contains(&c);
+        self.cursor.peek().is_some_and(begins_factor) || self.cursor.sees("abs")
     }
 
     fn factor(&mut self) -> Result<Value> {
-        let next = self.peek();
-        if let Some(axis) = VARIABLES.iter().position(|&variable| next == Some(variable)) {
-            (self.at, self.dimensions) = (self.at + 1, self.dimensions.max(axis + 1));
-            if self.peek() == Some('^') {
-                return Err(self.fault("it is not linear; a coordinate cannot have a power"));
+        if let Some(axis) = VARIABLES.iter().position(|variable| self.cursor.take(&variable.to_string())) {
+            self.dimensions = self.dimensions.max(axis + 1);
+            if self.cursor.sees("^") {
+                return Err(self.cursor.fault("it is not linear; a coordinate cannot have a power"));
             }
-            return Ok(Value::Number(std::array::from_fn(|index| (index == axis).into())));
+            return Ok(Value::Number(Expression::coordinate(axis)));
         }
-        if next != Some('(') {
-            let (base, power) = (self.digits()?, if self.take("^") { self.digits()? } else { 1 });
-            let number = u32::try_from(power).ok().and_then(|power| base.checked_pow(power)).unwrap_or(i128::MAX);
-            return self.added([0; 5], number, [0, 0, 0, 0, 1]).map(Value::Number);
+        if self.cursor.open("(")? {
+            return self.inside(")", Self::alternatives);
         }
-        if self.depth == MAX_NESTING {
-            return Err(self.fault(&format!("brackets can be {MAX_NESTING} deep at the most")));
+        for (opening, closing) in [("|", "|"), ("abs(", ")"), ("abs (", ")")] {
+            if self.cursor.open(opening)? {
+                let inner = self.inside(closing, Self::sum)?;
+                return self.checked(self.number(inner)?.absolute()).map(Value::Number);
+            }
         }
-        (self.at, self.depth) = (self.at + 1, self.depth + 1);
-        let value = self.alternatives()?;
-        self.depth -= 1;
-        if self.take(")") { Ok(value) } else { Err(self.fault("expected `)`")) }
+        self.constant().map(Value::Number)
     }
 
-    fn digits(&mut self) -> Result<i128> {
-        self.peek();
-        let digits = String::from_iter(self.characters[self.at..].iter().take_while(|c| c.is_ascii_digit()));
-        if digits.is_empty() {
-            return Err(self.fault("expected x, y, z, w or a whole number"));
-        }
-        self.at += digits.len();
-        Ok(digits.parse().unwrap_or(i128::MAX))
+    fn inside(&mut self, closing: &str, read: fn(&mut Self) -> Result<Value>) -> Result<Value> {
+        let was_in_bars = std::mem::replace(&mut self.is_in_bars, closing == "|");
+        let value = read(self)?;
+        self.is_in_bars = was_in_bars;
+        self.cursor.close(closing).map(|()| value)
     }
 
-    /// `left + times * right`.
-    fn added(&self, left: Linear, times: i128, right: Linear) -> Result<Linear> {
-        let sum: Linear = std::array::from_fn(|index| left[index].saturating_add(times.saturating_mul(right[index])));
-        let is_within = |value: &i128, limit: i128| (-limit..=limit).contains(value);
-        if !sum[..4].iter().all(|value| is_within(value, MAX_COEFFICIENT)) || !is_within(&sum[4], MAX_CONSTANT) {
-            return Err(self.fault("a coefficient can be 10^6 at the most, and a constant 10^18"));
-        }
-        Ok(sum)
+    /// `15`, `1.5` or `10^6`. What overflows is past the limits, and is refused there.
+    fn constant(&mut self) -> Result<Expression> {
+        let mut digits = self.digits()?;
+        let decimals = if self.cursor.take(".") { self.digits()? } else { String::new() };
+        digits += &decimals;
+        let power = if self.cursor.take("^") { self.digits()?.parse().unwrap_or(u32::MAX) } else { 1 };
+        let numerator = digits.parse::<i128>().ok().and_then(|base| base.checked_pow(power));
+        let denominator = 10i128.checked_pow(power.saturating_mul(decimals.len() as u32));
+        let (numerator, denominator) = numerator.zip(denominator).unwrap_or((i128::MAX, 1));
+        self.checked(Expression::constant(numerator, denominator))
     }
 
-    fn within_limit(&self, region: Region) -> Result<Value> {
+    fn digits(&mut self) -> Result<String> {
+        self.cursor.place();
+        let digits = self.cursor.take_while(|c| c.is_ascii_digit());
+        if digits.is_empty() { Err(self.cursor.fault("expected x, y, z, w or a number")) } else { Ok(digits) }
+    }
+
+    /// The points at which `difference` has one of the allowed signs.
+    fn compared(&self, difference: &Expression, [less, equal, greater]: [bool; 3]) -> Result<Region> {
+        let above = || self.positive(difference, equal);
+        let below = || self.positive(&self.checked(difference.times(-1, 1))?, equal);
+        match (less, greater) {
+            (true, false) => below(),
+            (false, true) => above(),
+            (true, true) => Ok(below()?.union(&above()?)),
+            (false, false) => Ok(below()?.intersection(&above()?)),
+        }
+    }
+
+    fn positive(&self, expression: &Expression, or_zero: bool) -> Result<Region> {
+        let of = |part| self.positive(part, or_zero);
+        self.within_limit(match expression {
+            Expression::Linear(form) => {
+                // The numerator is whole, so it is positive from 1 on.
+                let [x, y, z, w, constant] = form.numerators;
+                let normal = [x, y, z, w].map(|coefficient| coefficient as i64);
+                Region::new([vec![HalfSpace::new(normal, constant - i128::from(!or_zero))]])
+            }
+            Expression::Greater(pair) => of(&pair[0])?.union(&of(&pair[1])?),
+            Expression::Lesser(pair) => of(&pair[0])?.intersection(&of(&pair[1])?),
+        })
+    }
+
+    fn within_limit(&self, region: Region) -> Result<Region> {
         if region.pieces().len() > MAX_ALTERNATIVES {
-            return Err(self.fault(&format!("multiplied out, it has more than {MAX_ALTERNATIVES} alternatives")));
+            return Err(self
+                .cursor
+                .fault(&format!("multiplied out, it has more than {MAX_ALTERNATIVES} alternatives")));
         }
-        Ok(Value::Set(region))
-    }
-
-    fn number(&self, value: Value) -> Result<Linear> {
-        let Value::Number(number) = value else { return Err(self.fault("a comparison stands where a number should")) };
-        Ok(number)
-    }
-
-    fn set(&self, value: Value) -> Result<Region> {
-        let Value::Set(region) = value else { return Err(self.fault("a comparison is missing, such as `>= 0`")) };
         Ok(region)
     }
 
-    fn peek(&mut self) -> Option<char> {
-        self.at += usize::from(self.characters.get(self.at) == Some(&' '));
-        self.characters.get(self.at).copied()
+    fn checked(&self, outcome: Result<Expression, &str>) -> Result<Expression> {
+        outcome.map_err(|cause| self.cursor.fault(cause))
     }
 
-    fn take(&mut self, word: &str) -> bool {
-        self.peek();
-        let is_next = self.characters[self.at..].starts_with(&Vec::from_iter(word.chars()));
-        self.at += if is_next { word.chars().count() } else { 0 };
-        is_next
+    fn next_number(&mut self, read: fn(&mut Self) -> Result<Value>) -> Result<Expression> {
+        read(self).and_then(|value| self.number(value))
     }
 
-    fn fault(&self, cause: &str) -> Error {
-        let is_fraction = self.characters.get(self.at).is_some_and(|c| "./".contains(*c));
-        self.fault_at(self.at, if is_fraction { "only whole numbers are allowed; multiply both sides" } else { cause })
+    fn number(&self, value: Value) -> Result<Expression> {
+        match value {
+            Value::Number(number) => Ok(number),
+            Value::Set(_) => Err(self.cursor.fault("a comparison stands where a number should")),
+        }
     }
 
-    fn fault_at(&self, at: usize, cause: &str) -> Error {
-        error!(
-            InvalidInput,
-            "the condition fails at character {}: {cause}\n  {}\n  {}^",
-            at + 1,
-            self.text,
-            " ".repeat(at)
-        )
-    }
-}
-
-/// The points at which `difference` has one of the allowed signs.
-fn compared(difference: Linear, [less, equal, greater]: [bool; 3]) -> Region {
-    let at_least = |sign: i128, least: i128| {
-        let normal: Vector = std::array::from_fn(|axis| (sign * difference[axis]) as i64);
-        HalfSpace::new(normal, sign * difference[4] - least)
-    };
-    let side = |sign, is_allowed: bool| is_allowed.then(|| vec![at_least(sign, (!equal).into())]);
-    match (less, greater) {
-        (false, false) => Region::new([vec![at_least(1, 0), at_least(-1, 0)]]),
-        _ => Region::new([side(-1, less), side(1, greater)].into_iter().flatten()),
+    fn set(&self, value: Value) -> Result<Region> {
+        match value {
+            Value::Set(region) => Ok(region),
+            Value::Number(_) => Err(self.cursor.fault("a comparison is missing, such as `>= 0`")),
+        }
     }
 }

@@ -9,6 +9,8 @@ use crate::{Error, Result, bail, error};
 
 /// The most dimensions.
 pub const MAX_DIMENSIONS: usize = 4;
+/// The names of the axes.
+pub const VARIABLES: [char; MAX_DIMENSIONS] = ['x', 'y', 'z', 'w'];
 
 /// One to four whole numbers: x, y, z and w. In the plane x is the row and y the column.
 ///

@@ -7,14 +7,15 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use super::coordinates::in_words;
+use super::step_set::{self, Spelling, StepSet};
 use crate::lattice::{Move, Vector, cube};
-use crate::text::{look_up, parse_pair, parse_tuple, parse_whole, split_tuples, suggestion};
+use crate::text::{look_up, parse_pair, suggestion};
 use crate::{Board, Coordinates, Error, Result, bail, error};
 
 /// The longest move along any axis. Engines pad the board by this much.
 const MAX_LEAP: u64 = 1000;
 /// The most moves. This many 51-bit residues still add within 64 bits.
-const MAX_MOVES: usize = 8000;
+pub(super) const MAX_MOVES: usize = 8000;
 /// With that, the total weight fits 32 bits.
 const MAX_WEIGHT: u64 = 65_535;
 
@@ -29,6 +30,7 @@ const MAX_WEIGHT: u64 = 65_535;
 pub struct Piece {
     atoms: Cow<'static, [Atom]>,
     has_king: bool,
+    spelling: Spelling,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +61,8 @@ impl Piece {
     /// The (1, 2) leaper.
     pub const KNIGHT: Self = Self::of(&[Atom::Leap(1, 2)]);
     /// One square in any of eight directions.
-    pub const KING: Self = Self { atoms: Cow::Borrowed(&[Atom::Leap(0, 1), Atom::Leap(1, 1)]), has_king: true };
+    pub const KING: Self =
+        Self { atoms: Cow::Borrowed(&[Atom::Leap(0, 1), Atom::Leap(1, 1)]), has_king: true, spelling: Spelling::Plain };
     /// The (0, 1) leaper.
     pub const WAZIR: Self = Self::of(&[Atom::Leap(0, 1)]);
     /// The (1, 1) leaper.
@@ -80,13 +83,17 @@ impl Piece {
     pub const QUEEN: Self = Self::of(&[Atom::Slide(0, 1), Atom::Slide(1, 1)]);
 
     const fn of(atoms: &'static [Atom]) -> Self {
-        Self { atoms: Cow::Borrowed(atoms), has_king: false }
+        Self { atoms: Cow::Borrowed(atoms), has_king: false, spelling: Spelling::Plain }
+    }
+
+    fn from_atoms(atoms: impl IntoIterator<Item = Atom>) -> Self {
+        Self { atoms: atoms.into_iter().collect(), has_king: false, spelling: Spelling::Plain }
     }
 
     /// The piece that jumps `a` squares along one axis and `b` along the other, in any direction.
     pub fn leaper(a: u64, b: u64) -> Result<Self> {
         check_leap(a.max(b))?;
-        Ok(Self { atoms: vec![Atom::Leap(a.min(b) as i64, a.max(b) as i64)].into(), has_king: false })
+        Ok(Self::from_atoms([Atom::Leap(a.min(b) as i64, a.max(b) as i64)]))
     }
 
     /// The piece with exactly these (row, column) moves. They are not mirrored, so they may be one-way.
@@ -114,19 +121,21 @@ impl Piece {
         if steps.is_empty() {
             bail!(InvalidInput, "the step set is empty; list steps as row,column pairs, like \"1,0 -1,0 1,1 -1,-1\"");
         }
-        Ok(Self { atoms: steps.into_iter().map(|(step, weight)| Atom::Step(step, weight)).collect(), has_king: false })
+        Ok(Self::from_atoms(steps.into_iter().map(|(step, weight)| Atom::Step(step, weight))))
     }
 
-    /// Reads a step set such as `1,0 -1,0 1,1 -1,-1` or `1,0,0 -1,1,1`. A weight follows a colon: `1 -1 0:4`.
+    /// Reads a step set: `1,0 -1,1`, `{(1, 0), (-1, 1)}`, `(±1, 0)`, `E NW` or `x + y/x`. A weight follows a colon, as
+    /// in `1 -1 0:4`, or is a coefficient.
+    ///
+    /// `{1, -1}` is two steps on a line. It is refused on any other board, where it may be meant as one step. The text
+    /// may have 500,000 characters and 16 levels of brackets.
     pub fn parse_moves(text: &str) -> Result<Self> {
-        let read = |word: &String| {
-            let (step, weight) = word.split_once(':').unwrap_or((word, "1"));
-            let (step, weight) = parse_tuple(step).zip(parse_whole(weight).ok()).ok_or_else(|| {
-                error!(InvalidInput, "`{word}` is not a step; write steps with spaces between, and any weight after a colon: \"1,0 -1,1:2\"")
-            })?;
-            Ok((Coordinates::new(&step).map_err(|cause| cause.context(format!("the step `{word}`")))?, weight))
-        };
-        Self::from_weighted_moves(split_tuples(text).iter().map(read).collect::<Result<Vec<_>>>()?)
+        let StepSet { steps, spelling } = step_set::read(text)?;
+        match (Self::from_weighted_moves(steps), spelling) {
+            (Ok(piece), spelling) => Ok(Self { spelling, ..piece }),
+            (Err(cause), Spelling::LineOnly(doubt)) => Err(Error::new(cause.kind(), format!("{cause}. Here {doubt}"))),
+            (Err(cause), _) => Err(cause),
+        }
     }
 
     /// The dimensions of a step set. A named piece or a leaper takes those of its board.
@@ -138,15 +147,28 @@ impl Piece {
     pub fn note_on(&self, text: &str) -> Option<String> {
         let has_exponent =
             text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].eq_ignore_ascii_case(&b'e'));
-        (has_exponent || text.contains(['*', '^']))
+        ((has_exponent || text.contains(['*', '^'])) && !step_set::is_polynomial(text))
             .then(|| format!("`{text}` is read as arithmetic, not as weights, so the piece is {self}"))
+    }
+
+    /// What to tell a user who wrote compass points for a bounded board, where north is not up.
+    pub fn note_on_board(&self, board: &Board) -> Option<String> {
+        (self.spelling == Spelling::Compass && board.size().is_some()).then(|| {
+            "E is 1,0 and N is 0,1, as in papers; this board's rows run down, so E leads down and N to the right".into()
+        })
+    }
+
+    /// Why a step set such as `{1, -1}` is refused on any board but a line.
+    pub(crate) fn doubt(&self) -> Option<Error> {
+        let Spelling::LineOnly(doubt) = &self.spelling else { return None };
+        Some(error!(InvalidInput(Piece), "in the step set, {doubt}"))
     }
 
     /// The compound that has the moves of both pieces. A move that both have takes the greater weight.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
         let atoms = BTreeSet::from_iter(self.atoms.iter().chain(&*other.atoms).copied());
-        Self { atoms: atoms.into_iter().collect(), has_king: self.has_king || other.has_king }
+        Self { has_king: self.has_king || other.has_king, ..Self::from_atoms(atoms) }
     }
 
     pub(crate) fn slides(&self) -> bool {
@@ -170,10 +192,11 @@ impl Piece {
             match atom {
                 Atom::Step(step, _) if step.dimensions() != dimensions => {
                     let (own, name) = (in_words(step.dimensions()), board.name());
-                    bail!(
+                    let cause = error!(
                         InvalidInput(Piece),
                         "the step {step} has {own}, and {name} has {dimensions}; change one of them"
                     );
+                    return Err(self.doubt().unwrap_or(cause));
                 }
                 Atom::Step(step, weight) => moves.push(Move { by: step.vector, weight }),
                 Atom::Leap(a, b) => moves.extend(orientations(a, b, dimensions).into_iter().map(unweighted)),
@@ -328,18 +351,5 @@ mod tests {
     fn names_are_canonical() {
         let name = |text: &str| text.parse::<Piece>().unwrap().to_string();
         assert_eq!(["2,-1", "Ferz+wazir", "5,0+camel"].map(name), ["knight", "king", "0,5+camel"]);
-    }
-
-    #[test]
-    fn step_sets_are_read_as_papers_print_them() {
-        for text in ["1,0 -1,1", " -1, 1;  1 ,0", "{(1, 0), (-1, 1)}", "{-1,1 1,0}"] {
-            assert_eq!(Piece::parse_moves(text).unwrap().to_string(), "{-1,1 1,0}", "{text}");
-        }
-        for text in ["1,0,0:2 -1,1,1", "{(-1, 1, 1), (1, 0, 0): 2}", "(1,0,0):2, (-1,1,1):1"] {
-            assert_eq!(Piece::parse_moves(text).unwrap().to_string(), "{-1,1,1 1,0,0:2}", "{text}");
-        }
-        for text in ["", "1,0 1,0", "1 0,1", "1,0,1,0,1", "1001,0", "1:0", "1:65536", "1:-1", "1:2:3"] {
-            assert!(Piece::parse_moves(text).is_err(), "{text}");
-        }
     }
 }

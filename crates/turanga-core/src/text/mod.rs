@@ -1,8 +1,10 @@
 //! Reading and writing what people type: encodings, words, numbers and sizes.
 
+mod cursor;
 mod number;
 mod units;
 
+pub(crate) use cursor::Cursor;
 pub use number::{parse_number, parse_whole};
 pub use units::{format_bytes, format_seconds, parse_bytes, quantity};
 
@@ -53,7 +55,7 @@ pub(crate) fn parse_tuple(text: &str) -> Option<Vec<i64>> {
 }
 
 /// The words of a list of tuples. A space after a comma, and brackets around a tuple, are how papers print them.
-pub(crate) fn split_tuples(text: &str) -> Vec<String> {
+pub fn split_tuples(text: &str) -> Vec<String> {
     let tighten = |text: &str, sign: &str| Vec::from_iter(text.split(sign).map(str::trim)).join(sign);
     let tight = tighten(&tighten(text, ","), ":").replace("),", ") ").replace(",(", " (").replace("):", ":");
     let words = tight.split(|c: char| c.is_whitespace() || ";(){}".contains(c));

@@ -3,4 +3,5 @@
 mod classes;
 mod conditions;
 mod masks;
+mod notation;
 mod stencils;

@@ -85,6 +85,10 @@ impl Document {
         self.entries.get(key).map_or(&[], Vec::as_slice)
     }
 
+    pub fn words_mut(&mut self, key: &str) -> &mut [Word] {
+        self.entries.get_mut(key).map_or(&mut [], Vec::as_mut_slice)
+    }
+
     /// Takes a key out, once it has had its effect.
     pub fn take(&mut self, key: &str) -> Vec<Word> {
         self.entries.remove(key).unwrap_or_default()

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use turanga_core::text::{decode, format_bytes};
+use turanga_core::text::{decode, format_bytes, split_tuples};
 use turanga_core::{Board, BoardList, FiniteBoard, Piece, Result, bail, error};
 
 use super::document::{Document, Files};
@@ -74,18 +74,23 @@ fn rows(board: &FiniteBoard) -> Vec<String> {
     (0..rows).map(|row| (0..columns).map(|column| cell((row, column))).collect()).collect()
 }
 
-/// The pieces and then the step sets, each once. It leaves the document with exactly the lists that it uses.
+/// The pieces and then the step sets, each once. It leaves the document with exactly the lists that it uses, and
+/// every step set in its plainest spelling.
 pub fn pieces(document: &mut Document, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<NamedPiece>> {
     let (mut pieces, mut used) = (Vec::new(), Files::new());
     for word in document.words("pieces") {
         pieces.push(unnamed(&word.text, str::parse, notes).map_err(|cause| word.locate_error(cause))?);
     }
-    for word in document.words("moves") {
+    let named_pieces = pieces.len();
+    let written_out = std::mem::take(&mut document.step_sets);
+    for word in document.words_mut("moves") {
         let Some(name) = word.text.trim().strip_prefix('@') else {
-            pieces.push(unnamed(&word.text, Piece::parse_moves, notes).map_err(|cause| word.locate_error(cause))?);
+            let set = unnamed(&word.text, Piece::parse_moves, notes).map_err(|cause| word.locate_error(cause))?;
+            word.text = set.line();
+            pieces.push(set);
             continue;
         };
-        let file = match document.step_sets.get(name) {
+        let file = match written_out.get(name) {
             Some(lines) => lines.join("\n").into_bytes(),
             None => read_input(&folder.join(name)).map_err(|cause| word.locate_error(cause))?,
         };
@@ -95,7 +100,22 @@ pub fn pieces(document: &mut Document, folder: &Path, notes: &mut Vec<String>) -
         pieces.extend(sets);
     }
     document.step_sets = used;
+    let sets = &pieces[named_pieces..];
+    if sets.len() > 1 && !sets.iter().any(|set| step_sets::has_several_steps(&set.piece)) {
+        notes
+            .push("each step is taken for a step set of its own; for one set, write them together: \"1,0 0,1\"".into());
+    }
     Ok(if pieces.is_empty() { vec![NamedPiece::default()] } else { pieces })
+}
+
+/// In a stored spec, brackets and the spaces after commas say nothing about which numbers make a step.
+pub fn restore_step_sets(document: &mut Document) {
+    for word in document.words_mut("moves").iter_mut().filter(|word| !word.text.trim().starts_with('@')) {
+        word.text = split_tuples(&word.text).join(" ");
+    }
+    for line in document.step_sets.values_mut().flatten() {
+        *line = line.replace(['{', '}'], "");
+    }
 }
 
 /// Beyond the plane a king is no longer a wazir and a ferz, and only its name tells.

@@ -47,6 +47,7 @@ impl Spec {
             *rows =
                 lines.map(|line| line.replace(|c| !matches!(c, '.' | '#'), "")).filter(|row| !row.is_empty()).collect();
         }
+        files::restore_step_sets(&mut document);
         Self::from_document(&mut document, Path::new(""))
     }
 
@@ -56,6 +57,8 @@ impl Spec {
         let step_set = pieces.iter().map(|named| &named.piece).find(|piece| piece.dimensions().is_some());
         let dimensions = only(document.words("dimensions"), parse_dimensions)?;
         let boards = files::boards(document, folder, step_set.unwrap_or(&Piece::KNIGHT), dimensions)?;
+        let bounded = boards.iter().find(|(_, board)| board.size().is_some());
+        notes.extend(bounded.and_then(|(_, board)| pieces.iter().find_map(|named| named.piece.note_on_board(board))));
         files::remove_repeats(&mut pieces, boards.iter().any(|(_, board)| board.dimensions() > 2));
         let mut spec = Self {
             notes,

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use turanga_core::{Piece, Result, bail};
 
 const LONGEST_NAME: usize = 100;
+const OPENING: [char; 3] = ['(', '[', '{'];
+const CLOSING: [char; 3] = [')', ']', '}'];
 
 /// A piece, and what a file calls it.
 #[derive(Clone, Debug, Default)]
@@ -14,36 +16,63 @@ pub struct NamedPiece {
 }
 
 impl NamedPiece {
-    /// The line that stands for a step set in a stored spec.
+    /// The line that stands for a step set in a stored spec. It has no brackets, so it has one reading.
     pub fn line(&self) -> String {
-        self.name.as_ref().map_or_else(|| self.piece.to_string(), |name| format!("{name}: {}", self.piece))
+        let steps = self.piece.to_string().replace(['{', '}'], "");
+        if let Some(name) = &self.name { format!("{name}: {steps}") } else { steps }
     }
 }
 
-/// Blank lines, comments from a `#` on, and headings with no digit above the first step set are passed over.
+/// A line, or several if a bracket stays open.
+struct Entry {
+    number: usize,
+    indent: usize,
+    text: String,
+    /// It ends in a comma or `and`, as a list does that goes on.
+    is_unfinished: bool,
+}
+
+/// Blank lines, comments from a `#` on, and headings above the first step set are passed over.
 pub fn read(text: &str, mut note: impl FnMut(String)) -> Result<Vec<NamedPiece>> {
-    let (mut sets, mut lines_by_name) = (Vec::<NamedPiece>::new(), HashMap::new());
-    for (number, line) in (1..).zip(text.lines()) {
-        let line = tidy(line);
-        if line.is_empty() || sets.is_empty() && !line.contains(char::is_numeric) {
-            continue;
-        }
-        let (name, steps) = split_name(&line);
-        let set = parse(name, steps).map_err(|cause| cause.context(format!("line {number}")))?;
+    let mut sets = Vec::<NamedPiece>::new();
+    let mut lines_by_name = HashMap::new();
+    let mut previous = None::<Entry>;
+    for entry in entries(text) {
+        let number = entry.number;
+        let (name, steps) = split_name(&entry.text);
+        let set = match parse(name, steps) {
+            Err(_) if sets.is_empty() && is_heading(&entry.text) => {
+                note(format!("line {number} of the step sets, `{:.40}`, is taken for a heading", entry.text));
+                continue;
+            }
+            set => set.map_err(|cause| cause.context(format!("line {number}")))?,
+        };
         set.piece.note_on(steps).into_iter().for_each(&mut note);
-        if let Some((name, earlier)) =
-            name.and_then(|name| Some((name, lines_by_name.insert(name.to_owned(), number)?)))
+        if let Some(previous) = previous.filter(|previous| name.is_none() && entry.may_continue(previous)) {
+            bail!(
+                InvalidInput,
+                "line {number} may go on with the step set of line {}, or be a new one; put brackets around each set, \
+                 or give each a line and a name",
+                previous.number
+            );
+        }
+        if name.is_none() && sets.last().is_some_and(|last| last.name.is_some()) {
+            note(format!("line {number} of the step sets has no name, and is taken for a set of its own"));
+        }
+        if let Some(name) = name
+            && let Some(earlier) = lines_by_name.insert(name.to_owned(), number)
         {
             bail!(InvalidInput, "line {number}: `{name}` is also the name on line {earlier}; give each set its own");
         }
         if sets.first().is_some_and(|first| first.piece.dimensions() != set.piece.dimensions()) {
             bail!(
                 InvalidInput,
-                "line {number}: `{steps}` has other dimensions than the first step set; write all of them alike, \
-                 and put # before a title"
+                "line {number}: `{steps:.80}` has other dimensions than the first step set; write all of them alike, \
+                 a lone step like (1,0), and # before a title"
             );
         }
         sets.push(set);
+        previous = Some(entry);
     }
     if sets.is_empty() {
         bail!(InvalidInput, "there is no step set; write one on each line, like `gessel: 1,0 -1,0 1,1 -1,-1`");
@@ -51,32 +80,77 @@ pub fn read(text: &str, mut note: impl FnMut(String)) -> Result<Vec<NamedPiece>>
     Ok(sets)
 }
 
-/// Without its comment, a spreadsheet's quotes and empty cells, and with every bracket round. A quoted cell
-/// follows a tab.
-fn tidy(line: &str) -> String {
-    let line = line.split('#').next().unwrap_or_default().replace(",\"", "\t").replace(";\"", "\t");
-    let line = line.replace(['"', '\u{201c}', '\u{201d}'], "");
-    let line = line.replace(['[', '{'], "(").replace([']', '}'], ")");
+fn entries(text: &str) -> Vec<Entry> {
+    let mut entries = Vec::<Entry>::new();
+    let mut depth = 0;
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.split('#').next().unwrap_or_default().trim_end();
+        match entries.last_mut() {
+            Some(entry) if depth > 0 => entry.text.extend(["\n", line]),
+            _ => {
+                let indent = line.chars().take_while(|c| c.is_whitespace()).count();
+                let is_unfinished = !line.contains('"') && (line.ends_with(',') || line.ends_with(" and"));
+                entries.push(Entry { number, indent, text: line.into(), is_unfinished });
+            }
+        }
+        depth = (depth + line.matches(OPENING).count()).saturating_sub(line.matches(CLOSING).count());
+    }
+    for entry in &mut entries {
+        entry.text = without_cells(&entry.text);
+    }
+    entries.retain(|entry| !entry.text.is_empty());
+    entries
+}
+
+/// Without a spreadsheet's quotes and empty cells. A quoted cell follows a tab.
+fn without_cells(line: &str) -> String {
+    let line = line.replace(",\"", "\t").replace(";\"", "\t").replace(['"', '\u{201c}', '\u{201d}'], "");
     line.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c)).into()
+}
+
+impl Entry {
+    fn may_continue(&self, previous: &Self) -> bool {
+        (previous.is_unfinished || self.indent > previous.indent) && !is_in_brackets(&self.text)
+    }
+}
+
+/// Whether one pair of brackets holds several steps.
+fn is_in_brackets(text: &str) -> bool {
+    let inner = text.strip_prefix(OPENING).and_then(|rest| rest.strip_suffix(CLOSING));
+    inner.is_some_and(|inner| Piece::parse_moves(inner).is_ok_and(|piece| has_several_steps(&piece)))
+        && Piece::parse_moves(text).is_ok_and(|piece| has_several_steps(&piece))
+}
+
+pub fn has_several_steps(piece: &Piece) -> bool {
+    piece.to_string().contains(' ')
+}
+
+/// Whether a line has no digit, no sum and no compass point, and so is no step set with a slip in it.
+fn is_heading(line: &str) -> bool {
+    let is_compass = |word: &str| (1..=2).contains(&word.len()) && word.chars().all(|c| "NESW".contains(c));
+    !line.contains(|c: char| c.is_numeric() || c == '+' || c == '\n')
+        && !line.split(|c: char| !c.is_alphabetic()).any(is_compass)
 }
 
 /// A name ends at `: `, `=` or a tab. One that begins with a letter may also be just the first word.
 fn split_name(line: &str) -> (Option<&str>, &str) {
-    let is_number = |word: &&str| !word.contains(char::is_alphabetic);
+    let is_steps = |text| Piece::parse_moves(text).is_ok();
     let begins_with_letter = line.starts_with(char::is_alphabetic);
+    if begins_with_letter && is_steps(line) && !line.split_once(": ").is_some_and(|(_, rest)| is_steps(rest)) {
+        return (None, line);
+    }
     // What has a comma, or two numbers, has reached the steps.
     let is_name = |name: &str| {
         let is_serial = name.trim().chars().all(|c| c.is_ascii_digit() || c == '.');
-        let numbers = name.split_whitespace().filter(is_number).count();
-        (begins_with_letter || is_serial) && !name.contains([',', ';', '(']) && numbers <= 1
+        let numbers = name.split_whitespace().filter(|word| !word.contains(char::is_alphabetic)).count();
+        (begins_with_letter || is_serial) && !name.contains([',', ';']) && !name.contains(OPENING) && numbers <= 1
     };
-    let marked = [": ", ":\t", "=", "\t"].into_iter().filter_map(|mark| line.split_once(mark));
-    let first_word = || line.split_once(|c: char| c.is_whitespace() || ":,;(".contains(c)).or(Some((line, "")));
+    let marked = [": ", ":\t", ":=", "=", "\t"].into_iter().filter_map(|mark| line.split_once(mark));
     let split = marked.filter(|(name, _)| is_name(name)).min_by_key(|(name, _)| name.len());
-    match split.or_else(|| first_word().filter(|_| begins_with_letter)) {
-        Some((name, steps)) => {
-            (Some(name.trim()), steps.trim_start_matches(|c: char| c.is_whitespace() || ":,;".contains(c)))
-        }
+    let is_between = |c: char| c.is_whitespace() || ":,;".contains(c);
+    let first_word = line.split_at(line.find(|c| is_between(c) || OPENING.contains(&c)).unwrap_or(line.len()));
+    match split.or(begins_with_letter.then_some(first_word)) {
+        Some((name, steps)) => (Some(name.trim()), steps.trim_start_matches(is_between).trim_end_matches(':')),
         None => (None, line),
     }
 }
@@ -117,13 +191,22 @@ mod tests {
             "A1 {{1, 0}, {-1, 1}:2}",
             "Models\nname,steps\n\n\"A1\",\"1,0 -1,1:2\",,",
             "A1;1,0;\u{2212}1,1:2",
+            "A1 := [[1, 0],  # wrapped\n\n  [-1, 1]:2]:",
+            "A1: x + 2*y/x",
+            "A1 E NW:2",
         ] {
-            assert_eq!(lines(text).unwrap(), ["A1: {-1,1:2 1,0}"], "{text}");
+            assert_eq!(lines(text).unwrap(), ["A1: -1,1:2 1,0"], "{text}");
         }
         let all = lines("[(0, 1)]\n17: 0,1\nreverse Kreweras 2: 0,1\n0,1: 3\nsimple walk,\"0,1\"").unwrap();
-        assert_eq!(all, ["{0,1}", "17: {0,1}", "reverse Kreweras 2: {0,1}", "{0,1:3}", "simple walk: {0,1}"]);
+        assert_eq!(all, ["0,1", "17: 0,1", "reverse Kreweras 2: 0,1", "0,1:3", "simple walk: 0,1"]);
         assert_eq!(lines(&all.join("\n")).unwrap(), all);
-        assert_eq!(lines("motzkin 1 -1 0: 4\n1:2 -1").unwrap(), ["motzkin: {-1 0:4 1}", "{-1 1:2}"]);
+        assert_eq!(lines("motzkin 1 -1 0: 4\n1:2 -1\nN: 2").unwrap(), ["motzkin: -1 0:4 1", "-1 1:2", "N: 2"]);
+    }
+
+    #[test]
+    fn a_line_without_digits_may_be_a_step_set() {
+        let all = lines("The knight's kin\nKreweras: W S NE\nN E\nx + y\nS = {N, E},\n[[1,0],[0,1]]\nE 1,0").unwrap();
+        assert_eq!(all, ["Kreweras: -1,0 0,-1 1,1", "0,1 1,0", "0,1 1,0", "S: 0,1 1,0", "0,1 1,0", "E: 1,0"]);
     }
 
     #[test]
@@ -133,6 +216,10 @@ mod tests {
             ("a: 0,1\nb:", "line 2"),
             ("a: 0,1\n\na: 1,0", "line 3: `a` is also the name on line 1"),
             ("Table 1\n0,1", "line 2: `0,1` has other dimensions"),
+            ("Kreweras: W S NO\n0,1", "line 1"),
+            ("a = [[1, 0],\n  [0, 1],", "line 1: the step set fails"),
+            ("a: (1,0), (0,1),\n(-1,-1)", "line 2 may go on"),
+            ("a: 1,0 0,1\n   -1,-1 1,1", "line 2 may go on"),
             ("17 0,1 1,0", "line 1"),
             ("3: 1 -1", "could be a step"),
             ("dyck 1\t-1", "could be a step"),
