@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use turanga::guess::{self, Form, Guess, Terms};
 
@@ -23,11 +24,11 @@ pub enum Given {
 }
 
 #[derive(IntoPyObject)]
-struct Fields {
+struct Fields<'py> {
     coefficients: Vec<Vec<Integer>>,
     checked: usize,
     offset: i32,
-    initial: Vec<Integer>,
+    initial: Vec<Bound<'py, PyAny>>,
     #[pyo3(item("mod"))]
     modulus: Option<u64>,
 }
@@ -45,7 +46,7 @@ pub fn guess_recurrence(job: &Bound<'_, Job>, terms: Given) -> PyResult<Conjectu
         let offset = offset.map_err(|_| invalid("offset", "it is a whole number between -2**31 and 2**31"))?;
         let terms = match (file.map(Terms::read).transpose().map_err(in_terms)?, offset) {
             (Some(terms), None) => terms,
-            (Some(terms), Some(offset)) => Terms::new(offset, terms.values().to_vec()),
+            (Some(terms), Some(offset)) => terms.with_first(offset),
             (None, _) => Terms::new(offset.unwrap_or(0), numbers.into_iter().map(|number| number.0)),
         };
         let terms = modulus(keywords)?.into_iter().try_fold(terms, Terms::modulo);
@@ -58,15 +59,21 @@ pub fn guess_recurrence(job: &Bound<'_, Job>, terms: Given) -> PyResult<Conjectu
 
 #[pymethods]
 impl Conjecture {
-    fn fields(&self) -> Fields {
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
         let initial = self.0.initial();
-        Fields {
+        let term = |value: Integer| {
+            if initial.denominator() == &1.into() {
+                return value.into_bound_py_any(py);
+            }
+            py.import("fractions")?.call_method1("Fraction", (value, Integer(initial.denominator().clone())))
+        };
+        Ok(Fields {
             coefficients: self.0.coefficients().iter().map(|polynomial| integers(polynomial)).collect(),
             checked: self.0.checked(),
             offset: initial.first(),
-            initial: integers(initial.values()),
+            initial: integers(initial.values()).into_iter().map(term).collect::<PyResult<_>>()?,
             modulus: initial.modulus(),
-        }
+        })
     }
 
     fn format(&self, job: &Bound<'_, Job>, form: String) -> PyResult<String> {

@@ -33,7 +33,7 @@ impl Conjecture {
     /// A few lines for another program, with no newline after the last.
     pub fn format(&self, form: Form) -> String {
         let (first, order, modulus) = (i64::from(self.initial.first()), self.order(), self.initial.modulus());
-        let (initial, known) = (list(self.initial.values()), self.initial.values().len());
+        let (initial, known) = (self.initial.to_strings().join(", "), self.initial.values().len());
         let modulo = |words: &str| modulus.map(|prime| format!(" {words} {prime}")).unwrap_or_default();
         let caution = format!("Conjecture{}, guessed from the terms for n = {first}..{}.", modulo("modulo"), self.last);
         let each = |write: &dyn Fn(String) -> String| {
@@ -63,7 +63,7 @@ impl Conjecture {
                 ]
             }
             Form::Maple => {
-                let values = (first..).zip(self.initial.values()).map(|(n, value)| format!(", u({n}) = {value}"));
+                let values = (first..).zip(self.initial.to_strings()).map(|(n, value)| format!(", u({n}) = {value}"));
                 let (leading, earlier) = (polynomial(&self.shifted(order), "*"), self.backward(1));
                 vec![
                     format!("# {caution}"),

@@ -15,6 +15,7 @@ pub struct RuledOut {
     zeros: usize,
     exclusions: Vec<Exclusion>,
     pub(super) misfit: Option<Misfit>,
+    pub(super) unchecked: Option<Unchecked>,
 }
 
 /// It is certain that no recurrence of at most this order and at most this degree holds for all the terms.
@@ -37,9 +38,18 @@ pub(super) struct Misfit {
     pub index: i64,
 }
 
+/// A recurrence that every term obeys, but too few equations check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Unchecked {
+    pub order: usize,
+    pub degree: usize,
+    pub checked: usize,
+    pub more_terms: usize,
+}
+
 impl RuledOut {
     pub(super) fn new(terms: usize, zeros: usize) -> Self {
-        Self { terms, zeros, exclusions: Vec::new(), misfit: None }
+        Self { terms, zeros, exclusions: Vec::new(), misfit: None, unchecked: None }
     }
 
     /// By rising order and falling degree. None implies another.
@@ -50,6 +60,11 @@ impl RuledOut {
     /// The index of a term that breaks a recurrence which many others obey. It may be wrong.
     pub fn suspect(&self) -> Option<i64> {
         self.misfit.map(|misfit| misfit.index)
+    }
+
+    /// If a recurrence fits but has too few checks, how many more terms would settle it.
+    pub fn terms_to_settle(&self) -> Option<usize> {
+        self.unchecked.map(|unchecked| unchecked.more_terms)
     }
 
     pub(super) fn is_of_zeros(&self) -> bool {
@@ -67,11 +82,19 @@ impl RuledOut {
 
 impl fmt::Display for RuledOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { terms, zeros, exclusions, misfit } = self;
+        let Self { terms, zeros, exclusions, misfit, unchecked } = self;
         if self.is_of_zeros() {
             return write!(f, "all {terms} terms are zero, so they obey every recurrence and show none");
         }
-        write!(f, "these {terms} terms show no recurrence with polynomial coefficients")?;
+        match unchecked {
+            Some(Unchecked { order, degree, checked, more_terms }) => write!(
+                f,
+                "a recurrence of order {order} and degree {degree} fits these {terms} terms, but has only {checked} \
+                 of the {RESERVE} checks that it needs; {more_terms} more {} would settle it",
+                if *more_terms == 1 { "term" } else { "terms" }
+            )?,
+            None => write!(f, "these {terms} terms show no recurrence with polynomial coefficients")?,
+        }
         if let Some(Misfit { order, index }) = misfit {
             return write!(f, "; many obey one of order {order}, but a({index}) breaks it, so check that term");
         }

@@ -6,7 +6,7 @@ use turanga_run::Task;
 
 use super::basis::{Row, by_degree, by_order};
 use super::operator::{Equation, Operator};
-use super::ruled_out::{Misfit, RuledOut};
+use super::ruled_out::{Misfit, RuledOut, Unchecked};
 use super::terms::Residues;
 use super::{RESERVE, terms_needed};
 
@@ -51,6 +51,13 @@ enum Trial {
     Degree(usize),
 }
 
+enum Searched {
+    Found(Recipe, Operator),
+    /// This order has the solution that passed the most equations without using them, but they are too few.
+    Promising(usize),
+    Nothing,
+}
+
 pub fn search(task: &Task, terms: &Residues) -> Result<Outcome> {
     let given = terms.values.len();
     let mut ruled_out = RuledOut::new(given, terms.values.iter().rev().take_while(|&&value| value == 0).count());
@@ -61,8 +68,13 @@ pub fn search(task: &Task, terms: &Residues) -> Result<Outcome> {
     let lengths = Vec::from_iter(std::iter::successors(Some(given.min(MAX_SEARCHED)), quarter));
     for &length in lengths.iter().rev() {
         let share = (length as f64 / lengths[0] as f64).powi(3);
-        let Some((first, operator)) = first_recurrence(task, &terms.prefix(length), share, &mut ruled_out)? else {
-            continue;
+        let (first, operator) = match first_recurrence(task, &terms.prefix(length), share, &mut ruled_out)? {
+            Searched::Found(first, operator) => (first, operator),
+            Searched::Promising(order) if length == given && ruled_out.misfit.is_none() => {
+                ruled_out.unchecked = unchecked(task, terms, order)?;
+                continue;
+            }
+            _ => continue,
         };
         let equations = operator.equations(terms);
         match equations.iter().position(|&equation| equation == Equation::Fails) {
@@ -81,12 +93,7 @@ pub fn search(task: &Task, terms: &Residues) -> Result<Outcome> {
 }
 
 /// Tries every order and degree that the terms can show. The lesser of the two is at most their number's square root.
-fn first_recurrence(
-    task: &Task,
-    terms: &Residues,
-    share: f64,
-    ruled_out: &mut RuledOut,
-) -> Result<Option<(Recipe, Operator)>> {
+fn first_recurrence(task: &Task, terms: &Residues, share: f64, ruled_out: &mut RuledOut) -> Result<Searched> {
     let (length, threads) = (terms.values.len(), rayon::current_num_threads());
     let sizes = (0..).take_while(|&size| terms_needed(size, size.saturating_sub(1)) <= length + RESERVE);
     let trials = Vec::from_iter(sizes.flat_map(|size| [Trial::Order(size), Trial::Degree(size)]));
@@ -99,6 +106,8 @@ fn first_recurrence(
         Trial::Order(order) => by_order(task, terms, order, length - order, false),
         Trial::Degree(degree) => by_degree(task, terms, degree),
     };
+    let mut most_spare = 0;
+    let mut searched = Searched::Nothing;
     for (round, some) in trials.chunks(at_once).enumerate() {
         task.progress(share * ((round * at_once) as f64 / trials.len() as f64).powi(2))?;
         for (&trial, rows) in some.iter().zip(some.par_iter().map(run).collect::<Result<Vec<_>>>()?) {
@@ -114,24 +123,54 @@ fn first_recurrence(
                     passing(length).map(|row| row.degree).min().filter(|&order| terms_needed(order, 0) <= length)
                 }
             };
-            if let Some(found) = order.map(|order| solve(task, terms, order)).transpose()?.flatten() {
-                return Ok(Some(found));
+            if let Some(order) = order
+                && let Some((recipe, operator)) = solve(task, terms, order, RESERVE)?
+            {
+                return Ok(Searched::Found(recipe, operator));
+            }
+            for row in &rows {
+                let (order, equations) = match trial {
+                    Trial::Order(order) => (order, length - order),
+                    Trial::Degree(_) => (row.degree, length),
+                };
+                if equations - row.used > most_spare && (1..length).contains(&order) {
+                    most_spare = equations - row.used;
+                    searched = Searched::Promising(order);
+                }
             }
         }
     }
-    Ok(None)
+    Ok(searched)
 }
 
-/// The recurrence of least degree for this order, if enough equations bear it out.
-fn solve(task: &Task, terms: &Residues, order: usize) -> Result<Option<(Recipe, Operator)>> {
+/// The recurrence of this order that some equations bear out, unless it only fits by excusing a wrong term.
+fn unchecked(task: &Task, terms: &Residues, order: usize) -> Result<Option<Unchecked>> {
+    let Some((recipe, operator)) = solve(task, terms, order, 1)? else { return Ok(None) };
+    let equations = operator.equations(terms);
+    let spare = &equations[recipe.equations..];
+    let checked = held(spare);
+    let mut regular = equations.iter().skip_while(|&&equation| equation != Equation::Holds);
+    if checked >= RESERVE || regular.any(|&equation| matches!(equation, Equation::Excused | Equation::Fails)) {
+        return Ok(None);
+    }
+    // Where zeros alternate with the terms, only every so many equations is a check.
+    let trivial = equations.iter().rev().skip_while(|&&equation| equation != Equation::Holds).skip(1);
+    let period = 1 + trivial.take_while(|&&equation| equation == Equation::Trivial).count();
+    let passed = spare.iter().rev().take_while(|&&equation| equation == Equation::Trivial).count();
+    let more_terms = (RESERVE - checked) * period - passed.min(period - 1);
+    Ok(Some(Unchecked { order: operator.order, degree: operator.degree, checked, more_terms }))
+}
+
+/// The recurrence of least degree for this order, if `reserve` equations bear it out.
+fn solve(task: &Task, terms: &Residues, order: usize, reserve: usize) -> Result<Option<(Recipe, Operator)>> {
     let equations = terms.values.len() - order;
     task.check_memory("solving for the recurrence", 8.0 * ((order + 1) * (2 * equations + order)) as f64)?;
     let mut rows = Vec::from_iter(by_order(task, terms, order, equations, true)?.into_iter().enumerate());
-    rows.retain(|(_, row)| row.used + RESERVE <= equations);
+    rows.retain(|(_, row)| row.used + reserve <= equations);
     rows.sort_by_key(|(_, row)| row.degree);
     Ok(rows.into_iter().find_map(|(row, Row { used, coefficients, .. })| {
         let operator = Operator::new(&coefficients, order, terms.modulus);
-        (held(&operator.equations(terms)[used..]) >= RESERVE)
+        (held(&operator.equations(terms)[used..]) >= reserve)
             .then_some((Recipe { order, equations: used, row }, operator))
     }))
 }
@@ -159,7 +198,7 @@ fn descend(task: &Task, terms: &Residues, first: &Operator) -> Result<Option<(Re
         {
             return Ok(least);
         }
-        match solve(task, &more, above - 1)? {
+        match solve(task, &more, above - 1, RESERVE)? {
             Some(lower) if !lower.1.equations(terms).contains(&Equation::Fails) => least = Some(lower),
             _ => return Ok(least),
         }

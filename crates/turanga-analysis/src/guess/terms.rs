@@ -1,30 +1,62 @@
 //! The terms from which a recurrence is guessed.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::Zero;
+use num_integer::Integer;
+use num_traits::{One, Zero};
 use rayon::prelude::*;
 use turanga_core::{MODULUS_LIMIT, Result, bail};
-use turanga_crt::modular::Modulus;
+use turanga_crt::modular::{self, Modulus};
 
 use crate::rational::residue;
+
+/// The most bits that fractions may gain in all by being put over one denominator.
+const MAX_SCALED_BITS: u64 = 1 << 30;
+
+/// A term as it was written. The denominator is positive.
+pub(super) struct Fraction {
+    pub numerator: BigInt,
+    pub denominator: BigInt,
+}
 
 /// Consecutive terms of a sequence, exact or modulo a prime.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terms {
     first: i32,
     values: Vec<BigInt>,
+    denominator: BigInt,
     modulus: Option<u64>,
 }
 
 impl Terms {
     /// Exact terms, of which the first has the index `first`.
     pub fn new(first: i32, values: impl IntoIterator<Item = impl Into<BigInt>>) -> Self {
-        Self { first, values: values.into_iter().map(Into::into).collect(), modulus: None }
+        Self { first, values: values.into_iter().map(Into::into).collect(), denominator: BigInt::one(), modulus: None }
     }
 
-    /// Reads a b-file, or terms from index 0 with commas or white space between them.
+    /// Over their least common denominator. A linear recurrence is the same for any multiple of a sequence.
+    pub(super) fn from_fractions(first: i32, fractions: &[&Fraction]) -> Result<Self> {
+        let mut common = BigInt::one();
+        for Fraction { denominator, .. } in fractions {
+            common *= denominator / (&common % denominator).gcd(denominator);
+            if (common.bits() - 1) * fractions.len() as u64 > MAX_SCALED_BITS {
+                bail!(TooLarge, "over one denominator, the fractions have more than 2^30 bits; give fewer terms");
+            }
+        }
+        let values = fractions.iter().map(|fraction| &fraction.numerator * (&common / &fraction.denominator));
+        let terms = Self::new(first, values);
+        Ok(Self { denominator: common, ..terms })
+    }
+
+    /// Reads a b-file, pairs of index and term, an OEIS record, or a list as people and programs write one. A list
+    /// begins at index 0. Terms are integers or fractions.
     pub fn read(file: impl AsRef<[u8]>) -> Result<Self> {
         super::read::read(file.as_ref())
+    }
+
+    /// The same terms, of which the first has the index `first`.
+    #[must_use]
+    pub fn with_first(self, first: i32) -> Self {
+        Self { first, ..self }
     }
 
     /// The same terms, as known only modulo a prime below 2^63.
@@ -39,7 +71,12 @@ impl Terms {
         if let Some(earlier) = self.modulus.filter(|&earlier| earlier != word) {
             bail!(InvalidInput, "the terms are known only modulo {earlier}");
         }
-        Ok(Self { modulus: Some(word), ..Self::new(self.first, self.residues(word).values) })
+        let Residues { values, modulus, .. } = self.residues(word);
+        let Some(inverse) = modular::inverse(residue(&self.denominator, modulus), word) else {
+            bail!(InvalidInput, "the modulus {word} divides a term's denominator; use another prime");
+        };
+        let values = values.into_iter().map(|value| modulus.mul(value, inverse));
+        Ok(Self { modulus: Some(word), ..Self::new(self.first, values) })
     }
 
     /// The index of the first term.
@@ -47,9 +84,24 @@ impl Terms {
         self.first
     }
 
-    /// The terms, or their residues.
+    /// The terms times their [`denominator`](Self::denominator), or their residues.
     pub fn values(&self) -> &[BigInt] {
         &self.values
+    }
+
+    /// A common denominator of the terms. It is 1 unless they were read as fractions.
+    pub fn denominator(&self) -> &BigInt {
+        &self.denominator
+    }
+
+    /// Each term in lowest terms, such as `5` or `-3/8`.
+    pub fn to_strings(&self) -> Vec<String> {
+        let write = |value: &BigInt| {
+            let common = (value % &self.denominator).gcd(&self.denominator);
+            let (numerator, denominator) = (value / &common, &self.denominator / &common);
+            if denominator.is_one() { numerator.to_string() } else { format!("{numerator}/{denominator}") }
+        };
+        self.values.iter().map(write).collect()
     }
 
     /// The prime, or `None` if the terms are exact.
@@ -58,7 +110,7 @@ impl Terms {
     }
 
     pub(super) fn prefix(&self, length: usize) -> Self {
-        Self { values: self.values[..length].to_vec(), ..*self }
+        Self { values: self.values[..length].to_vec(), denominator: self.denominator.clone(), ..*self }
     }
 
     pub(super) fn are_zeros(&self) -> bool {

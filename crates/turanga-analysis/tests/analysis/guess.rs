@@ -110,6 +110,7 @@ fn random_numbers_have_none() {
     // With 100 terms, order r has 100 - r equations, which leave no solution in as many unknowns.
     let ruled_out = not_found(&Terms::new(0, Vec::from_iter((0..100).map(|_| rng.u64(..)))));
     assert!(ruled_out.exclusions().iter().all(|e| (100 - e.order) / (e.order + 1) == e.degree + 1));
+    assert_eq!(ruled_out.terms_to_settle(), None);
     let ends = [ruled_out.exclusions()[0], *ruled_out.exclusions().last().unwrap()];
     assert_eq!(ends.map(|e| (e.order, e.degree, e.terms_for_next)), [(1, 48, 108), (49, 0, 156)]);
 }
@@ -150,37 +151,29 @@ fn terms_that_the_first_prime_divides_are_no_obstacle() {
 }
 
 #[test]
-fn files_read_the_same_in_any_dress() {
-    let files = [
-        "0 1\n1 -2\n2 300\n",
-        "\u{feff}# A000000\r\n\r\n0 1\r\n1\t\u{2212}2  # a comment\r\n 2 300",
-        "n,a(n)\n0,1\n1,-2\n2,300\n",
-        "1, -2, 300, ...",
-        "[1, -2,\n 300]",
-        "1\n-2\n300",
-    ];
-    for file in files {
-        assert_eq!(Terms::read(file), Ok(Terms::new(0, [1, -2, 300])), "{file}");
+fn a_recurrence_with_too_few_checks_says_how_many_terms_would_settle_it() {
+    let central = (0..40).map(|n: u64| BigInt::from(num_integer::binomial(n, n / 2) * (1 - n % 2)));
+    for (values, fewest) in [(apery(40), 14), (central.collect(), 12)] {
+        let terms = |length: usize| Terms::new(0, values[..length].to_vec());
+        let enough = (fewest..).find(|&length| matches!(guess(&task(), &terms(length)), Ok(Guess::Found(_)))).unwrap();
+        for length in enough - 5..enough {
+            let ruled_out = not_found(&terms(length));
+            assert_eq!(ruled_out.terms_to_settle(), Some(enough - length), "{ruled_out}");
+            assert!(ruled_out.to_string().contains("order 2 and degree"), "{ruled_out}");
+        }
     }
-    assert_eq!(Terms::read("-1 7\n0 8"), Ok(Terms::new(-1, [7, 8])));
 }
 
 #[test]
-fn doubtful_input_is_refused() {
-    let files = [
-        ("0 1\n1 2\n3 5\n", "line 3: there is a gap"),
-        ("0 1\n2 2\n4 5\n", "line 2: there is a gap"),
-        ("0 1\n1 2\n1 2\n", "do not rise"),
-        ("0 1\n1 2\n2 4\n3\n", "line 4 is not an index and a term"),
-        ("0 1\n1 2\n2 1,234\n", "line 3"),
-        ("1\n20\n1,234\n", "group the digits"),
-        ("1, 2,, 4", "missing"),
-        ("1, 2, #N/A, 4", "`#N/A` is not an integer"),
-        ("1, 2, 1.5E+20", "`1.5E+20` is not an integer"),
-    ];
-    for (file, cause) in files {
-        assert!(Terms::read(file).unwrap_err().to_string().contains(cause), "{file}");
-    }
+fn fractions_keep_their_initial_terms() {
+    let terms = Terms::read(Vec::from_iter((2..20).map(|n| format!("1/{n}"))).join(", ")).unwrap().with_first(2);
+    let conjecture = found(&terms);
+    assert_eq!(conjecture.to_string(), "(n + 1) a(n+1) - n a(n) = 0 for n >= 2");
+    assert!(conjecture.format(Form::Maple).contains("u(2) = 1/2}") && conjecture.format(Form::Pari).contains("[1/2]"));
+}
+
+#[test]
+fn too_few_terms_and_bad_moduli_are_refused() {
     let refusal = |terms: Terms| guess(&task(), &terms).unwrap_err().to_string();
     assert!(refusal(Terms::new(0, 0..9)).contains("too few terms"));
     assert!(refusal(Terms::new(0, 0..20).modulo(7u8).unwrap()).contains("repeats"));

@@ -4,6 +4,7 @@ mod distances;
 mod expect;
 mod growth;
 mod guess;
+mod terms;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

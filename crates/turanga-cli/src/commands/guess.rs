@@ -22,8 +22,12 @@ Examples:
   turanga table --board infinite --end start --steps 0..200:2 --format data | turanga guess -
   turanga guess residues.b --mod 10^9+7")]
 pub struct Arguments {
-    /// A b-file, or terms from index 0 with commas or white space between them; - is standard input
+    /// A b-file, an OEIS record, pairs of index and term, or a list of integers or fractions; - is standard input
     file: PathBuf,
+
+    /// Give the first term the index K [default: as the file numbers it, or 0]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    offset: Option<i32>,
 
     /// The terms are known only modulo this prime, such as 10^9+7
     #[arg(long = "mod", value_name = "P", value_parser = parse_number, allow_hyphen_values = true)]
@@ -56,8 +60,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
     let name = Some(arguments.file.display().to_string()).filter(|name| name != "-");
     let terms = Terms::read(input::read(&arguments.file)?);
-    let terms = terms.map_err(|cause| cause.context(name.as_deref().unwrap_or("standard input")))?;
-    let terms = arguments.modulus.iter().cloned().try_fold(terms, Terms::modulo)?;
+    let mut terms = terms.map_err(|cause| cause.context(name.as_deref().unwrap_or("standard input")))?;
+    if let Some(offset) = arguments.offset {
+        terms = terms.with_first(offset);
+    }
+    if let Some(prime) = &arguments.modulus {
+        terms = terms.modulo(prime.clone())?;
+    }
     let guess = arguments.resources.counter().guess(&terms)?;
     console::hide_progress();
     let conjecture = match guess {
@@ -70,6 +79,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
             return Err(Failure::No(ruled_out.to_string()));
         }
     };
+    // A formula line has no room to say it, and is false for an entry with another offset.
+    if format == Format::Oeis && arguments.offset.is_none() {
+        console::note(&format!("the first term is a({}); --offset gives it another index", terms.first()));
+    }
     let write = |out: &mut Output, form| writeln!(out, "{}", conjecture.format(form));
     match format {
         Format::Text => write_text(&mut out, &conjecture, &terms)?,
@@ -84,6 +97,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn write_text(out: &mut Output, conjecture: &Conjecture, terms: &Terms) -> Outcome {
     writeln!(out, "Conjecture, from {} terms\n\n{conjecture}\n", terms.values().len())?;
+    writeln!(out, "offset   the first term is a({})", terms.first())?;
     writeln!(out, "order    {}\ndegree   {}", conjecture.order(), conjecture.degree())?;
     Ok(writeln!(out, "checked  {} equations that were not used to find it", conjecture.checked())?)
 }
@@ -97,7 +111,7 @@ fn write_json(out: &mut Output, conjecture: &Conjecture) -> Outcome {
         .member("coefficients", Vec::from_iter(conjecture.coefficients().iter().map(|values| strings(values))))?
         .member("modulus", initial.modulus().map(|prime| prime.to_string()))?
         .member("offset", initial.first())?
-        .member("initial", strings(initial.values()))?
+        .member("initial", initial.to_strings())?
         .member("checked", conjecture.checked())?
         .end()
 }
@@ -109,5 +123,6 @@ fn write_ruled_out(out: &mut Output, ruled_out: &RuledOut) -> Outcome {
     (JsonObject::new(out).member("status", "not found")?)
         .member("ruled_out", Vec::from_iter(exclusions))?
         .member("suspect", ruled_out.suspect())?
+        .member("terms_to_settle", ruled_out.terms_to_settle())?
         .end()
 }
