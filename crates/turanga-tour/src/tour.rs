@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use turanga_core::{Board, FiniteBoard, Piece, Place, Point, Result, bail};
+use turanga_core::{Board, FiniteBoard, Piece, Place, Point, Result, Square, bail};
 
 use crate::Numerals;
 
@@ -115,11 +115,21 @@ impl fmt::Display for Grid<'_> {
     }
 }
 
+/// How a fault names a square.
+#[derive(Clone, Copy)]
+pub(crate) enum Notation {
+    /// By row and column, which count from this.
+    Numbers { origin: usize },
+    /// By file and rank. The top row has this rank.
+    Chess { top: u32 },
+}
+
 /// A rectangle and a piece: what a path is checked against.
 pub struct Rules {
     size: (usize, usize),
     piece: Piece,
     moves: Vec<Point>,
+    notation: Notation,
 }
 
 impl Rules {
@@ -132,7 +142,19 @@ impl Rules {
             bail!(InvalidInput, "a {rows}x{columns} board has no squares; each side must be at least 1");
         }
         let size = (rows, columns);
-        Ok(Self { size, piece: piece.clone(), moves: FiniteBoard::rectangle(size).moves(piece)? })
+        let moves = FiniteBoard::rectangle(size).moves(piece)?;
+        Ok(Self { size, piece: piece.clone(), moves, notation: Notation::Numbers { origin: 0 } })
+    }
+
+    pub(crate) fn with_notation(self, notation: Notation) -> Self {
+        Self { notation, ..self }
+    }
+
+    pub(crate) fn name(&self, (row, column): Place) -> String {
+        match self.notation {
+            Notation::Numbers { origin } => format!("{},{}", row + origin, column + origin),
+            Notation::Chess { top } => Square::Chess(column as u32 + 1, top - row as u32).to_string(),
+        }
     }
 
     /// The tour along `path`, which must not enter a hole, or its first fault.
@@ -146,7 +168,7 @@ impl Rules {
             }
             let cell = row * columns + column;
             if let earlier @ 1.. = std::mem::replace(&mut numbers[cell], step) {
-                return Err(NoTour(format!("step {step} repeats the square {row},{column} of step {earlier}")));
+                return Err(NoTour(format!("step {step} repeats the square {} of step {earlier}", self.name(place))));
             }
             let (first, last) = ends.unwrap_or((place, place));
             if step > 1 {
@@ -156,8 +178,11 @@ impl Rules {
             cells.push(cell as u32);
         }
         let unvisited = (0..numbers.len()).filter(|&cell| numbers[cell] == 0);
-        if let Some((row, column)) = unvisited.map(|cell| (cell / columns, cell % columns)).find(|&at| !is_hole(at)) {
-            return Err(NoTour(format!("the square {row},{column} of the {rows}x{columns} board is never visited")));
+        if let Some(place) = unvisited.map(|cell| (cell / columns, cell % columns)).find(|&at| !is_hole(at)) {
+            return Err(NoTour(format!(
+                "the square {} of the {rows}x{columns} board is never visited",
+                self.name(place)
+            )));
         }
         let is_closed = cells.len() > 2 && ends.is_some_and(|(first, last)| self.allows(last, first));
         Ok(Tour { columns, path: cells, numbers, piece: self.piece.clone(), is_closed })
@@ -168,11 +193,8 @@ impl Rules {
         if self.allows(from, to) {
             return Ok(());
         }
-        let (before, piece) = (step - 1, &self.piece);
-        Err(NoTour(format!(
-            "step {before} at {},{} to step {step} at {},{} is not a move of the {piece}",
-            from.0, from.1, to.0, to.1
-        )))
+        let (from, to) = (self.name(from), self.name(to));
+        Err(NoTour(format!("step {} at {from} to step {step} at {to} is not a move of the {}", step - 1, self.piece)))
     }
 
     pub(crate) fn allows(&self, from: Place, to: Place) -> bool {

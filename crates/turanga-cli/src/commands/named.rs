@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use turanga::text::suggestion;
+use turanga::tour::Historical;
+use turanga::verse::Example;
 
 use crate::failure::{Outcome, refuse};
 use crate::input;
@@ -10,6 +12,16 @@ use crate::input;
 pub enum Named<T> {
     BuiltIn(T),
     File(Vec<u8>),
+}
+
+impl Named<Historical> {
+    pub fn tour(path: &Path) -> Outcome<Self> {
+        let name = path.to_string_lossy();
+        if !path.exists() && Example::named(&name).is_some() && Historical::named(&name).is_none() {
+            refuse!("`{name}` is a pair of verses, and no one tour; `turanga verse example {name}` shows their tours");
+        }
+        Self::resolve(path, Historical::named, Historical::all().map(Historical::name))
+    }
 }
 
 impl<T> Named<T> {

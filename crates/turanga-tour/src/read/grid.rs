@@ -1,25 +1,31 @@
 //! One grid of visit numbers.
 
-use turanga_core::{Error, Piece, Result, bail, error};
+use turanga_core::{Error, Result, bail, error};
 
-use super::excerpt;
 use super::lines::{Item, Row};
 use super::visits::Visits;
-use crate::Answer;
+use super::{Reading, excerpt};
 
 /// With fewer cells, another reading could be a tour by chance.
 const MIN_REARRANGED_CELLS: usize = 12;
 
 /// Labels and blanks may or may not be cells. Each way is tried, and the one with the fewest faults gives the answer.
-pub fn read(rows: &[Row], piece: &Piece) -> Result<Answer> {
+pub fn read(rows: &[Row], reading: Reading) -> Result<Visits> {
     let has_blanks = rows.iter().any(|row| row.items.contains(&Item::Blank));
     let ways = [(false, false), (false, true), (true, false), (true, true)];
+    let mut ways = ways.into_iter().filter(|&(keeps_blanks, _)| has_blanks || !keeps_blanks);
     let (mut best, mut first_error) = (None::<Visits>, None);
-    for (keeps_blanks, has_labels) in ways.into_iter().filter(|&(keeps_blanks, _)| has_blanks || !keeps_blanks) {
-        match Grid::new(rows, keeps_blanks, has_labels).and_then(|grid| grid.visits(piece)) {
-            Ok(visits) if visits.is_tour() => return Ok(visits.answer()),
+    for (keeps_blanks, has_labels) in ways.clone() {
+        match Grid::new(rows, keeps_blanks, has_labels).and_then(|grid| grid.visits(reading)) {
+            Ok(visits) if visits.is_tour() => return Ok(visits),
             Ok(visits) => best = best.into_iter().chain([visits]).min_by_key(Visits::faults),
             Err(cause) => first_error = first_error.or(Some(cause).filter(|_| !has_labels)),
+        }
+    }
+    if let Some(rows) = with_last_row_filled(rows) {
+        let read = |(keeps_blanks, has_labels)| Grid::new(&rows, keeps_blanks, has_labels)?.visits(reading);
+        if let Some(tour) = ways.find_map(|way| read(way).ok().filter(Visits::is_tour)) {
+            return Ok(tour);
         }
     }
     let width = best.as_ref().map_or_else(|| usual_width(rows.iter().map(|row| row.items.len())), |best| best.size.1);
@@ -31,7 +37,7 @@ pub fn read(rows: &[Row], piece: &Piece) -> Result<Answer> {
         (_, error) => return Err(error.expect("some way was tried")),
     };
     if visits.is_understood() {
-        return Ok(visits.answer());
+        return Ok(visits);
     }
     let (size @ (height, width), count) = (visits.size, visits.order.len());
     let shown = rows.iter().filter(|row| row.words == 0).take(3);
@@ -46,6 +52,18 @@ pub fn read(rows: &[Row], piece: &Piece) -> Result<Answer> {
         "this reads as a {height}x{width} grid of numbers {doubt}; write a grid of visit numbers with a row on each \
          line, or squares such as a1 c2. It begins:{shown}"
     )
+}
+
+/// A short last row ends in holes, if that makes a tour.
+fn with_last_row_filled<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
+    let mut of_numbers = (0..rows.len()).rev().filter(|&index| rows[index].words == 0);
+    let last = of_numbers.next()?;
+    let width = rows[of_numbers.next()?].items.len();
+    (rows[last].items.len() < width).then(|| {
+        let mut rows = rows.to_vec();
+        rows[last].items.resize(width, Item::NamedHole);
+        rows
+    })
 }
 
 /// Whether a line with words is rather a row with a slip of the pen than a title.
@@ -131,9 +149,9 @@ impl Grid {
         }
     }
 
-    fn visits(self, piece: &Piece) -> Result<Visits> {
+    fn visits(self, reading: Reading) -> Result<Visits> {
         let (items, size) = (self.cells.concat(), (self.cells.len(), self.cells[0].len()));
-        let mut visits = Visits::new(&items, size, piece)?;
+        let mut visits = Visits::new(&items, size, reading)?;
         if visits.missing == 0 && 2 * visits.illegal_moves > items.len() && items.len() >= MIN_REARRANGED_CELLS {
             // One line may be a square board, and the numbers may be those of the squares in the order of the visits.
             let side = items.len().isqrt();
@@ -141,7 +159,7 @@ impl Grid {
             let mut cells = Vec::from_iter(0..items.len() as u32);
             cells.sort_by_key(|&cell| items[cell as usize]);
             let inverse = Vec::from_iter(cells.into_iter().map(|cell| Item::Number(cell + 1)));
-            let mut others = [&items, &inverse].into_iter().flat_map(|other| Visits::new(other, size, piece));
+            let mut others = [&items, &inverse].into_iter().flat_map(|other| Visits::new(other, size, reading));
             visits = others.find(Visits::is_tour).unwrap_or(visits);
         }
         // A line that would continue the tour is a row of it, and no title.

@@ -11,10 +11,15 @@ const HOLES: [&str; 9] = ["#", "##", "*", "**", "x", "xx", "null", "none", "nan"
 pub enum Item {
     Number(u32),
     Hole,
+    /// -1, which a search also leaves in the squares that it did not reach.
+    MinusOne,
+    /// The symbol that the user named for a hole, or what a short last row lacks.
+    NamedHole,
     /// An empty cell, a dash or a dot: a hole, or only layout.
     Blank,
 }
 
+#[derive(Clone)]
 pub struct Row<'a> {
     pub line: usize,
     pub items: Vec<Item>,
@@ -32,7 +37,7 @@ impl Row<'_> {
 }
 
 /// Every row has an item.
-pub fn rows(text: &str) -> Vec<Row<'_>> {
+pub fn rows<'a>(text: &'a str, hole: Option<&str>) -> Vec<Row<'a>> {
     let (mut rows, is_roman) = (Vec::<Row>::new(), is_roman(text));
     let (mut depth, mut is_unfinished, mut follows_break) = (0, false, true);
     let pieces = (1..).zip(text.lines()).flat_map(|(line, text)| {
@@ -42,7 +47,7 @@ pub fn rows(text: &str) -> Vec<Row<'_>> {
         let content = without_labels(piece);
         depth += content.matches('[').count() as i64 - content.matches(']').count() as i64;
         let has_digits = content.chars().any(char::is_numeric);
-        let read = |part| Row::new(line, part, is_roman && !has_digits, depth > 0);
+        let read = |part| Row::new(line, part, Symbols { is_roman: is_roman && !has_digits, hole }, depth > 0);
         let parts: Vec<_> =
             content.split_inclusive(CLOSING).map(|part| (read(part), part.ends_with(CLOSING))).collect();
         let is_frame = !has_digits
@@ -98,7 +103,7 @@ fn without_labels(line: &str) -> &str {
 }
 
 impl<'a> Row<'a> {
-    fn new(line: usize, text: &'a str, is_roman: bool, is_in_list: bool) -> Self {
+    fn new(line: usize, text: &'a str, symbols: Symbols, is_in_list: bool) -> Self {
         let is_separated =
             !is_in_list && text.contains(SEPARATORS) && !text.contains(OPENING) && !text.contains(CLOSING);
         let (mut items, mut letters) = (Vec::new(), Vec::new());
@@ -109,12 +114,12 @@ impl<'a> Row<'a> {
             // A backslash begins a command of TeX.
             for word in field.split_whitespace().filter(|word| !word.starts_with('\\')) {
                 let word = word.trim_matches(|c| OPENING.contains(&c) || CLOSING.contains(&c) || c == '"' || c == '\'');
-                if let Some(item) = item(word, is_roman) {
+                if let Some(item) = symbols.item(word) {
                     items.push(item);
                     continue;
                 }
                 for part in word.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()) {
-                    match item(part, is_roman) {
+                    match symbols.item(part) {
                         Some(item) => items.push(item),
                         None => letters.push((items.len(), part)),
                     }
@@ -140,6 +145,23 @@ impl<'a> Row<'a> {
     }
 }
 
+/// What the words of a row stand for.
+#[derive(Clone, Copy)]
+struct Symbols<'a> {
+    is_roman: bool,
+    hole: Option<&'a str>,
+}
+
+impl Symbols<'_> {
+    fn item(self, word: &str) -> Option<Item> {
+        let item = item(word, self.is_roman);
+        let is_number = matches!(item, Some(Item::Number(_) | Item::MinusOne));
+        // The hole `0` may be written `00` or `0.0`.
+        let is_hole = |hole| word == hole || is_number && item == self::item(hole, false);
+        if self.hole.is_some_and(is_hole) { Some(Item::NamedHole) } else { item }
+    }
+}
+
 fn item(word: &str, is_roman: bool) -> Option<Item> {
     if word.is_empty() {
         return None;
@@ -151,7 +173,7 @@ fn item(word: &str, is_roman: bool) -> Option<Item> {
         None if HOLES.iter().any(|hole| hole.eq_ignore_ascii_case(word)) => Some(Item::Hole),
         None if word.chars().all(|c| "-–—._·".contains(c)) => Some(Item::Blank),
         None => match whole()? {
-            -1.0 => Some(Item::Hole),
+            -1.0 => Some(Item::MinusOne),
             value => (value >= 0.0).then_some(Item::Number(value as u32)),
         },
     }

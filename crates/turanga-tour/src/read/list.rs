@@ -7,6 +7,7 @@ use turanga_core::{Piece, Result, Square, bail};
 use super::lines::{CLOSING, OPENING, digit_runs};
 use super::{excerpt, is_near, split_tours};
 use crate::numerals::parse_decimal;
+use crate::tour::Notation;
 use crate::{Answer, Place, Rules};
 
 /// A line with this many squares may be a tour by itself, and one with fewer may be a title.
@@ -198,7 +199,8 @@ impl Path {
         let mut places: Vec<Place> =
             squares.into_iter().map(place).map(|(row, column)| (row as usize, column as usize)).collect();
         let size = places.iter().fold((1, 1), |size, place| (size.0.max(place.0 + 1), size.1.max(place.1 + 1)));
-        let rules = Rules::new(size, piece)?;
+        let notation = if is_chess { Notation::Chess { top } } else { Notation::Numbers { origin: origin as usize } };
+        let rules = Rules::new(size, piece)?.with_notation(notation);
         // A cycle may end by naming its start again.
         if let [first, _, .., last, again] = places[..]
             && first == again

@@ -16,7 +16,15 @@ use turanga_core::{Piece, Result, bail, text};
 
 use self::lines::Row;
 use self::list::List;
+use self::visits::Visits;
 use crate::{Answer, Tour};
+
+/// What the user said of a text.
+#[derive(Clone, Copy)]
+struct Reading<'a> {
+    piece: &'a Piece,
+    hole: Option<&'a str>,
+}
 
 impl Tour {
     /// Reads a grid of visit numbers, or a list of squares such as `a1 c2` or `0,0 1,2`, and checks it.
@@ -24,6 +32,7 @@ impl Tour {
     /// The text may be UTF-8 or UTF-16, with any separators, brackets, labels and titles. Numbers may count from 0 or
     /// 1, in any of the [`Numerals`](crate::Numerals). In a grid, a hole is `#`, `-`, 0, -1 or the like. A list's board
     /// is the smallest that holds it. Text that is far from any tour gives an error, since it may have been misread.
+    /// So does a grid that is mostly 0 or -1, which may be an unfinished tour: see [`Tour::read_all_with_hole`].
     pub fn read(file: impl AsRef<[u8]>, piece: &Piece) -> Result<Answer> {
         match <[_; 1]>::try_from(Self::read_all(file, piece)?) {
             Ok([only]) => Ok(only),
@@ -34,28 +43,46 @@ impl Tour {
     /// Like [`Tour::read`], for a text with one tour or more.
     pub fn read_all(file: impl AsRef<[u8]>, piece: &Piece) -> Result<Vec<Answer>> {
         let text = text::decode(file.as_ref())?;
-        let rows = lines::rows(&text);
-        let numbers = |row: &Row| Vec::from_iter(row.numbers().filter(|_| row.words == 0));
-        let tours = split_tours(
-            &rows,
-            |_, row| row.follows_break,
-            |row| Some(numbers(row)).filter(|all| !grid::is_labels(all.iter().copied())).unwrap_or_default(),
-        );
-        let grids: Result<Vec<_>> = tours.into_iter().map(|rows| grid::read(rows, piece)).collect();
+        let rows = lines::rows(&text, None);
+        let grids = grids(&rows, Reading { piece, hole: None });
 
         // The shape that accounts for most of the numbers is the text's. A square takes up to four of them.
         let in_grids = rows.iter().filter(|row| row.words == 0).map(|row| row.numbers().count()).sum::<usize>();
         let in_all = lines::digit_runs(&text).count();
         if grids.is_ok() && 2 * in_grids >= in_all {
-            return grids;
+            return grids?.iter().map(Visits::verdict).collect();
         }
         let list = List::new(&text);
         let is_list = list.len() > if grids.is_ok() { in_grids.max(2) } else { in_grids / 5 };
         match is_list.then(|| list.read(piece)) {
             Some(lists) if lists.is_ok() || 2 * list.len() >= in_grids || list.len() > (in_grids / 4).max(3) => lists,
-            _ => grids,
+            _ => grids?.iter().map(Visits::verdict).collect(),
         }
     }
+
+    /// Like [`Tour::read_all`], for grids in which `hole` marks the holes. Every other cell is a square.
+    pub fn read_all_with_hole(file: impl AsRef<[u8]>, piece: &Piece, hole: &str) -> Result<Vec<Answer>> {
+        let text = text::decode(file.as_ref())?;
+        if hole.is_empty() || hole.contains(char::is_whitespace) {
+            bail!(InvalidInput, "`{hole}` cannot mark a hole; give one symbol, such as 0");
+        }
+        let hole = Some(hole);
+        let grids = grids(&lines::rows(&text, hole), Reading { piece, hole });
+        grids
+            .map_err(|cause| cause.context("with a symbol for a hole, a tour must be a grid"))?
+            .iter()
+            .map(Visits::verdict)
+            .collect()
+    }
+}
+
+fn grids(rows: &[Row], reading: Reading) -> Result<Vec<Visits>> {
+    let numbers = |row: &Row| {
+        let numbers = Vec::from_iter(row.numbers().filter(|_| row.words == 0));
+        if grid::is_labels(numbers.iter().copied()) { Vec::new() } else { numbers }
+    };
+    let tours = split_tours(rows, |_, row| row.follows_break, numbers);
+    tours.into_iter().map(|rows| grid::read(rows, reading)).collect()
 }
 
 /// Splits lines into tours. A new one begins where it may, if most of what follows has been seen in the last.

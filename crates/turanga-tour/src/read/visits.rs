@@ -1,9 +1,9 @@
 //! The numbers of a grid in their order, and how far they are from a tour.
 
-use turanga_core::{Piece, Result};
+use turanga_core::{Result, bail};
 
-use super::is_near;
 use super::lines::Item;
+use super::{Reading, is_near};
 use crate::{Answer, NoTour, Place, Rules};
 
 /// A line of this many cells may be several rows run together.
@@ -17,25 +17,44 @@ pub struct Visits {
     /// How many of the numbers that the squares should have are not there.
     pub missing: usize,
     pub illegal_moves: usize,
+    /// The cells with no number that do not have the symbol which the user named for a hole.
+    unvisited: Vec<u32>,
+    /// The 0 or -1 in most cells, if the user has not said that it marks holes.
+    filler: Option<i8>,
 }
 
 impl Visits {
-    pub fn new(items: &[Item], size: (usize, usize), piece: &Piece) -> Result<Self> {
+    pub fn new(items: &[Item], size: (usize, usize), reading: Reading) -> Result<Self> {
         let numbered = |(&item, cell)| if let Item::Number(number) = item { Some((number, cell)) } else { None };
-        let rules = Rules::new(size, piece)?;
+        let rules = Rules::new(size, reading.piece)?;
         let mut visits = Self {
             size,
             rules,
             order: items.iter().zip(0..).filter_map(numbered).collect(),
             missing: 0,
             illegal_moves: 0,
+            unvisited: Vec::new(),
+            filler: None,
         };
         visits.order.sort_unstable();
         // Where nothing else marks a hole, 0 does, unless it stands alone and begins the tour.
         let zeros = visits.order.partition_point(|&(number, _)| number == 0);
         let begins = zeros == 1 && visits.order.get(..2).is_none_or(|pair| visits.is_move(pair));
-        if visits.order.len() == items.len() && !begins {
+        let has_marks = items.iter().any(|item| !matches!(item, Item::Number(_) | Item::NamedHole));
+        if (!has_marks || reading.hole.is_some()) && !begins {
             visits.order.drain(..zeros);
+        }
+        let is_unnumbered = |item: Item| match item {
+            Item::Number(number) => number == 0 && !begins,
+            _ => item != Item::NamedHole,
+        };
+        if reading.hole.is_some() {
+            visits.unvisited = (0..items.len() as u32).filter(|&cell| is_unnumbered(items[cell as usize])).collect();
+        } else {
+            let fills =
+                |mark| is_unnumbered(mark) && 2 * items.iter().filter(|&&item| item == mark).count() > items.len();
+            let fillers = [(0, Item::Number(0)), (-1, Item::MinusOne)];
+            visits.filler = fillers.into_iter().find(|&(_, mark)| fills(mark)).map(|(filler, _)| filler);
         }
         let expected = visits.origin()..visits.origin() + visits.order.len();
         let present = visits.order.chunk_by(|a, b| a.0 == b.0).filter(|same| expected.contains(&(same[0].0 as usize)));
@@ -57,7 +76,7 @@ impl Visits {
     }
 
     pub fn faults(&self) -> (usize, usize) {
-        (self.missing, self.illegal_moves)
+        (self.missing, self.illegal_moves + self.unvisited.len())
     }
 
     pub fn is_tour(&self) -> bool {
@@ -70,8 +89,20 @@ impl Visits {
         has_shape && self.order.len() > 2 && is_near(self.missing, self.order.len())
     }
 
+    /// An error if the grid is as likely an unfinished tour as one with many holes.
+    pub fn verdict(&self) -> Result<Answer> {
+        if let Some(filler) = self.filler {
+            bail!(
+                InvalidInput,
+                "most of the cells are {filler}, which may mark holes or squares that were never visited; if they are \
+                 holes, write # for each, or name the symbol: --hole {filler}"
+            );
+        }
+        Ok(self.answer())
+    }
+
     /// The tour, or the first gap, repeat or illegal move on the way.
-    pub fn answer(&self) -> Answer {
+    fn answer(&self) -> Answer {
         for (index, &(number, cell)) in self.order.iter().enumerate().filter(|_| !self.is_tour()) {
             let (expected, place @ (row, column)) = (self.origin() + index, self.place(cell));
             if number as usize > expected {
@@ -85,6 +116,7 @@ impl Visits {
                 self.rules.check_move(expected, self.place(self.order[index - 1].1), place)?;
             }
         }
-        self.rules.check(self.order.iter().map(|&(_, cell)| self.place(cell)), |_| true)
+        let is_hole = |place| self.unvisited.first().is_none_or(|&cell| self.place(cell) != place);
+        self.rules.check(self.order.iter().map(|&(_, cell)| self.place(cell)), is_hole)
     }
 }

@@ -66,10 +66,12 @@ fn the_first_fault_is_named() {
         ("0 3 6 9\n11 8 1 5\n2 4 10 7", "step 3 at 0,1 to step 4 at 2,1 is not a move of the knight"),
         ("1 4 7 10\n12 9 2 5\n3 6 11 5", "5 is repeated, at 1,3 and at 2,3"),
         ("1 4 7 10\n12 9 2 5\n3 6 11 99999999999999999999", "there is a gap: no square has the number 8"),
-        ("a3 c2 a1 c2", "step 4 repeats the square 1,2 of step 2"),
-        ("route = a3 c2 a1 b3 d2 c3", "step 5 at 1,3 to step 6 at 0,2 is not a move of the knight"),
-        ("a3 c2 a1", "the square 0,1 of the 3x3 board is never visited"),
-        ("a3 c2 c1", "step 2 at 1,2 to step 3 at 2,2 is not a move of the knight"),
+        ("a3 c2 a1 c2", "step 4 repeats the square c2 of step 2"),
+        ("route = a3 c2 a1 b3 d2 c3", "step 5 at d2 to step 6 at c3 is not a move of the knight"),
+        ("a3 c2 a1", "the square b3 of the 3x3 board is never visited"),
+        ("a3 c2 c1", "step 2 at c2 to step 3 at c1 is not a move of the knight"),
+        ("a5 c4 c3", "step 2 at c4 to step 3 at c3 is not a move of the knight"),
+        ("(1,1) (2,3) (3,1) (1,2) (2,2)", "step 4 at 1,2 to step 5 at 2,2 is not a move of the knight"),
     ] {
         assert_eq!(read(text), Err(fault.into()));
     }
@@ -82,6 +84,7 @@ fn what_cannot_be_read_is_an_error_and_not_a_no() {
         ("", ErrorKind::InvalidInput, "no tour here"),
         ("# #\n# #", ErrorKind::InvalidInput, "no tour here"),
         ("1 4 7 10\n12 9 2\n3 6 11 8", ErrorKind::InvalidInput, "line 2 has 3 numbers"),
+        ("1 4 7 10\n12 9 2 5\n3 6 11", ErrorKind::InvalidInput, "line 3 has 3 numbers"),
         ("1 4 7 1O\n12 9 2 5\n3 6 11 8", ErrorKind::InvalidInput, "line 1: `1O`"),
         ("1 4 7 10\n12 9 2 5 as in the old book\n3 6 11 8", ErrorKind::InvalidInput, "line 2: `as`"),
         ("1 4 7 10\n12 9 2 5\n3 6 11 8\n13 16", ErrorKind::InvalidInput, "line 4 has 2 numbers"),
@@ -117,11 +120,29 @@ fn holes_rows_and_cycles_have_many_spellings() {
         query.find(&"5".parse().unwrap(), 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| Continue(())).unwrap().unwrap();
     assert_eq!(read(&tour.to_string().replace('\n', " ")), Ok(tour.to_string()));
     assert_eq!(read("0 3 6\n5 -1 1\n2 7 4").as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"));
-    assert_eq!(read("1 0 0\n0 0 2").as_deref(), Ok("1 # #\n# # 2\n"));
+    assert_eq!(read("1 4 7 10\n8 11 2 5\n3 6 9").as_deref(), Ok(" 1  4  7 10\n 8 11  2  5\n 3  6  9  #\n"));
     assert_eq!(read("1 -\n- -\n- 2").as_deref(), Ok("1 #\n# #\n# 2\n"));
     for text in ["a2 -> b2 -> b1 -> a1 -> a2", "a2-b2 b2-b1 b1-a1 a1-a2"] {
         assert_eq!(Tour::read(text, &Piece::WAZIR).unwrap().unwrap().to_string(), "1 2\n4 3\n", "{text}");
     }
+}
+
+#[test]
+fn only_the_user_can_say_that_most_cells_are_holes() {
+    let with_hole = |text: &str, hole| {
+        let answer = Tour::read_all_with_hole(text, &Piece::KNIGHT, hole).unwrap().remove(0);
+        answer.map(|tour| tour.to_string()).map_err(|fault| fault.to_string())
+    };
+    for mark in ["0", "-1"] {
+        let text = "1 ? ?\n? ? 2\n3 ? ?".replace('?', mark);
+        assert!(Tour::read(&text, &Piece::KNIGHT).unwrap_err().to_string().contains(&format!("--hole {mark}")));
+        assert_eq!(with_hole(&text, mark).as_deref(), Ok("1 # #\n# # 2\n3 # #\n"));
+        assert_eq!(with_hole(&text, "#"), Err("the square 0,1 of the 3x3 board is never visited".into()));
+    }
+    for mark in ["?", "o", "99", "."] {
+        assert_eq!(with_hole(&format!("1 4 7\n6 {mark} 2\n3 8 5"), mark).as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"));
+    }
+    assert!(Tour::read_all_with_hole("a1 c2", &Piece::KNIGHT, "0").is_err());
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::tour::{Answer, Doubling, Historical, Tour};
-use turanga::{Piece, Result};
+use turanga::Piece;
+use turanga::tour::{Answer, Doubling, Tour};
 
 use super::write::{Entry, StyleArguments, kind};
 use crate::commands::named::Named;
 use crate::console::{self, counted};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, refuse};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -21,6 +21,10 @@ pub struct Source {
     /// A named piece, a leaper such as 1,4, or a compound such as knight+camel
     #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
     piece: Piece,
+
+    /// The grid's symbol for a hole, such as 0; every other cell is a square [default: #, -, X, a few 0s and the like]
+    #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true)]
+    hole: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -33,27 +37,38 @@ pub struct Arguments {
 }
 
 impl Source {
-    /// What `read` makes of the file, or `built_in` of a historical tour, and the title.
-    fn load<T>(&self, read: fn(Vec<u8>, &Piece) -> Result<T>, built_in: fn(Answer) -> T) -> Outcome<(T, String)> {
-        let (loaded, title) =
-            match Named::resolve(&self.file, Historical::named, Historical::all().map(Historical::name))? {
-                Named::BuiltIn(known) => {
-                    console::note(known.source());
-                    (known.tour().with_piece(&self.piece).map(built_in), known.title().to_owned())
-                }
-                Named::File(text) => (read(text, &self.piece), format!("A {}'s tour", self.piece)),
-            };
-        Ok((loaded.map_err(|cause| cause.context(self.file.display()))?, title))
+    /// What there is to say of each tour, and the title.
+    fn load(&self) -> Outcome<(Vec<Answer>, String)> {
+        let (answers, title) = match (Named::tour(&self.file)?, &self.hole) {
+            (Named::BuiltIn(_), Some(_)) => refuse!("--hole is for a grid in a file; drop it"),
+            (Named::BuiltIn(known), None) => {
+                console::note(known.source());
+                (known.tour().with_piece(&self.piece).map(|answer| vec![answer]), known.title().to_owned())
+            }
+            (Named::File(text), hole) => {
+                let answers = match hole {
+                    Some(hole) => Tour::read_all_with_hole(text, &self.piece, hole),
+                    None => Tour::read_all(text, &self.piece),
+                };
+                (answers, format!("A {}'s tour", self.piece))
+            }
+        };
+        Ok((answers.map_err(|cause| cause.context(self.file.display()))?, title))
     }
 
     fn tour(&self) -> Outcome<(Tour, String)> {
-        let (answer, title) = self.load(Tour::read, |answer| answer)?;
-        Ok((answer.map_err(super::no)?, title))
+        let (answers, title) = self.load()?;
+        match <[Answer; 1]>::try_from(answers) {
+            Ok([answer]) => Ok((answer.map_err(super::no)?, title)),
+            Err(all) => {
+                refuse!("{} has {} tours, and one is wanted; keep only that one", self.file.display(), all.len())
+            }
+        }
     }
 }
 
 pub fn check(source: &Source) -> Outcome {
-    let ((answers, _), mut out) = (source.load(Tour::read_all, |answer| vec![answer])?, Output::open(None)?);
+    let ((answers, _), mut out) = (source.load()?, Output::open(None)?);
     if let [Err(reason)] = &answers[..] {
         return Err(super::no(reason.clone()));
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use turanga::tour::{Historical, Tour};
+use turanga::tour::Tour;
 use turanga::verse::{Example, Script, Verse};
 use turanga::{Board, Piece};
 
@@ -68,7 +68,7 @@ pub fn second_text(example: Example) -> &'static str {
 }
 
 pub fn tour(path: &Path) -> Outcome<Tour> {
-    let answer = match Named::resolve(path, Historical::named, Historical::all().map(Historical::name))? {
+    let answer = match Named::tour(path)? {
         Named::BuiltIn(known) => Ok(known.tour()),
         Named::File(text) => Tour::read(text, &Piece::KNIGHT).map_err(|cause| cause.context(path.display()))?,
     };
