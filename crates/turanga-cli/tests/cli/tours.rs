@@ -33,7 +33,7 @@ fn no_is_status_1_and_giving_up_is_status_3() {
     sandbox.fails("turanga tour find --board 5 --start 0,1 --output tour.svg", 1, "colour");
     sandbox.fails("turanga tour find --board 3x6 --all", 1, "exhaustive");
     sandbox.fails("turanga tour find --board 300 --piece zebra --time-limit 1e-9", 3, "gave up");
-    sandbox.fails("echo a1 b3 b2 | turanga tour check -", 1, "step 2 at 0,1 to step 3 at 1,1");
+    sandbox.fails("echo a1 b3 b2 | turanga tour check -", 1, "step 2 at b3 to step 3 at b2");
     sandbox.fails("echo 1 | turanga tour double -", 1, "no move joins");
     assert_eq!(sandbox.files(), [""; 0]);
 }
