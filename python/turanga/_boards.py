@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 from . import _values as values
-from ._errors import InputError, TooLargeError
+from ._containers import in_order, is_collection, members, plain
+from ._errors import InputError, TooLargeError, refuse
 
 Masks = dict[str, tuple[bytes, str | None]]
 
@@ -25,30 +26,34 @@ def write(board: object, hole: object) -> tuple[str, Masks]:
 
 
 def _write(board: Any, hole: object, masks: Masks) -> str:
+    board = plain("board", board)
     if isinstance(board, os.PathLike):
         return _add_file(values.path("board", board), hole, masks)
     if isinstance(board, str):
         if "\n" in board.strip():
             return _add(values.text("board", board), _symbol(hole), masks)
         # As in the library, a path runs to the next `,@`.
-        plain, *files = f",{values.text('board', board).strip()}".split(",@")
-        return ",".join([plain[1:]] * bool(plain) + [_add_file(file.strip(), hole, masks) for file in files])
+        names, *files = f",{values.text('board', board).strip()}".split(",@")
+        return ",".join([names[1:]] * bool(names) + [_add_file(file.strip(), hole, masks) for file in files])
     if isinstance(board, range):
         return values.numbers("board", board)
-    if not values.is_collection(board):
+    if not is_collection(board):
         return values.number("board", board, _WANTED)
 
-    members = values.items("board", board.tolist() if hasattr(board, "tolist") else board)
-    if all(isinstance(member, str) for member in members):
-        if hole is not None or not any(re.fullmatch(_NAME, member) for member in members):
-            return _add(values.text("board", "\n".join(row.rstrip("\r\n") for row in members)), _symbol(hole), masks)
-    elif all(_is_row(member, hole) for member in members):
-        return _add(_draw(members, hole), None, masks)
+    parts = members("board", board)
+    # A set may hold boards, but not the rows of a mask.
+    rows = board if isinstance(board, set | frozenset) else parts
+    if all(isinstance(part, str) for part in parts):
+        if hole is not None or not any(re.fullmatch(_NAME, part) for part in parts):
+            lines = (row.rstrip("\r\n") for row in in_order("board", rows))
+            return _add(values.text("board", "\n".join(lines)), _symbol(hole), masks)
+    elif all(_is_row(part, hole) for part in parts):
+        return _add(_draw(in_order("board", rows), hole), None, masks)
     elif isinstance(board, tuple):
-        if len(members) == 1:
-            values.refuse("board", board, "its length alone for a line, with dimensions=1")
-        return "x".join(_sides(side) for side in members)
-    written = (_write(member, hole, masks) for member in members)
+        if len(parts) == 1:
+            refuse("board", board, "its length alone for a line, with dimensions=1")
+        return "x".join(_sides(side) for side in parts)
+    written = (_write(part, hole, masks) for part in parts)
     return ",".join(sorted(written, key=lambda word: "@" in word))
 
 
@@ -58,16 +63,17 @@ def _sides(side: object) -> str:
 
 def _is_row(member: Any, hole: object) -> bool:
     """A tuple of numbers is a board's sides, unless a hole is named."""
-    if isinstance(member, range) or not values.is_collection(member):
+    if not isinstance(member, tuple | list):
         return False
+    cells = [plain("board", cell) for cell in member]
     if isinstance(member, tuple) and hole is None:
-        return all(isinstance(cell, bool) for cell in member)
-    return not any(values.is_collection(cell) or (isinstance(cell, str) and len(cell) > 1) for cell in member)
+        return all(isinstance(cell, bool) for cell in cells)
+    return not any(is_collection(cell) or (isinstance(cell, str) and len(cell) > 1) for cell in cells)
 
 
 def _draw(grid: list[Any], hole: object) -> str:
     """A grid of cells in `.` and `#`."""
-    rows = [row.tolist() if hasattr(row, "tolist") else list(row) for row in grid]
+    rows = [in_order("board", row) for row in grid]
     if any(len(row) != len(rows[0]) for row in rows):
         raise InputError("board: the rows of the mask differ in length")
     if len(rows) * len(rows[0]) > _MAX_CELLS:
@@ -75,7 +81,7 @@ def _draw(grid: list[Any], hole: object) -> str:
     try:
         kinds = set().union(*rows)
     except TypeError:
-        values.refuse("board", grid, "a mask of numbers, booleans or characters")
+        refuse("board", grid, "a mask of numbers, booleans or characters")
     if hole is None and all(isinstance(cell, str) for cell in kinds):
         return "\n".join("".join(row) for row in rows)
     if hole is None and not all(isinstance(cell, bool) for cell in kinds):
@@ -94,9 +100,9 @@ def _symbol(cell: Any) -> str | None:
     """One spelling for 1, 1.0, True and "1"."""
     if cell is None or isinstance(cell, str):
         return cell and values.text("hole", cell)
-    whole = int(cell) if type(cell).__name__ in ("bool", "bool_") else values.as_integer(cell)
+    whole = int(cell) if type(cell).__name__ in ("bool", "bool_") or values.is_residue(cell) else values.as_integer(cell)
     if whole is None and not isinstance(cell, float):
-        values.refuse("hole", cell, "a symbol, a number or a boolean")
+        refuse("hole", cell, "a symbol, a number or a boolean")
     return str(cell) if whole is None else values.number("hole", whole)
 
 

@@ -1,6 +1,8 @@
 """The exceptions, and the wording of the library's remedies as keywords."""
 
 import os
+import reprlib
+from typing import NoReturn
 
 
 class Error(Exception):
@@ -45,6 +47,14 @@ class ForkError(Error, RuntimeError):
 
 class Note(UserWarning):
     """Something that a user would want to know, such as that a GPU failed and the CPU took over."""
+
+
+def refuse(keyword: str, value: object, wanted: str) -> NoReturn:
+    try:
+        shown = reprlib.repr(value)
+    except ValueError:  # it holds a number of too many digits
+        shown = f"this {type(value).__name__}"
+    raise InputTypeError(f"{keyword}: {shown} will not do; give {wanted}")
 
 
 # Tracebacks name the public place.

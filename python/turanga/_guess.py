@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import Any, SupportsIndex
+from typing import Any
 
-from . import _native, _values
+from . import _native, _terms, _values
 from ._calls import NO_KEYWORDS, Handle, call
 from ._errors import InputError
 from ._keywords import Keywords, Number, Progress
+from ._numbers import brief
 from ._optional import package
-from ._rows import Row
 
 # A repr spells out an equation with no more than so many bits of coefficients.
 _SHOWN_BITS = 600
@@ -27,6 +26,7 @@ class Conjecture:
     checked: how many equations held that had no part in finding it.
     initial, offset: the terms from which it gives all the others, and the index of the first.
     mod: the prime, if it holds only modulo one.
+    stride, shift: a(n) is the term of index `stride * n + shift`, as where a table has only the even steps.
     """
 
     coefficients: list[list[int]]
@@ -34,6 +34,8 @@ class Conjecture:
     initial: list[int]
     offset: int
     mod: int | None
+    stride: int
+    shift: int
     _handle: Handle[_native.Conjecture] = field(compare=False)
 
     @property
@@ -59,11 +61,13 @@ class Conjecture:
     def __repr__(self) -> str:
         is_short = sum(8 + number.bit_length() for p in self.coefficients for number in p) <= _SHOWN_BITS
         what = f": {self.format()}" if is_short else f" of order {self.order} and degree {self.degree}"
+        if self.stride > 1:
+            what += f", where a(n) is the term of index {self.stride} n" + f" + {self.shift}" * (self.shift > 0)
         return f"<Conjecture{what}; {self.checked} more equations hold>"
 
 
 def guess(
-    terms: Iterable[SupportsIndex] | Iterable[Row] | str | os.PathLike[str],
+    terms: Iterable[Any] | str | os.PathLike[str],
     *,
     mod: Number | None = None,
     offset: Number | None = None,
@@ -73,44 +77,35 @@ def guess(
 ) -> Conjecture:
     """The recurrence of least order, and then least degree, that the terms show. Or else `NoAnswerError`.
 
-    terms: integers; the rows of a table; or a b-file or list of terms, as text or a `Path`.
-    mod: a prime, if the terms are known only modulo that.
-    offset: the index of the first term. The default is a b-file's own, that of rows of consecutive steps, or 0.
+    terms: a list of numbers; a dict, a Series or pairs, by index; the rows of a table; or text or a `Path`.
+    mod: a prime, if the terms are known only modulo that. The default is the table's, or that of Sage's residues.
+    offset: the index of the first term. The default is the terms' own, or 0. A table's is its steps, or else the side of
+        the board or the coordinate of the end in which its rows differ.
 
     >>> guess([1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786, 208012]).format()
     '(n + 2) a(n+1) - (4 n + 2) a(n) = 0 for n >= 0'
     """
     given: bytes | list[int]
+    stride, shift = 1, 0
     if isinstance(terms, os.PathLike):
         given = _values.read("terms", terms)
     elif isinstance(terms, str):
         given = _values.text("terms", terms).encode()
     else:
-        members = _values.items("terms", terms)
-        if all(isinstance(member, Row) for member in members):
-            offset = _first_index(members) if offset is None else offset
-            members = [row.count for row in members]
-        given = list(map(_term, members))
+        found = _terms.read(terms, is_indexed=offset is None)
+        given, stride, shift = found.values, found.stride, found.shift
+        offset = found.first if offset is None else offset
+        mod = _modulus(mod, found.modulus)
     keywords = Keywords(mod=mod, offset=offset, threads=threads, memory=memory, progress=progress)
     handle = Handle.compute(_native.guess, keywords, given)
-    return Conjecture(**handle.get().fields(), _handle=handle)
+    return Conjecture(**handle.get().fields(), stride=stride, shift=shift, _handle=handle)
 
 
-def _term(term: object) -> int:
-    whole = _values.as_integer(term)
-    if whole is None:
-        _values.refuse("terms", term, "exact integers")
-    return whole
-
-
-def _first_index(rows: list[Row]) -> int:
-    if len({(row.board, row.steps) for row in rows}) == 1 or all(row.steps is None for row in rows):
-        return 0
-    if any(a.board != b.board for a, b in pairwise(rows)):
-        if len({row.board for row in rows}) < len(rows):
-            raise InputError("terms: the rows vary in both board and steps, so they are not one sequence")
-        return 0
-    steps = [row.steps or 0 for row in rows]
-    if any(a >= b for a, b in pairwise(steps)):
-        raise InputError("terms: the rows repeat their steps, so they are not one sequence")
-    return steps[0] if steps[-1] - steps[0] == len(steps) - 1 else 0
+def _modulus(given: Number | None, own: int | None) -> Number | None:
+    """Terms that are known modulo a number are known modulo its divisors, and no other."""
+    if given is None or own is None:
+        return own if given is None else given
+    divisor = _values.as_integer(given)
+    if not divisor or own % divisor:
+        raise InputError(f"mod: the terms are known only modulo {brief(own)}; drop mod=, or give an integer that divides it")
+    return divisor

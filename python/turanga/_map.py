@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native, _values
 from ._calls import NO_KEYWORDS, Handle, call, chunks
-from ._errors import InputError
+from ._containers import plain
+from ._errors import InputError, refuse
 from ._keywords import WALKS, Board, Keywords, Number, Point, Walks
 from ._numbers import fraction
 from ._optional import Array, nest
@@ -67,13 +68,14 @@ class Map(Array, Picture):
 
     def __getitem__(self, square: Point) -> Any:
         """Coordinates are the board's own, so -1 does not stand for the last."""
-        place = [_values.as_integer(part) for part in (square if isinstance(square, tuple) else (square,))]
+        parts = plain("square", square)
+        place = [_values.as_integer(part) for part in (parts if isinstance(parts, tuple) else (parts,))]
         if len(place) != len(self.shape):
-            _values.refuse("square", square, f"{len(self.shape)} coordinates")
+            refuse("square", square, f"{len(self.shape)} coordinates")
         cell: Any = self._cells()
         for coordinate, first in zip(place, self.origin, strict=True):
             if coordinate is None:
-                _values.refuse("square", square, "whole numbers; slices are for to_numpy()")
+                refuse("square", square, "whole numbers; slices are for to_numpy()")
             if not 0 <= coordinate - first < len(cell):
                 raise IndexError(f"the square is outside the map, whose origin is {self.origin} and shape {self.shape}")
             cell = cell[coordinate - first]

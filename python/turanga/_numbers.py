@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import numbers
+import sys
 from fractions import Fraction
 from typing import Any, SupportsIndex
 
 from . import _native, _values
 from ._calls import NO_KEYWORDS, call
+from ._errors import refuse
 
 _SHOWN_BITS = 2000
 
@@ -17,7 +19,7 @@ def to_decimal(number: SupportsIndex) -> str:
     """The digits of an integer of any size. `str` is far slower on a large one, and stops at 4300 digits."""
     whole = _values.as_integer(number)
     if whole is None:
-        _values.refuse("number", number, "a whole number")
+        refuse("number", number, "a whole number")
     return "-" * (whole < 0) + call(_native.to_decimal, NO_KEYWORDS, whole)
 
 
@@ -30,8 +32,11 @@ class _Reduced:
 
 
 def fraction(lowest_terms: tuple[int, int]) -> Fraction:
+    """Sage cannot add a `Fraction` to its own numbers, and finds it equal to none. So there it is a `Rational`."""
+    sage = sys.modules.get("sage.rings.rational")
     reduced: Any = _Reduced(*lowest_terms)
-    return Fraction(reduced)
+    rational: Fraction = Fraction(reduced) if sage is None else sage.Rational(lowest_terms)
+    return rational
 
 
 def brief(value: object) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
 from fractions import Fraction
 from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # So much of a table is kept while it is iterated over.
 _KEPT_BYTES = 4 << 20
 _SHOWN_ROWS = 12
+_COLUMNS = ("board", "where", "wrap", "name", "piece", "start", "mod", "cumulative", "end", "steps", "count", "probability")
 
 
 @dataclass(slots=True, repr=False, unsafe_hash=True)
@@ -29,6 +30,7 @@ class Row:
 
     steps: `None` for walks of any length, and if a shortest route was asked for and there is none.
     end: the square, in a table of `each_end`; in a sweep, the end in words.
+    mod: the modulus, if the count is a residue.
     """
 
     board: str
@@ -36,6 +38,7 @@ class Row:
     count: int
     probability: Fraction | None = None
     end: tuple[int, ...] | str | None = None
+    mod: int | None = field(default=None, compare=False, repr=False)
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={brief(getattr(self, name))}" for name in _columns([self]))
@@ -159,13 +162,13 @@ def _rows(parts: Iterator[Chunk[R]]) -> Iterator[R]:
 
 
 def _columns(rows: list[R]) -> list[str]:
-    """The fields that say something of these rows, with the numbers last."""
-    names = [
-        field.name
-        for field in fields(rows[0] if rows else Row)
-        if field.name in ("board", "steps", "count") or any(getattr(row, field.name) != field.default for row in rows)
-    ]
-    return sorted(names, key=lambda name: (name in ("steps", "count", "probability"), name == "end"))
+    """The fields that say something of these rows."""
+    shown = {
+        column.name
+        for column in fields(rows[0] if rows else Row)
+        if column.repr and (column.default is MISSING or any(getattr(row, column.name) != column.default for row in rows))
+    }
+    return [name for name in _COLUMNS if name in shown]
 
 
 def _cell(value: object) -> str:

@@ -1,11 +1,12 @@
 """From a dict to a sweep's spec in TOML. The library checks its keys and values."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from . import _boards, _native, _values
 from ._calls import NO_KEYWORDS, call
+from ._containers import is_collection, members, plain
 from ._numbers import to_decimal
 
 _KEYWORDS = {"boards": "board", "holes": "hole", "wraps": "wrap", "pieces": "piece", "starts": "start", "ends": "end"}
@@ -30,14 +31,17 @@ def write(spec: Mapping[str, Any]) -> str:
 
 
 def _choices(keyword: str, value: Any) -> list[Any]:
-    """A list holds choices, but a list of tuples is one step set."""
-    if isinstance(value, tuple | Mapping) or not _values.is_collection(value):
+    """A list holds choices, but a list of tuples, an array or a matrix is one step set."""
+    listed = plain(keyword, value)
+    if isinstance(listed, tuple | dict) or not is_collection(listed):
         return [value]
-    members = _values.items(keyword, value)
-    is_set = keyword == "moves" and not any(
-        isinstance(member, str | list | set | Mapping | os.PathLike) for member in members
+    if keyword == "moves" and not isinstance(value, list | set | Iterator):
+        return [value]
+    choices = members(keyword, listed)
+    is_step_set = keyword == "moves" and not any(
+        isinstance(choice, str | list | set | dict | os.PathLike) for choice in choices
     )
-    return [members] if is_set else members
+    return [choices] if is_step_set else choices
 
 
 def _word(keyword: str, choice: Any) -> str:

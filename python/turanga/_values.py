@@ -2,31 +2,28 @@
 
 import operator
 import os
-import reprlib
-from collections.abc import Callable, Iterable, Mapping
-from itertools import islice
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import Any
 
-from ._errors import InputError, InputTypeError, TooLargeError
+from ._containers import in_order, is_a, is_collection, members, plain
+from ._errors import InputError, TooLargeError, refuse
 
-MAX_ITEMS = 10**7
 MAX_FILE_BYTES = 128 << 20
 
 
-def refuse(keyword: str, value: object, wanted: str) -> NoReturn:
-    try:
-        shown = reprlib.repr(value)
-    except ValueError:  # it holds a number of too many digits
-        shown = f"this {type(value).__name__}"
-    raise InputTypeError(f"{keyword}: {shown} will not do; give {wanted}")
+def is_residue(value: object) -> bool:
+    """Whether it is one of Sage's integers modulo a number."""
+    return is_a(value, "sage.rings.finite_rings.integer_mod", "IntegerMod_abstract")
 
 
 def as_integer(value: Any) -> int | None:
-    """Anything with `__index__` but a bool, or a float such as 1e6 that cannot have been rounded."""
+    """Anything with `__index__` but a bool or a residue, or a float such as 1e6 that cannot have been rounded."""
+    if type(value) is int:
+        return value
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) < 2**53 else None
     try:
-        return None if isinstance(value, bool) else operator.index(value)
+        return None if isinstance(value, bool) or is_residue(value) else operator.index(value)
     except TypeError:
         return None
 
@@ -66,63 +63,52 @@ def seconds(keyword: str, value: Any) -> str:
         refuse(keyword, value, "a number of seconds")
 
 
-def is_collection(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and as_integer(value) is None
-
-
-def items(keyword: str, value: Any) -> list[Any]:
-    """The members of a collection, of which there is at least one. An endless one is refused."""
-    try:
-        members = list(islice(value, MAX_ITEMS + 1))
-    except TypeError:
-        refuse(keyword, value, "a list")
-    if not members:
-        raise InputError(f"{keyword}: the {type(value).__name__} is empty")
-    if len(members) > MAX_ITEMS:
-        raise TooLargeError(f"{keyword}: a list has at most {MAX_ITEMS} members; give a range")
-    return members
-
-
 def numbers(keyword: str, value: object) -> str:
     """One number, a range or a list."""
+    value = plain(keyword, value)
     if isinstance(value, range) and value:
         first, last = sorted((value[0], value[-1]))
         return f"{number(keyword, first)}..{number(keyword, last)}:{number(keyword, abs(value.step))}"
     if is_collection(value):
-        return ",".join(number(keyword, member) for member in items(keyword, value))
+        return ",".join(number(keyword, member) for member in members(keyword, value))
     return number(keyword, value)
 
 
 def point(keyword: str, value: object) -> str:
     """A square or a move, or its name."""
-    if isinstance(value, set | frozenset | Mapping):
-        refuse(keyword, value, "a tuple of whole numbers")
+    value = plain(keyword, value)
     if is_collection(value):
-        return ",".join(number(keyword, coordinate) for coordinate in items(keyword, value))
+        return ",".join(number(keyword, coordinate) for coordinate in in_order(keyword, value))
     return number(keyword, value, "a name, or a tuple of whole numbers")
 
 
-def moves(keyword: str, value: object) -> str:
-    """A mapping gives each move's weight."""
+def moves(keyword: str, given: object) -> str:
+    """A dict gives each move's weight."""
+    value = plain(keyword, given)
     if isinstance(value, str):
         return text(keyword, value)
+    if isinstance(value, dict) and value:
+        return " ".join(f"{point(keyword, step)}:{number(keyword, weight)}" for step, weight in value.items())
     if not is_collection(value):
         refuse(keyword, value, "a list of tuples, such as [(1, 0), (-1, 1)], or a dict of their weights")
-    if isinstance(value, tuple) and not any(map(is_collection, value)):
-        refuse(keyword, value, "a list: [(1, 0)] is one step in the plane, and [1, 0] is two on a line")
-    steps = items(keyword, value)
-    weights = [f":{number(keyword, value[step])}" if isinstance(value, Mapping) else "" for step in steps]
-    return " ".join(point(keyword, step) + weight for step, weight in zip(steps, weights, strict=True))
+    steps = members(keyword, value)
+    if not any(map(is_collection, steps)):
+        if is_a(given, "pandas", "Series"):
+            refuse(keyword, given, "series.tolist() for steps on a line, or series.to_dict() for their weights")
+        if isinstance(value, tuple):
+            refuse(keyword, value, "a list: [(1, 0)] is one step in the plane, and [1, 0] is two on a line")
+    return " ".join(point(keyword, step) for step in steps)
 
 
 def ends(keyword: str, value: object) -> str:
     """One square, or several. Numbers in a row are one square's coordinates, unless they are a range or a set."""
-    if not is_collection(value) or isinstance(value, Mapping):
+    value = plain(keyword, value)
+    if not is_collection(value):
         return point(keyword, value)
-    members = items(keyword, value)
-    if not isinstance(value, range | set | frozenset) and all(as_integer(member) is not None for member in members):
-        return point(keyword, members)
-    return " ".join(point(keyword, member) for member in members)
+    squares = members(keyword, value)
+    if isinstance(value, tuple | list) and all(as_integer(member) is not None for member in squares):
+        return point(keyword, squares)
+    return " ".join(point(keyword, square) for square in squares)
 
 
 def shard(keyword: str, value: object) -> str:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict
 
 from . import _native, _values
 from ._calls import NO_KEYWORDS, call, chunks
+from ._containers import in_order, is_collection, plain
 from ._keywords import Board, Keywords, Number, Point, Progress
 from ._optional import Array
 from ._pictures import Picture, heading
@@ -167,17 +168,15 @@ def check(tour: str | os.PathLike[str] | Iterable[Any], *, piece: Point | None =
 def _write(tour: Any) -> bytes:
     if isinstance(tour, os.PathLike):
         return _values.read("tour", tour)
-    if not _values.is_collection(tour):
+    tour = tour.path if isinstance(tour, Tour) else plain("tour", tour)
+    if not is_collection(tour):
         return _values.text("tour", tour).encode()
-    members = _values.items("tour", tour)
-    if all(isinstance(member, tuple) and len(member) == 2 for member in members):
-        return " ".join(_values.point("tour", square) for square in members).encode()
-    if all(isinstance(member, str) for member in members):
-        return _values.text("tour", "\n".join(members)).encode()
-    rows = (
-        ("#" if cell is None else _values.number("tour", cell) for cell in _values.items("tour", row))
-        for row in members
-    )
+    parts = in_order("tour", tour)
+    if all(isinstance(part, tuple) and len(part) == 2 for part in parts):
+        return " ".join(_values.point("tour", square) for square in parts).encode()
+    if all(isinstance(part, str) for part in parts):
+        return _values.text("tour", "\n".join(parts)).encode()
+    rows = (("#" if cell is None else _values.number("tour", cell) for cell in in_order("tour", row)) for row in parts)
     return "\n".join(map(" ".join, rows)).encode()
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from . import _native, _values
 from . import tour as _tours
 from ._calls import NO_KEYWORDS, Handle, call
-from ._errors import NoAnswerError
+from ._errors import NoAnswerError, refuse
 from ._keywords import Board, Keywords, Number
 from ._pictures import Picture, heading
 from .tour import Tour
@@ -176,13 +176,13 @@ def solve(board: Verse | str, reading: Verse | str, *, match: str = "sound", sho
 def patterns(*, tour: Tour | str | None = None, figure: str | None = None) -> list[list[list[int | None]]]:
     """How to write a verse that reads as itself along a tour or a figure: one syllable for each number in a grid."""
     if (tour is None) == (figure is None):
-        _values.refuse("tour", tour, "either tour= or figure=")
+        refuse("tour", tour, "either tour= or figure=")
     return call(_native.verse_patterns, Keywords(figure=figure), None if tour is None else _tour(tour)._native)
 
 
 def _tour(tour: Any) -> Tour:
     if not isinstance(tour, Tour | str):
-        _values.refuse("tour", tour, "a Tour, 'rudrata' or 'ratnakara'")
+        refuse("tour", tour, "a Tour, 'rudrata' or 'ratnakara'")
     return tour if isinstance(tour, Tour) else _tours.named(tour)
 
 
