@@ -8,7 +8,7 @@ use turanga::Tally;
 use turanga::draw::ClassesPicture;
 
 use crate::job::Job;
-use crate::problem::only_problem;
+use crate::request::only_job;
 
 #[pyclass(frozen, module = "turanga._native")]
 pub struct Classes {
@@ -53,8 +53,8 @@ impl<'py, T: IntoPyObject<'py>> IntoPyObject<'py> for LongList<T> {
 #[pyfunction]
 pub fn classes(job: &Bound<'_, Job>) -> PyResult<Classes> {
     Job::run(job, |context| {
-        let (problem, title) = only_problem(context)?;
-        Ok(Classes { classes: Arc::new(context.counter()?.classes(&problem)?), title })
+        let job = only_job(context)?;
+        Ok(Classes { classes: Arc::new(context.counter()?.classes(&job.problem)?), title: job.title() })
     })
 }
 

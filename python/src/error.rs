@@ -1,7 +1,7 @@
 //! From the library's errors to the package's exceptions.
 
 use pyo3::prelude::*;
-use turanga::{Error, ErrorKind};
+use turanga::{Error, ErrorKind, Remedy};
 
 pub type Outcome<T> = Result<T, Failure>;
 
@@ -21,24 +21,60 @@ impl From<Error> for Failure {
     }
 }
 
-/// `turanga._errors` picks the class, and words the remedies as keywords.
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {
-        let (kind, message, remedies) = match failure {
-            Failure::Error(error) => {
-                let remedies = error.remedies().iter().map(|remedy| (format!("{remedy:?}"), remedy.to_string()));
-                (format!("{:?}", error.kind()), error.message().to_owned(), remedies.collect())
+        let (class, message) = match failure {
+            Failure::Error(error) => (class(error.kind()), with_keywords(&error)),
+            Failure::No(reason) => ("NoAnswerError", reason),
+            Failure::Bug(message) => {
+                ("Error", format!("turanga has a bug, and no result was given; please report this: {message}"))
             }
-            Failure::No(reason) => ("No".into(), reason, Vec::new()),
-            Failure::Bug(message) => ("Bug".into(), message, Vec::new()),
-            Failure::Forked(reason) => ("Forked".into(), reason.into(), Vec::new()),
+            Failure::Forked(reason) => ("ForkError", format!("this process is a fork, and {reason}")),
         };
-        Python::attach(|py| {
-            let made = py.import("turanga._errors")?.call_method1("exception", (kind, message, remedies))?;
-            Ok(Self::from_value(made))
-        })
-        .unwrap_or_else(|cause| cause)
+        let exception = |py: Python<'_>| {
+            let errors = py.import("turanga._errors")?;
+            errors.call_method1("exception", (errors.getattr(class)?, message)).map(Self::from_value)
+        };
+        Python::attach(exception).unwrap_or_else(|cause| cause)
     }
+}
+
+fn class(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::InvalidInput => "InputError",
+        ErrorKind::TooLarge => "TooLargeError",
+        ErrorKind::Device => "DeviceError",
+        ErrorKind::Mismatch => "MismatchError",
+        ErrorKind::GaveUp => "GaveUpError",
+        ErrorKind::Io => "StorageError",
+        _ => "Error",
+    }
+}
+
+/// The error, with its remedies in the package's terms.
+fn with_keywords(error: &Error) -> String {
+    let word = |remedy: &Remedy| match remedy {
+        Remedy::Smaller => "ask for fewer steps= or a smaller board=".into(),
+        Remedy::Modulus => "count modulo a number with mod=".into(),
+        Remedy::Auto => "leave method= and backend= on 'auto'".into(),
+        Remedy::Memory => "raise memory=".into(),
+        Remedy::Shards => "spread it over machines with turanga.sweep.run(..., shard=)".into(),
+        Remedy::RunSweep => "run the sweep with turanga.sweep.run".into(),
+        Remedy::Hole => "write `.` for a square and `#` for a hole, or name the hole's symbol with hole=".into(),
+        Remedy::Legal => "give legal=True".into(),
+        Remedy::LooseScript => "give script='loose' if it follows no scheme".into(),
+        Remedy::Table => "use turanga.table, which takes lists and ranges".into(),
+        plain => plain.to_string(),
+    };
+    match error.remedies() {
+        [] => error.message().into(),
+        remedies => format!("{}; {}", error.message(), Vec::from_iter(remedies.iter().map(word)).join(", or ")),
+    }
+}
+
+/// An error with a keyword in front of its message, in place of any subject.
+pub fn under(keyword: &str, cause: Error) -> Error {
+    Error::new(cause.kind(), cause.message()).with_remedies(cause.remedies().iter().copied()).context(keyword)
 }
 
 /// Bad input under this keyword.

@@ -6,10 +6,9 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use turanga::guess::{self, Form, Guess, Terms};
 
-use crate::error::{Failure, invalid, unknown};
+use crate::error::{Failure, invalid, under, unknown};
 use crate::integer::{Integer, integers};
 use crate::job::Job;
-use crate::problem::modulus;
 
 const FORMS: [(&str, Form); 4] =
     [("oeis", Form::Oeis), ("pari", Form::Pari), ("maple", Form::Maple), ("sage", Form::Sage)];
@@ -41,7 +40,7 @@ pub fn guess_recurrence(job: &Bound<'_, Job>, terms: Given) -> PyResult<Conjectu
         Given::Numbers(numbers) => (None, numbers),
     };
     Job::run(job, move |context| {
-        let (keywords, in_terms) = (&context.keywords, |cause: turanga::Error| cause.context("terms"));
+        let (keywords, in_terms) = (&context.keywords, |cause: turanga::Error| under("terms", cause));
         let offset = keywords.text("offset").map(|offset| offset.trim().parse::<i32>()).transpose();
         let offset = offset.map_err(|_| invalid("offset", "it is a whole number between -2**31 and 2**31"))?;
         let terms = match (file.map(Terms::read).transpose().map_err(in_terms)?, offset) {
@@ -49,8 +48,8 @@ pub fn guess_recurrence(job: &Bound<'_, Job>, terms: Given) -> PyResult<Conjectu
             (Some(terms), Some(offset)) => terms.with_first(offset),
             (None, _) => Terms::new(offset.unwrap_or(0), numbers.into_iter().map(|number| number.0)),
         };
-        let terms = modulus(keywords)?.into_iter().try_fold(terms, Terms::modulo);
-        match context.counter()?.guess(&terms.map_err(|cause| cause.context("mod"))?).map_err(in_terms)? {
+        let terms = keywords.modulus()?.into_iter().try_fold(terms, Terms::modulo);
+        match context.counter()?.guess(&terms.map_err(|cause| under("mod", cause))?).map_err(in_terms)? {
             Guess::Found(conjecture) => Ok(Conjecture(Arc::new(conjecture))),
             Guess::NotFound(ruled_out) => Err(Failure::No(ruled_out.to_string())),
         }

@@ -6,27 +6,14 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 use turanga::text::{parse_bytes, parse_number};
-use turanga::{Board, BoardList, Error, ErrorKind, Piece, Result};
+use turanga::{BigUint, Board, BoardList, Error, ErrorKind, Piece, Result, Subject};
 
-use crate::error::invalid;
+use crate::error::{invalid, under};
 use crate::integer::Integer;
 
 const MAX_THREADS: u64 = 4096;
-
-/// Keywords, and the words by which the library's messages speak of them. The more particular come first.
-const SUBJECTS: [(&str, &[&str]); 11] = [
-    ("device", &["adapter", "device"]),
-    ("checkpoint", &["folder"]),
-    ("method", &["method"]),
-    ("backend", &["backend"]),
-    ("legal", &["legal"]),
-    ("end", &["end"]),
-    ("start", &["start"]),
-    ("piece", &["piece", "moves"]),
-    ("wrap", &["wrap", "torus", "cylinder"]),
-    ("steps", &["steps"]),
-    ("board", &["board", "mask"]),
-];
+/// That of a modulus that is written out.
+const MAX_MODULUS_BITS: u64 = 1 << 20;
 
 #[derive(FromPyObject)]
 pub struct Keywords {
@@ -35,7 +22,7 @@ pub struct Keywords {
     /// The drawing and the hole's symbol of each board that is named `@NAME`.
     masks: HashMap<String, (Vec<u8>, Option<String>)>,
     /// It may be too long to pass through decimal.
-    pub modulus: Option<Integer>,
+    modulus: Option<Integer>,
     pub checkpoint: Option<PathBuf>,
 }
 
@@ -50,7 +37,7 @@ impl Keywords {
 
     /// What `parse` makes of a keyword, if it is given. An error names the keyword.
     pub fn read<T>(&self, keyword: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
-        self.text(keyword).map(parse).transpose().map_err(|cause| cause.context(keyword))
+        self.text(keyword).map(parse).transpose().map_err(|cause| under(keyword, cause))
     }
 
     pub fn parse<T: FromStr<Err = Error>>(&self, keyword: &str) -> Result<Option<T>> {
@@ -61,15 +48,39 @@ impl Keywords {
         self.parse(keyword)?.ok_or_else(|| invalid(keyword, "it is missing"))
     }
 
-    /// Puts a keyword in front of bad input that came to light only in the run, going by the words of its message.
+    /// Puts the keyword for an error's subject in front of its message.
     pub fn attribute(&self, cause: Error) -> Error {
-        let words = Vec::from_iter(cause.message().split(|c: char| !c.is_alphanumeric() && c != '_'));
-        let has_subject = cause.message()[words[0].len()..].starts_with(": ");
-        let is_given = |keyword| self.is_on(keyword) || keyword == "checkpoint" && self.checkpoint.is_some();
-        let mut given = SUBJECTS.into_iter().filter(|&(keyword, _)| is_given(keyword));
-        match given.find(|(_, names)| names.iter().any(|name| words.contains(name))) {
-            Some((keyword, _)) if cause.kind() == ErrorKind::InvalidInput && !has_subject => cause.context(keyword),
-            _ => cause,
+        let keyword = match cause.subject() {
+            Some(Subject::Board) => "board",
+            Some(Subject::Condition) => "where",
+            Some(Subject::Wrap) => "wrap",
+            Some(Subject::Piece) if self.is_on("moves") => "moves",
+            Some(Subject::Piece) => "piece",
+            Some(Subject::Start) => "start",
+            Some(Subject::End) if self.is_on("each_end") => "each_end",
+            Some(Subject::End) => "end",
+            Some(Subject::Steps) => "steps",
+            Some(Subject::Modulus) => "mod",
+            Some(Subject::Probability) => "probability",
+            Some(Subject::Legal) => "legal",
+            Some(Subject::Method) => "method",
+            Some(Subject::Backend) => "backend",
+            Some(Subject::Device) => "device",
+            Some(Subject::Threads) => "threads",
+            Some(Subject::Folder) if self.checkpoint.is_some() => "checkpoint",
+            Some(Subject::Folder) => "dir",
+            _ => return cause,
+        };
+        under(keyword, cause)
+    }
+
+    pub fn modulus(&self) -> Result<Option<BigUint>> {
+        match &self.modulus {
+            Some(number) if number.0.bits() > MAX_MODULUS_BITS => {
+                Err(Error::new(ErrorKind::TooLarge, "a modulus has at most 2**20 bits").context("mod"))
+            }
+            Some(number) => number.0.to_biguint().map(Some).ok_or_else(|| invalid("mod", "a modulus is at least 1")),
+            None => self.read("mod", parse_number),
         }
     }
 
@@ -89,29 +100,26 @@ impl Keywords {
         self.read("memory", parse_bytes)
     }
 
-    pub fn boards(&self) -> Result<BoardList> {
+    /// In the dimensions of the piece, unless they are given.
+    pub fn boards(&self, piece: &Piece) -> Result<BoardList> {
         let mask = |name: &str| match self.masks.get(name) {
             Some((drawing, hole)) => mask(drawing, hole.as_deref()),
             None => Err(invalid(name, "give the mask's file as a Path")),
         };
-        let piece = self.read("moves", Piece::parse_moves)?.unwrap_or_default();
         let dimensions = match self.whole("dimensions")? {
             dimensions @ (None | Some(1..=4)) => dimensions.map(|dimensions| dimensions as usize),
             Some(other) => return Err(invalid("dimensions", format!("there are from 1 to 4, not {other}"))),
         };
-        let boards = self.read("board", |list| BoardList::parse_for(&piece, dimensions, [list], mask))?;
+        let boards = self.read("board", |list| BoardList::parse_for(piece, dimensions, [list], mask))?;
         boards.ok_or_else(|| invalid("board", "it is missing"))
+    }
+
+    /// The one board of a tour or a verse.
+    pub fn board(&self) -> Result<Board> {
+        Ok(self.boards(&Piece::KNIGHT)?.only()?.1)
     }
 }
 
 pub fn mask(drawing: &[u8], hole: Option<&str>) -> Result<Board> {
     hole.map_or_else(|| Board::mask(drawing), |hole| Board::mask_with_hole(drawing, hole))
-}
-
-/// The board of a list of one, with its label.
-pub fn only_board(list: BoardList) -> Result<(String, Board)> {
-    let mut boards = list.into_iter();
-    let several =
-        || invalid("board", "this takes one board, such as 5 or the tuple (4, 8); loop over a list, or make a table");
-    boards.next().filter(|_| boards.next().is_none()).ok_or_else(several)
 }

@@ -12,8 +12,8 @@ mod integer;
 mod job;
 mod keywords;
 mod map;
-mod problem;
 mod recurrence;
+mod request;
 mod rows;
 mod stream;
 mod sweep;
@@ -43,7 +43,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        analysis::{expect, growth, reach},
+        analysis::{expect, growth},
         classes::{Classes, classes},
         command,
         devices::{check_adapter, devices},
@@ -54,7 +54,7 @@ mod _native {
         recurrence::{Recurrence, recurrence},
         stream::Stream,
         sweep::{Results, mask_rows, sweep_open, sweep_run},
-        table::{count, estimate, table},
+        table::{count, estimate, reach, table},
         tour::{Tour, tour_counts, tour_find, tour_find_all, tour_named, tour_read},
         verse::{Verse, verse_example, verse_patterns, verse_read, verse_solve},
         worker::wait_for_workers,

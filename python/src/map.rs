@@ -4,16 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use turanga::Routes;
 use turanga::draw::MapPicture;
-use turanga::{Routes, StepsRule};
 
 use crate::error::{invalid, unknown};
 use crate::integer::Integer;
 use crate::job::Job;
-use crate::problem::only_problem;
+use crate::request::with_steps;
 use crate::rows::{Fraction, fraction};
 use crate::stream::{CHUNK_BYTES, Source, Stream};
-use crate::table::only_steps;
 
 enum Values {
     Walks(Box<turanga::Map>),
@@ -39,22 +38,14 @@ enum Cell {
 #[pyfunction]
 pub fn map(job: &Bound<'_, Job>) -> PyResult<Map> {
     Job::run(job, |context| {
-        let (counter, (problem, title)) = (context.counter()?, only_problem(context)?);
-        let (values, steps) = match context.keywords.required("steps")? {
-            StepsRule::Shortest => (Values::Routes(counter.routes(&problem)?), None),
-            rule => {
-                let steps = only_steps(&rule, &problem)?;
-                (Values::Walks(Box::new(counter.map(&problem, steps)?)), Some(steps))
-            }
+        let counter = context.counter()?;
+        let job = with_steps(context)?.only()?;
+        let steps = job.length()?;
+        let values = match steps {
+            Some(steps) => Values::Walks(Box::new(counter.map(&job.problem, steps)?)),
+            None => Values::Routes(counter.routes(&job.problem)?),
         };
-        let length = steps.map_or("shortest routes".into(), |steps| format!("{steps} steps"));
-        let modulo = problem.modulus().map(|modulus| format!(", modulo {modulus}")).unwrap_or_default();
-        let chances = match (problem.has_probability(), problem.is_legal()) {
-            (false, _) => "",
-            (true, false) => ", probabilities, picking among all moves",
-            (true, true) => ", probabilities, picking among legal moves",
-        };
-        Ok(Map { values: Arc::new(values), steps, title: format!("{title}: {length}{modulo}{chances}") })
+        Ok(Map { values: Arc::new(values), steps, title: job.map_title() })
     })
 }
 

@@ -8,7 +8,7 @@ use turanga::Form;
 use crate::error::{invalid, unknown};
 use crate::integer::{Integer, integers};
 use crate::job::Job;
-use crate::problem::only_problem;
+use crate::request::only_job;
 
 const FORMS: [(&str, Form); 6] = [
     ("oeis", Form::Oeis),
@@ -36,7 +36,7 @@ pub fn recurrence(job: &Bound<'_, Job>) -> PyResult<Recurrence> {
     Job::run(job, |context| {
         let offset = context.keywords.whole("offset")?.unwrap_or(0);
         let offset = u16::try_from(offset).map_err(|_| invalid("offset", "it is from 0 to 65535"))?;
-        Ok(Recurrence(Arc::new(context.counter()?.recurrence(&only_problem(context)?.0)?.shifted(offset))))
+        Ok(Recurrence(Arc::new(context.counter()?.recurrence(&only_job(context)?.problem)?.shifted(offset))))
     })
 }
 

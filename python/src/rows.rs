@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use turanga::{BigUint, Coordinates, Probability, Result};
+use turanga::{Counter, Probability, Request, Result, Row};
 
 use crate::integer::Integer;
 use crate::stream::{CHUNK_BYTES, Source};
@@ -19,25 +19,6 @@ pub type Fraction = (Integer, Integer);
 pub fn fraction(chance: &Probability) -> Fraction {
     (chance.numerator().clone().into(), chance.denominator().clone().into())
 }
-
-#[derive(Default)]
-pub struct Row {
-    pub end: Option<Coordinates>,
-    /// `None` for walks of any length, and where a shortest route was asked for and there is none.
-    pub steps: Option<u64>,
-    pub count: BigUint,
-    pub probability: Option<Fraction>,
-}
-
-impl From<turanga::Row> for Row {
-    fn from(row: turanga::Row) -> Self {
-        let (steps, probability) = (Some(row.steps()), row.probability().map(fraction));
-        Self { end: None, steps, count: row.into_count(), probability }
-    }
-}
-
-/// The rows of one board.
-pub type Rows = Box<dyn Iterator<Item = Result<Row>> + Send>;
 
 /// Consecutive rows of one board. A column that they lack is empty.
 #[derive(Default, IntoPyObject)]
@@ -55,36 +36,48 @@ impl Columns {
         Self { board: board.into(), ..Self::default() }
     }
 
-    pub fn push(&mut self, Row { end, steps, count, probability }: Row) {
-        self.bytes += ROW_BYTES + count.bits() / 8 + probability.as_ref().map_or(0, |(_, below)| below.0.bits() / 4);
-        self.ends.extend(end.map(|end| end.as_slice().to_vec()));
-        self.steps.push(steps);
-        self.counts.push(count.into());
-        self.probabilities.extend(probability);
+    pub fn push(&mut self, row: Row<Option<u64>>) {
+        let chance_bits = row.probability().map_or(0, |chance| 2 * chance.denominator().bits());
+        self.bytes += ROW_BYTES + (row.count().bits() + chance_bits) / 8;
+        self.ends.extend(Some(row.end()).filter(|end| !end.is_empty()));
+        self.steps.push(row.steps());
+        self.probabilities.extend(row.probability().map(fraction));
+        self.counts.push(row.into_count().into());
     }
 }
 
-/// Each table comes with its board's label, and is computed when it is reached.
-pub fn source(mut tables: impl ExactSizeIterator<Item = Result<(String, Rows)>> + Send + 'static) -> Source {
-    let mut current = None;
-    Source::new(move || {
-        let (began, mut chunk, mut bytes) = (Instant::now(), Vec::new(), 0);
-        while let Some((board, mut rows)) = current.take().map(Ok).or_else(|| tables.next()).transpose()? {
-            let (resumed, mut columns) = (Instant::now(), Columns::new(&board));
-            while let Some(row) = rows.next() {
-                columns.push(row?);
-                if bytes + columns.bytes > CHUNK_BYTES || resumed.elapsed() > CHUNK_TIME {
-                    current = Some((board, rows));
-                    chunk.push(columns);
-                    return Ok((chunk, false));
-                }
+/// Plans a request. Each chunk of its rows comes with their modulus.
+pub fn source(counter: &Counter, request: &Request) -> Result<Source> {
+    let mut response = counter.respond(request)?.map(|chunk| chunk.map(|chunk| (chunk.label, chunk.rows.into_iter())));
+    let modulus = request.job(0)?.problem.modulus().cloned();
+    // The last board's first rows may be the last of all, so they do not end a chunk: a small table comes whole.
+    let mut last_board = Some(request.boards.at(request.boards.count() - 1).0);
+    let mut unread = None;
+    Ok(Source::new(move || {
+        let began = Instant::now();
+        let mut parts = Vec::new();
+        let mut bytes = 0;
+        let is_last = loop {
+            let Some((label, mut rows)) = unread.take().map(Ok).or_else(|| response.next()).transpose()? else {
+                break true;
+            };
+            let mut columns = Columns::new(&label);
+            while bytes + columns.bytes <= CHUNK_BYTES
+                && let Some(row) = rows.next()
+            {
+                columns.push(row);
             }
             bytes += columns.bytes;
-            chunk.push(columns);
-            if began.elapsed() > CHUNK_TIME && tables.len() > 0 {
-                return Ok((chunk, false));
+            parts.push(columns);
+            let may_be_last = last_board.take_if(|last| *last == label).is_some();
+            if rows.len() > 0 {
+                unread = Some((label, rows));
+                break false;
             }
-        }
-        Ok((chunk, true))
-    })
+            if began.elapsed() > CHUNK_TIME && !may_be_last {
+                break false;
+            }
+        };
+        Ok(((parts, modulus.clone().map(Integer::from)), is_last))
+    }))
 }

@@ -4,29 +4,25 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use turanga::Result;
 use turanga::sweep::{Shard, Spec};
-use turanga::{BigUint, DecimalRow, Error, ErrorKind, Result};
 
+use crate::error::under;
 use crate::integer::Integer;
 use crate::job::Job;
 use crate::keywords::mask;
-use crate::problem::note_centre;
-use crate::rows::{Columns, Fraction, Row};
+use crate::rows::Columns;
 use crate::stream::{CHUNK_BYTES, Source, Stream};
-
-/// A note on the centre is worth no longer a search.
-const NOTED_JOBS: usize = 10_000;
 
 /// Runs the spec in the file, or else in the keyword `spec`. Returns the jobs computed, reused and waiting.
 #[pyfunction]
 pub fn sweep_run(job: &Bound<'_, Job>, file: Option<PathBuf>, folder: PathBuf) -> PyResult<(usize, usize, usize)> {
     Job::run(job, move |context| {
         let spec = match file {
-            Some(file) => Spec::read(file).map_err(|cause| cause.context("spec"))?,
+            Some(file) => Spec::read(file).map_err(|cause| under("spec", cause))?,
             None => context.keywords.required("spec")?,
         };
-        spec.notes().for_each(|note| context.note(note));
-        _ = spec.jobs().take(NOTED_JOBS).flatten().any(|job| note_centre(context, &job.problem));
+        spec.notes().for_each(|note| context.note(&note));
         let shard = context.keywords.parse("shard")?.unwrap_or(Shard::WHOLE);
         let summary = context.counter()?.sweep(&spec, folder, shard)?;
         Ok((summary.computed, summary.reused, summary.waiting))
@@ -37,7 +33,7 @@ pub fn sweep_run(job: &Bound<'_, Job>, file: Option<PathBuf>, folder: PathBuf) -
 #[pyfunction]
 pub fn mask_rows(job: &Bound<'_, Job>, drawing: Vec<u8>, hole: Option<String>) -> PyResult<Vec<String>> {
     Job::run(job, move |_| {
-        let board = mask(&drawing, hole.as_deref()).map_err(|cause| cause.context("boards"))?;
+        let board = mask(&drawing, hole.as_deref()).map_err(|cause| under("boards", cause))?;
         let ((rows, columns), text) = (board.size().unwrap_or_default(), board.to_string());
         // With no holes it may print as a rectangle.
         let is_drawn = text.contains('.');
@@ -55,7 +51,7 @@ pub struct Results(Arc<turanga::sweep::Results>);
 #[pyfunction]
 pub fn sweep_open(job: &Bound<'_, Job>, folder: PathBuf) -> PyResult<Results> {
     Job::run(job, move |context| {
-        Ok(Results(Arc::new(context.counter()?.sweep_results(folder).map_err(|cause| cause.context("dir"))?)))
+        Ok(Results(Arc::new(context.counter()?.sweep_results(folder).map_err(|cause| under("dir", cause))?)))
     })
 }
 
@@ -74,7 +70,7 @@ struct Labels {
     cumulative: bool,
 }
 
-fn labels(job: &turanga::sweep::Job) -> Labels {
+fn labels(job: &turanga::Job) -> Labels {
     let problem = &job.problem;
     Labels {
         name: job.name.clone(),
@@ -86,32 +82,6 @@ fn labels(job: &turanga::sweep::Job) -> Labels {
         modulus: problem.modulus().cloned().map(Integer::from),
         cumulative: problem.is_cumulative() && !job.is_any_length(),
     }
-}
-
-/// A folder holds its numbers in decimal.
-fn number(digits: &str) -> Result<BigUint> {
-    digits
-        .parse()
-        .map_err(|_| Error::new(ErrorKind::Io, "a saved count is not a number; run the sweep in a new folder"))
-}
-
-fn columns(results: &turanga::sweep::Results, job: &turanga::sweep::Job) -> Result<Columns> {
-    let mut columns = Columns::new(&job.board);
-    if results.has_no_route(job) {
-        columns
-            .push(Row { probability: job.problem.has_probability().then(|| (0.into(), 1.into())), ..Row::default() });
-        return Ok(columns);
-    }
-    let fraction = |[text, _]: [String; 2]| -> Result<Fraction> {
-        let (numerator, denominator) = text.split_once('/').unwrap_or((&text, "1"));
-        Ok((number(numerator)?.into(), number(denominator)?.into()))
-    };
-    for row in results.rows(job) {
-        let DecimalRow { steps, count, probability, .. } = row?;
-        let (steps, probability) = ((!job.is_any_length()).then_some(steps), probability.map(fraction).transpose()?);
-        columns.push(Row { end: None, steps, count: number(&count)?, probability });
-    }
-    Ok(columns)
 }
 
 #[pymethods]
@@ -134,7 +104,10 @@ impl Results {
             let (mut chunk, mut bytes) = (Vec::new(), 0);
             for job in &mut jobs {
                 let job = job?;
-                let columns = columns(&results, &job)?;
+                let mut columns = Columns::new(&job.board);
+                for row in results.rows(&job) {
+                    columns.push(row?);
+                }
                 bytes += LABEL_BYTES + columns.bytes;
                 chunk.push((labels(&job), columns));
                 if bytes > CHUNK_BYTES {

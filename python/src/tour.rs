@@ -8,10 +8,10 @@ use turanga::draw::TourPicture;
 use turanga::tour::{Answer, Historical, Place, Tours};
 use turanga::{Piece, Result};
 
-use crate::error::{Failure, Outcome, invalid, unknown};
+use crate::error::{Failure, Outcome, invalid, under, unknown};
 use crate::integer::Integer;
 use crate::job::Job;
-use crate::keywords::{Keywords, only_board};
+use crate::keywords::Keywords;
 use crate::stream::{Source, Stream};
 use crate::worker::new_pool;
 
@@ -50,7 +50,7 @@ fn tours(keywords: &Keywords) -> Result<Tours> {
 #[pyfunction]
 pub fn tour_find(job: &Bound<'_, Job>) -> PyResult<Tour> {
     Job::run(job, |context| {
-        let (_, board) = only_board(context.keywords.boards()?)?;
+        let board = context.keywords.board()?;
         found(tours(&context.keywords)?.find_with_progress(&board, context.progress())?)
     })
 }
@@ -59,7 +59,7 @@ pub fn tour_find(job: &Bound<'_, Job>) -> PyResult<Tour> {
 pub fn tour_find_all(job: &Bound<'_, Job>) -> PyResult<Stream> {
     const CHUNK_TIME: Duration = Duration::from_millis(2);
     let source = Job::run(job, |context| {
-        let (_, board) = only_board(context.keywords.boards()?)?;
+        let board = context.keywords.board()?;
         let mut all = tours(&context.keywords)?.all_with_progress(&board, context.progress())?;
         Ok(Source::new(move || {
             let (began, mut chunk) = (Instant::now(), Vec::new());
@@ -79,9 +79,12 @@ pub fn tour_find_all(job: &Bound<'_, Job>) -> PyResult<Stream> {
 #[pyfunction]
 pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(String, u128, Integer)>> {
     Job::run(job, move |context| {
-        let (keywords, list) = (&context.keywords, context.keywords.boards()?);
-        let (labels, boards): (Vec<_>, Vec<_>) =
-            if is_single { [only_board(list)?].into_iter().unzip() } else { list.into_iter().unzip() };
+        let keywords = &context.keywords;
+        let list = keywords.boards(&Piece::KNIGHT)?;
+        if is_single {
+            list.only()?;
+        }
+        let (labels, boards): (Vec<_>, Vec<_>) = list.into_iter().unzip();
         let tours = tours(keywords)?;
         let count = || tours.counts(&boards, context.progress());
         let counts = match keywords.threads()? {
@@ -97,7 +100,7 @@ pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(Strin
 #[pyfunction]
 pub fn tour_read(job: &Bound<'_, Job>, text: Vec<u8>) -> PyResult<Tour> {
     Job::run(job, move |context| {
-        found(turanga::tour::Tour::read(text, &piece(&context.keywords)?).map_err(|cause| cause.context("tour"))?)
+        found(turanga::tour::Tour::read(text, &piece(&context.keywords)?).map_err(|cause| under("tour", cause))?)
     })
 }
 

@@ -7,9 +7,8 @@ use turanga::draw::VersePicture;
 use turanga::tour::Historical;
 use turanga::verse::{Example, Figure, Fit, Mismatch, Pattern, Script};
 
-use crate::error::{invalid, unknown};
+use crate::error::{invalid, under, unknown};
 use crate::job::Job;
-use crate::keywords::only_board;
 use crate::tour::Tour;
 
 #[pyclass(frozen, module = "turanga._native")]
@@ -18,8 +17,9 @@ pub struct Verse(Arc<turanga::verse::Verse>);
 #[pyfunction]
 pub fn verse_read(job: &Bound<'_, Job>, text: Vec<u8>) -> PyResult<Verse> {
     Job::run(job, move |context| {
-        let ((_, board), script) = (only_board(context.keywords.boards()?)?, context.keywords.parse("script")?);
-        let verse = turanga::verse::Verse::read(text, &board, script).map_err(|cause| cause.context("text"))?;
+        let board = context.keywords.board()?;
+        let script = context.keywords.parse("script")?;
+        let verse = turanga::verse::Verse::read(text, &board, script).map_err(|cause| under("text", cause))?;
         verse.title().inspect(|title| context.note(&format!("`{title}` is taken for a title")));
         verse.source().inspect(|source| context.note(&format!("`{source}` is taken for a source")));
         // The ASCII schemes share their letters, so there a guess can be wrong.
@@ -114,20 +114,20 @@ impl Verse {
             if verse.script() == Script::LOOSE && script != Script::LOOSE {
                 context.note("loose ASCII does not mark retroflex letters or every nasal, so check the spelling");
             }
-            Ok(Self(Arc::new(verse.in_script(script).map_err(|cause| cause.context("script"))?)))
+            Ok(Self(Arc::new(verse.in_script(script).map_err(|cause| under("script", cause))?)))
         })
     }
 
     fn along(&self, job: &Bound<'_, Job>, tour: &Tour) -> PyResult<Self> {
         let (verse, tour) = (self.0.clone(), tour.0.clone());
-        Job::run(job, move |_| Ok(Self(Arc::new(verse.along(&tour).map_err(|cause| cause.context("tour"))?))))
+        Job::run(job, move |_| Ok(Self(Arc::new(verse.along(&tour).map_err(|cause| under("tour", cause))?))))
     }
 
     /// The syllables on the keyword `board`, with `None` for a hole.
     fn grid(&self, job: &Bound<'_, Job>) -> PyResult<Grid<String>> {
         let verse = self.0.clone();
         Job::run(job, move |context| {
-            let (rows, columns) = only_board(context.keywords.boards()?)?.1.size().unwrap_or_default();
+            let (rows, columns) = context.keywords.board()?.size().unwrap_or_default();
             Ok(grid((rows as usize, columns as usize), |row, column| verse.at(row, column)))
         })
     }

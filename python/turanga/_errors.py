@@ -1,4 +1,4 @@
-"""The exceptions, and the wording of the library's remedies as keywords."""
+"""The exceptions."""
 
 import os
 import reprlib
@@ -62,40 +62,14 @@ for _class in list(globals().values()):
     if isinstance(_class, type) and _class is not InputTypeError:
         _class.__module__ = "turanga"
 
-_CLASSES: dict[str, type[Error]] = {
-    "InvalidInput": InputError,
-    "TooLarge": TooLargeError,
-    "No": NoAnswerError,
-    "Device": DeviceError,
-    "Mismatch": MismatchError,
-    "GaveUp": GaveUpError,
-    "Io": StorageError,
-}
-
-_REMEDIES = {
-    "Smaller": "ask for fewer steps= or a smaller board=",
-    "Modulus": "count modulo a number with mod=",
-    "Auto": "leave method= and backend= on 'auto'",
-    "Memory": "raise memory=",
-    "Shards": "spread it over machines with turanga.sweep.run(..., shard=)",
-    "RunSweep": "run the sweep with turanga.sweep.run",
-    "Hole": "write `.` for a square and `#` for a hole, or name the hole's symbol with hole=",
-    "Legal": "give legal=True",
-    "LooseScript": "give script='loose' if it follows no scheme",
-}
-
 _SPAWN = "start processes with multiprocessing.get_context('spawn')"
 _FIRST_PROCESS = os.getpid()
 
 
-def exception(kind: str, message: str, remedies: list[tuple[str, str]]) -> Error:
-    """The exception for an error of the compiled module. Each remedy has its name and the library's wording."""
-    if kind == "Bug":
-        return Error(f"turanga has a bug, and no result was given; please report this: {message}")
-    if kind == "Forked":
-        return ForkError(f"this process is a fork, and {message}; {_SPAWN}")
-    if remedies:
-        message += "; " + ", or ".join(_REMEDIES.get(name, plain) for name, plain in remedies)
-    if kind == "Device" and os.getpid() != _FIRST_PROCESS:
+def exception(kind: type[Error], message: str) -> Error:
+    """The exception for an error of the compiled module."""
+    if kind is ForkError:
+        message += f"; {_SPAWN}"
+    if kind is DeviceError and os.getpid() != _FIRST_PROCESS:
         message += f". This process is a fork, which has no GPU once its parent has looked for one; {_SPAWN}"
-    return _CLASSES.get(kind, Error)(message)
+    return kind(message)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
@@ -144,8 +145,9 @@ def of_columns(function: Callable[..., _native.Stream], keywords: Keywords) -> T
     """The table that a compiled function streams."""
 
     def compute() -> Iterator[Chunk[Row]]:
-        for parts, is_last in chunks(function, keywords):
-            rows = [row for part in parts for row in make_rows(Row, part)]
+        for (parts, modulus), is_last in chunks(function, keywords):
+            make = Row if modulus is None else partial(Row, mod=modulus)
+            rows = [row for part in parts for row in make_rows(make, part)]
             yield rows, sum(part["bytes"] for part in parts), is_last
 
     return Table(compute)

@@ -2,15 +2,12 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use turanga::text::{parse_bytes, parse_number};
-use turanga::{
-    Backend, BigUint, Board, BoardList, Condition, Counter, End, EndSet, Method, Piece, Problem, ProblemBuilder,
-    Square, Start, Wrap,
-};
+use turanga::{Backend, BigUint, Condition, Counter, EndSet, Method, Piece, ProblemBuilder, Request, Start, Wrap};
 
 use crate::console;
 use crate::environment::quieten_mesa;
-use crate::failure::{Outcome, refuse};
-use crate::input::{MaskArguments, only_board};
+use crate::failure::Outcome;
+use crate::input::MaskArguments;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
@@ -60,60 +57,28 @@ fn noting(parse: fn(&str) -> turanga::Result<Piece>) -> impl Fn(&str) -> turanga
 }
 
 impl WalkArguments {
-    /// The boards, with notes on how the flags are read.
-    pub fn boards(&self) -> Outcome<BoardList> {
-        let boards = self.mask.boards_for(&self.piece().0, self.dimensions, &self.board)?;
-        self.piece().1.iter().for_each(|note| console::note(note));
-        if let Some(note) = boards.iter().find_map(|(_, board)| self.piece().0.note_on_board(&board)) {
-            console::note(&note);
+    /// The walks on each board, as `finish` completes them, with notes on how the flags are read.
+    pub fn request(&self, finish: impl FnOnce(ProblemBuilder) -> ProblemBuilder) -> Outcome<Request> {
+        let (piece, piece_note) = self.piece();
+        let boards = self.mask.boards_for(piece, self.dimensions, &self.board)?;
+        let mut walks = ProblemBuilder::default()
+            .wrap(self.wrap.unwrap_or_default())
+            .piece(piece.clone())
+            .start(self.start)
+            .ends(self.end.clone());
+        if let Some(condition) = &self.condition {
+            walks = walks.condition(condition.clone());
         }
-        let is_even = |sides: &Vec<u64>| sides.iter().any(|side| side % 2 == 0);
-        if (self.start == Square::Centre.into() || self.end == End::from(Square::Centre).into())
-            && let Some(sides) = boards.iter().find_map(|(_, board)| board.sides().filter(is_even))
-        {
-            let joined = |divisor: u64, between| {
-                Vec::from_iter(sides.iter().map(|side| (side / divisor).to_string())).join(between)
-            };
-            let rule = if sides.len() == 2 { "rows/2,columns/2" } else { "half of each side" };
-            console::note(&format!(
-                "an even side has no middle, so the centre is {rule}: {} on {}",
-                joined(2, ","),
-                joined(1, "x")
-            ));
+        let request = Request::new(boards, finish(walks));
+        for note in piece_note.iter().chain(&request.note()) {
+            console::note(note);
         }
-        Ok(boards)
-    }
-
-    pub fn on(&self, board: Board) -> ProblemBuilder {
-        let builder = Problem::builder(board).wrap(self.wrap.unwrap_or_default());
-        let builder = self.condition.iter().cloned().fold(builder, ProblemBuilder::condition);
-        builder.piece(self.piece().0.clone()).start(self.start).ends(self.end.clone())
-    }
-
-    /// The one board's label, and its problem as `finish` completes it.
-    pub fn problem(&self, finish: impl Fn(ProblemBuilder) -> ProblemBuilder) -> Outcome<(String, Problem)> {
-        let Some((label, board)) = only_board(self.boards()?) else {
-            refuse!("this command takes one board; run it once for each")
-        };
-        Ok((label, finish(self.on(board)).build()?))
+        Ok(request)
     }
 
     fn piece(&self) -> &NotedPiece {
         self.moves.as_ref().unwrap_or(&self.piece)
     }
-}
-
-/// A problem in a few words, as the title of a picture or a page.
-pub fn title(label: &str, problem: &Problem) -> String {
-    let wrap = if problem.wrap() == Wrap::None { String::new() } else { format!(" {}", problem.wrap()) };
-    let within = problem.condition().map(|condition| format!(" where {condition}")).unwrap_or_default();
-    let end = if problem.end() == End::Any { String::new() } else { format!(" to {}", problem.ends()) };
-    let (board, piece) = (problem.board(), problem.piece());
-    let piece = if board.dimensions() > 2 { format!("{piece:#}") } else { piece.to_string() };
-    // A cone has no centre: its walks begin in the corner.
-    let is_origin = board.sides().is_none() && problem.start() == Square::Centre.into();
-    let start = if is_origin { "the origin".into() } else { problem.start().to_string() };
-    format!("{piece} on {label}{wrap}{within}, from {start}{end}")
 }
 
 #[derive(clap::Args)]
@@ -126,7 +91,7 @@ pub struct ModulusArgument {
 
 impl ModulusArgument {
     pub fn apply(&self, builder: ProblemBuilder) -> ProblemBuilder {
-        self.modulus.iter().fold(builder, |builder, modulus| builder.modulus(modulus.clone()))
+        if let Some(modulus) = &self.modulus { builder.modulus(modulus.clone()) } else { builder }
     }
 }
 
@@ -136,7 +101,7 @@ pub struct ChanceArguments {
     /// Give the chance that a walk which picks among all the piece's moves, on the board or not, stays on and ends where
     /// asked
     #[arg(long)]
-    pub probability: bool,
+    probability: bool,
 
     /// With --probability: the walk picks only among the moves that stay on the board
     #[arg(long, requires = "probability")]

@@ -1,6 +1,6 @@
 //! The index of a b-file: the one number in which its rows differ.
 
-use turanga::Board;
+use turanga::{Board, Listing, Request, StepsRule};
 
 use crate::failure::{Outcome, refuse};
 use crate::table_writer::TableFormat;
@@ -23,6 +23,26 @@ pub fn outer_sides(board: &Board) -> Option<(u64, u64)> {
 }
 
 impl Index {
+    /// For the rows of a request, with the user's `offset`.
+    pub fn for_request(format: TableFormat, mut offset: Option<i64>, request: &Request) -> Outcome<Self> {
+        let mut by_steps = false;
+        if format == TableFormat::Bfile && offset.is_none() {
+            match request.listing {
+                Listing::Antidiagonals => offset = Some(0),
+                Listing::EachEnd => {
+                    refuse!(
+                        "ends have no index of their own in a b-file; give --offset K to number the rows K, K+1, ..."
+                    )
+                }
+                _ => {
+                    let are_given = matches!(request.steps, StepsRule::Fixed(_) | StepsRule::Shortest);
+                    by_steps = request.has_many_steps()? || request.boards.count() == 1 && are_given;
+                }
+            }
+        }
+        Self::choose(format, offset, request.boards.iter().map(|(_, board)| outer_sides(&board)), by_steps)
+    }
+
     /// For a table over boards of these sizes, with the user's `offset`. `by_steps` is set where the steps vary, or
     /// where nothing does and they were given as a number.
     pub fn choose(

@@ -12,6 +12,7 @@ mod input;
 mod output;
 mod picture;
 mod resources;
+mod rows;
 mod table_writer;
 
 use std::ffi::OsString;

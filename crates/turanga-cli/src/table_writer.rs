@@ -11,6 +11,11 @@ use crate::output::Output;
 const MAX_ALIGNED_WIDTH: usize = 64;
 /// About the longest line that the OEIS takes in a b-file.
 const MAX_BFILE_LINE: usize = 1000;
+/// The width of a column that is fitted to its cells. In text, the rows are then held and written in blocks.
+pub const FITTED: usize = 0;
+const BLOCK_BYTES: usize = 8 << 20;
+/// Beside its text.
+const BYTES_PER_CELL: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum TableFormat {
@@ -60,7 +65,7 @@ pub enum Kind {
 pub struct Column {
     pub name: &'static str,
     pub kind: Kind,
-    /// The most characters that a cell is expected to have. Rows stream, so it must be known first.
+    /// The most characters that a cell is expected to have, or [`FITTED`].
     pub width: usize,
 }
 
@@ -70,16 +75,42 @@ pub struct TableWriter {
     columns: Vec<Column>,
     rows: u64,
     last_index: Option<i128>,
+    /// `None` unless the rows are held to fit a column.
+    block: Option<Block>,
+}
+
+#[derive(Default)]
+struct Block {
+    rows: Vec<Vec<String>>,
+    bytes: usize,
 }
 
 impl TableWriter {
     /// Nothing is written before the first row, so a job that fails at once leaves no header behind.
     pub fn new(out: Output, format: TableFormat, columns: Vec<Column>) -> Self {
-        Self { out, format, columns, rows: 0, last_index: None }
+        let is_fitted = format == TableFormat::Text && columns.iter().any(|column| column.width == FITTED);
+        Self { out, format, columns, rows: 0, last_index: None, block: is_fitted.then(Block::default) }
     }
 
     /// One cell for each column. Only a b-file shows `index`.
     pub fn row(&mut self, index: i128, cells: &[&str]) -> Outcome {
+        let Some(block) = &mut self.block else { return self.write(index, cells) };
+        for (column, cell) in self.columns.iter_mut().zip(cells) {
+            column.width = column.width.max(cell.chars().count());
+            block.bytes += cell.len() + BYTES_PER_CELL;
+        }
+        block.rows.push(cells.iter().map(|&cell| cell.into()).collect());
+        if block.bytes > BLOCK_BYTES { self.write_block() } else { Ok(()) }
+    }
+
+    fn write_block(&mut self) -> Outcome {
+        for cells in self.block.as_mut().map(std::mem::take).unwrap_or_default().rows {
+            self.write(0, &Vec::from_iter(cells.iter().map(String::as_str)))?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, index: i128, cells: &[&str]) -> Outcome {
         if self.rows == 0 {
             self.header()?;
         }
@@ -101,6 +132,7 @@ impl TableWriter {
     }
 
     pub fn finish(mut self) -> Outcome {
+        self.write_block()?;
         if self.rows == 0 {
             self.header()?;
         }

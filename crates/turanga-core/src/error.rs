@@ -99,6 +99,10 @@ pub enum Remedy {
     LooseScript,
     /// Make the walk pick among its legal moves.
     Legal,
+    /// Ask for each member of a list in turn.
+    OneByOne,
+    /// Ask for a table.
+    Table,
 }
 
 impl Error {
@@ -168,6 +172,8 @@ impl fmt::Display for Remedy {
             Self::Hole => "write `.` for a square and `#` for a hole, or name the symbol for a hole",
             Self::LooseScript => "read it in the script `loose`",
             Self::Legal => "make the walk pick among its legal moves",
+            Self::OneByOne => "ask for each in turn",
+            Self::Table => "make a table, which takes lists and ranges",
             Self::RunSweep => "run the sweep in this folder",
         })
     }

@@ -1,22 +1,40 @@
 //! The chance that a random walk is one of those counted.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Pow, Zero};
-use turanga_crt::to_decimal;
+use turanga_core::Result;
+
+use crate::Natural;
 
 const SIGNIFICANT_DIGITS: u64 = 15;
 
 /// A fraction in lowest terms, from 0 to 1. It displays as `1/16`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Probability {
-    numerator: BigUint,
-    denominator: BigUint,
+    numerator: Natural,
+    denominator: Natural,
+    decimal: OnceLock<String>,
 }
 
 impl Probability {
+    fn reduced(numerator: BigUint, denominator: BigUint) -> Self {
+        Self { numerator: numerator.into(), denominator: denominator.into(), decimal: OnceLock::new() }
+    }
+
+    /// From the fraction and the decimal, as they were printed.
+    pub(crate) fn from_digits([fraction, decimal]: [String; 2]) -> Result<Self> {
+        let (numerator, denominator) = fraction.split_once('/').unwrap_or((&fraction, "1"));
+        Ok(Self {
+            numerator: Natural::from_digits(numerator.into())?,
+            denominator: Natural::from_digits(denominator.into())?,
+            decimal: decimal.into(),
+        })
+    }
+
     /// `count / (starts * moves^steps)`.
     pub(crate) fn new(count: &BigUint, starts: u128, moves: u64, steps: u64) -> Self {
         Self::of_factors(count, starts, &factors(moves), steps)
@@ -25,7 +43,7 @@ impl Probability {
     /// The same, with the primes of `moves` and their exponents.
     pub(crate) fn of_factors(count: &BigUint, starts: u128, factors: &[(u64, u64)], steps: u64) -> Self {
         if count.is_zero() {
-            return Self { numerator: BigUint::ZERO, denominator: BigUint::one() };
+            return Self::reduced(BigUint::ZERO, BigUint::one());
         }
         // A general gcd is quadratic. The denominator's primes are few and small, so they are cancelled one by one.
         let common = (count % starts).gcd(&starts.into());
@@ -34,25 +52,39 @@ impl Probability {
             let left = exponent * steps - cancel(&mut numerator, prime, exponent * steps);
             denominator = if prime == 2 { denominator << left } else { denominator * BigUint::from(prime).pow(left) };
         }
-        Self { numerator, denominator }
+        Self::reduced(numerator, denominator)
     }
 
     /// The numerator.
     pub fn numerator(&self) -> &BigUint {
-        &self.numerator
+        self.numerator.value()
     }
 
     /// The denominator.
     pub fn denominator(&self) -> &BigUint {
-        &self.denominator
+        self.denominator.value()
     }
 
     /// The value rounded to 15 significant digits, or exactly if it has no more than that. Below 0.0001 it is written
     /// like `2.5e-5000`. It is computed in integers, so it is right however small.
     pub fn decimal(&self) -> String {
-        decimal(&self.numerator, &self.denominator)
+        self.decimal.get_or_init(|| decimal(self.numerator(), self.denominator())).clone()
+    }
+
+    pub(crate) fn write_digits(&self) {
+        self.numerator.digits();
+        self.denominator.digits();
+        self.decimal();
     }
 }
+
+impl PartialEq for Probability {
+    fn eq(&self, other: &Self) -> bool {
+        self.numerator == other.numerator && self.denominator == other.denominator
+    }
+}
+
+impl Eq for Probability {}
 
 /// Like [`Probability::decimal`], for any fraction.
 pub fn decimal(numerator: &BigUint, denominator: &BigUint) -> String {
@@ -116,7 +148,7 @@ fn cancel(number: &mut BigUint, prime: u64, most: u64) -> u64 {
 
 impl fmt::Display for Probability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", to_decimal(&self.numerator), to_decimal(&self.denominator))
+        write!(f, "{}/{}", self.numerator, self.denominator)
     }
 }
 
@@ -132,7 +164,7 @@ mod tests {
             let all = BigUint::from(moves).pow(steps) * starts;
             let count = BigUint::from(rng.u8(1..40)).pow(rng.u32(..30)) * rng.u8(..) % (&all + 1u8);
             let (common, reduced) = (count.gcd(&all), Probability::new(&count, starts, moves, steps));
-            assert_eq!((reduced.numerator, reduced.denominator), (count / &common, all / common));
+            assert_eq!((reduced.numerator(), reduced.denominator()), (&(count / &common), &(all / common)));
         }
     }
 

@@ -1,17 +1,26 @@
 //! One row of a table.
 
 use num_bigint::BigUint;
-use turanga_core::{Facts, Problem};
-use turanga_crt::to_decimal;
+use rayon::prelude::*;
+use turanga_core::{Coordinates, Facts, Problem, Result};
 
-use crate::Probability;
+use crate::machine::Machine;
+use crate::{Natural, Probability};
 
-/// The count for one number of steps.
+/// Fewer bits than this are printed faster than they are handed to other threads.
+const PARALLEL_BITS: u64 = 1 << 16;
+
+/// One count.
+///
+/// Where the steps were given as numbers, `S` is `u64`. Where a [rule](turanga_core::StepsRule) gave them it is
+/// `Option<u64>`, with `None` for walks of any length, and for an end that has no shortest route.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
-    steps: u64,
-    count: BigUint,
-    probability: Option<Probability>,
+pub struct Row<S = u64> {
+    /// The number of walks, or its residue if the problem has a modulus.
+    pub count: Natural,
+    steps: S,
+    pub(crate) end: Option<Coordinates>,
+    probability: Option<Box<Probability>>,
 }
 
 impl Row {
@@ -19,57 +28,70 @@ impl Row {
     pub(crate) fn new(problem: &Problem, steps: u64, count: BigUint) -> Self {
         let facts = Facts(problem);
         let probability = (problem.has_probability() && !problem.is_legal())
-            .then(|| Probability::new(&count, facts.starts(), facts.moves(), steps));
-        Self { steps, count, probability }
+            .then(|| Box::new(Probability::new(&count, facts.starts(), facts.moves(), steps)));
+        Self { probability, ..bare_row(steps, count) }
     }
+}
 
+impl<S: Copy> Row<S> {
     pub(crate) fn set_probability(&mut self, probability: Probability) {
-        self.probability = Some(probability);
+        self.probability = Some(Box::new(probability));
     }
 
     /// The number of steps.
-    pub fn steps(&self) -> u64 {
+    pub fn steps(&self) -> S {
         self.steps
     }
 
-    /// The number of walks, or its residue if the problem has a modulus.
-    pub fn count(&self) -> &BigUint {
-        &self.count
+    /// The coordinates of the square on which the walks end, if each end has rows of its own. Otherwise it is empty.
+    pub fn end(&self) -> Vec<i64> {
+        self.end.map(|end| end.as_slice().to_vec()).unwrap_or_default()
     }
 
-    /// The count, without a copy.
+    /// The count, in binary.
+    pub fn count(&self) -> &BigUint {
+        self.count.value()
+    }
+
+    /// The count in binary, without a copy.
     pub fn into_count(self) -> BigUint {
-        self.count
+        self.count.into_value()
     }
 
     /// The walks' probability, if the problem asks for it.
     pub fn probability(&self) -> Option<&Probability> {
-        self.probability.as_ref()
+        self.probability.as_deref()
     }
 }
 
-/// A [`Row`] as it is printed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DecimalRow {
-    /// The number of steps.
-    pub steps: u64,
-    /// The count's digits.
-    pub count: String,
-    /// The probability as a fraction and as a decimal, if the problem asks for it.
-    pub probability: Option<[String; 2]>,
+/// A row with no end and no probability.
+pub fn bare_row<S>(steps: S, count: BigUint) -> Row<S> {
+    Row { count: count.into(), steps, end: None, probability: None }
 }
 
-impl DecimalRow {
-    #[doc(hidden)]
-    pub fn new(steps: u64, count: String, probability: Option<[String; 2]>) -> Self {
-        Self { steps, count, probability }
-    }
+/// A row from the digits of its count, and from its probability as a fraction and as a decimal.
+pub fn saved_row<S>(steps: S, count: String, probability: Option<[String; 2]>) -> Result<Row<S>> {
+    let probability = probability.map(Probability::from_digits).transpose()?.map(Box::new);
+    Ok(Row { count: Natural::from_digits(count)?, steps, end: None, probability })
 }
 
-impl From<&Row> for DecimalRow {
-    fn from(row: &Row) -> Self {
-        let probability = row.probability().map(|chance| [chance.to_string(), chance.decimal()]);
-        Self::new(row.steps, to_decimal(&row.count), probability)
+/// A row with other steps.
+pub fn with_steps<S>(Row { count, end, probability, .. }: Row, steps: S) -> Row<S> {
+    Row { count, steps, end, probability }
+}
+
+/// Works out the decimal forms of some rows on all the threads, so that printing them is only a copy.
+pub(crate) fn write_digits<S: Copy + Sync>(machine: &Machine, rows: &[Row<S>]) {
+    let write = |row: &Row<S>| {
+        row.count.digits();
+        if let Some(probability) = row.probability() {
+            probability.write_digits();
+        }
+    };
+    let bits = |row: &Row<S>| row.count().bits() + row.probability().map_or(0, |chance| chance.denominator().bits());
+    if rows.iter().map(bits).sum::<u64>() < PARALLEL_BITS {
+        rows.iter().for_each(write);
+    } else {
+        machine.install(|| rows.par_iter().for_each(write));
     }
 }

@@ -14,8 +14,9 @@ use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known};
 use crate::progress::Tracker;
+use crate::row::write_digits;
 use crate::run::{Outcome, Values, request, run, settle};
-use crate::{EndRow, Estimate, Level, Map, Plan, Question, Settings, Table, Tables, Task};
+use crate::{Estimate, Level, Map, Plan, Question, Row, Settings, Table, Tables};
 
 /// Plans jobs and runs them. Clones share threads and devices.
 #[derive(Clone)]
@@ -145,31 +146,18 @@ impl Runner {
         self.install(|| Gathering::start(&self.0, pools, &[request], &tracker)?.finish().map(drop))
     }
 
-    /// The counts that a question about squares asks for.
-    pub(crate) fn probe(&self, problem: &Problem, question: &Question) -> Result<Vec<BigUint>> {
-        self.answer(self.plan(problem, question)?, |outcome, tracker| {
-            Ok(outcome.by_square().inspect(|_| tracker.finish())?.1)
-        })
+    /// Works out the digits of some rows on all the threads.
+    pub fn write_digits(&self, rows: &[Row<Option<u64>>]) {
+        write_digits(&self.0, rows);
     }
 
-    pub(crate) fn memory_limit(&self) -> f64 {
-        self.0.settings.memory_limit()
+    /// The counts that the plan of a question about squares asks for.
+    pub(crate) fn probe(&self, plan: Plan) -> Result<Vec<BigUint>> {
+        self.answer(plan, |outcome, tracker| Ok(outcome.by_square().inspect(|_| tracker.finish())?.1))
     }
 
-    /// Gives rows of single ends the probabilities of the legal walk.
-    pub(crate) fn add_legal(&self, problem: &Problem, rows: &mut [EndRow]) -> Result<()> {
-        let (task, mut rows) = (Task::new(Settings::clone(&self.0.settings)), Vec::from_iter(rows));
-        rows.sort_by_key(|row| row.steps());
-        let last = rows.last().and_then(|row| row.steps()).unwrap_or(0);
-        self.install(|| {
-            let mut walk = LegalWalk::new(&task, problem, last, true)?;
-            for alike in rows.chunk_by_mut(|a, b| a.steps() == b.steps()) {
-                walk.advance(alike[0].steps().unwrap_or(0), &|_| task.poll())?;
-                walk.check_all()?;
-                alike.iter_mut().for_each(|row| row.row.set_probability(walk.probability_at(row.end().as_slice())));
-            }
-            Ok(())
-        })
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
     }
 
     fn answer<T: Send>(&self, plan: Plan, make: impl FnOnce(Outcome, &Arc<Tracker>) -> Result<T> + Send) -> Result<T> {

@@ -14,17 +14,15 @@ use crate::machine::Machine;
 use crate::plan::Route;
 use crate::progress::Tracker;
 use crate::recombine::Recombiner;
+use crate::row::write_digits;
 use crate::run::{Outcome, Values};
 use crate::source::Source;
-use crate::{DecimalRow, Method, Plan, Row};
+use crate::{Method, Plan, Row};
 
 /// Rows are made this many at a time, if that keeps within the other two limits.
 const CHUNK_ROWS: f64 = 4096.0;
 const CHUNK_BITS: f64 = 16e6;
 const CHUNK_SECONDS: f64 = 0.05;
-
-/// Fewer bits than this are printed faster than they are handed to other threads.
-const PARALLEL_BITS: u64 = 1 << 16;
 
 enum Counts {
     Ready(std::vec::IntoIter<BigUint>),
@@ -91,13 +89,14 @@ impl Table {
         self.provenance.iter()
     }
 
-    /// The rows that are ready, after making some if there are none, in decimal. `None` at the end.
-    pub fn next_in_decimal(&mut self) -> Option<Result<Vec<DecimalRow>>> {
-        let rows: Result<Vec<Row>> = std::iter::once(self.next()?).chain(&mut self.ready).collect();
-        Some(rows.map(|rows| match rows.iter().map(|row| row.count().bits()).sum() {
-            ..PARALLEL_BITS => rows.iter().map(DecimalRow::from).collect(),
-            _ => self.machine.install(|| rows.par_iter().map(DecimalRow::from).collect()),
-        }))
+    /// The rows that are ready, after making some if there are none. `None` at the end.
+    pub fn next_chunk(&mut self) -> Option<Result<Vec<Row>>> {
+        Some(std::iter::once(self.next()?).chain(&mut self.ready).collect())
+    }
+
+    /// The next chunk, with its digits worked out.
+    pub fn next_in_decimal(&mut self) -> Option<Result<Vec<Row>>> {
+        Some(self.next_chunk()?.inspect(|rows| write_digits(&self.machine, rows)))
     }
 
     fn refill(&mut self) {

@@ -74,7 +74,7 @@ fn moves(problem: &Problem) -> f64 {
 /// The counts as a share of all walks, against the steps: a line for each job, or for each family if the steps
 /// follow the board.
 pub fn counts_chart(spec: &Spec, results: &Index) -> Result<Chart> {
-    let across_boards = spec.has_one_row_per_job()? && !matches!(spec.steps(), StepsRule::Fixed(_));
+    let across_boards = !spec.request(0).has_many_steps()? && !matches!(spec.steps(), StepsRule::Fixed(_));
     let families = if across_boards { spec.families() } else { spec.lone_boards() };
     // With a free end each line falls from 1. Any other may be tiny throughout.
     let is_linear = spec.variants().all(|job| job.problem.end() == End::Any && !job.problem.is_cumulative());
@@ -136,7 +136,8 @@ fn exact_variants(spec: &Spec) -> Result<Vec<usize>> {
 /// Their common logarithms.
 fn counts(job: &Job, results: &Index) -> Result<Vec<Sample>> {
     let (mut samples, mut stride) = (Vec::new(), 1);
-    let nonzero = results.rows(job).filter_map(|row| row.map(|row| Some((row.steps, log10(&row.count)?))).transpose());
+    let nonzero =
+        results.rows(job).filter_map(|row| row.map(|row| row.steps().zip(log10(row.count.digits()))).transpose());
     for (index, row) in nonzero.enumerate() {
         let (steps, size) = row?;
         if index % stride == 0 {

@@ -45,7 +45,7 @@ impl<'a> Queue<'a> {
 
     pub(crate) fn pending(&self, WorkItem { job, share }: WorkItem) -> Result<Option<Pending>> {
         let Some(job) = self.index.remainder(self.spec.job(job)?)? else { return Ok(None) };
-        let plan = self.plan(&job, share).map_err(|cause| job.locate_error(cause))?;
+        let plan = self.plan(&job, share).map_err(|cause| cause.context(&job))?;
         // Only a stencil has bits to share. If this machine has a quicker method, the first share is the whole job.
         if plan.as_ref().is_some_and(|plan| plan.method() == Method::Stencil) {
             Ok(Some(Pending { job, share, plan }))

@@ -4,7 +4,7 @@ use std::fmt;
 
 use turanga_core::{Result, StepsRule, bail};
 use turanga_draw::Chart;
-use turanga_run::{DecimalRow, Settings};
+use turanga_run::{Row, Settings};
 use turanga_store::Store;
 
 use crate::folder::{Folder, Index};
@@ -42,13 +42,8 @@ impl Results {
     }
 
     /// The saved rows of a job, in order.
-    pub fn rows<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = Result<DecimalRow>> + 'a {
+    pub fn rows<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = Result<Row<Option<u64>>>> + 'a {
         self.index.rows(job)
-    }
-
-    /// Whether the job asks for a shortest route, and is known to have none.
-    pub fn has_no_route(&self, job: &Job) -> bool {
-        self.index.has_no_route(job)
     }
 
     /// Charts of the growth rate against the size of the board, and of its gap to the number of moves. The rates are

@@ -116,7 +116,7 @@ impl Run<'_> {
         };
         let plans = items.iter().map(|&item| planned.take(item.job).map_or_else(|| again(item), Ok));
         for (table, item) in queue.runner.tables(plans, total).zip(items) {
-            self.saver.save(table?).or_else(|cause| Err(queue.spec.job(item.job)?.locate_error(cause)))?;
+            self.saver.save(table?).or_else(|cause| Err(cause.context(queue.spec.job(item.job)?)))?;
         }
         Ok(())
     }
@@ -127,7 +127,7 @@ impl Run<'_> {
         self.queue.runner.compute_share(&plan, (share.number() - 1).into(), share.count().into())?;
         let is_last = self.folder.finish_share(&job, share)?;
         if is_last {
-            self.saver.save(self.queue.runner.table(plan)?).map_err(|cause| job.locate_error(cause))?;
+            self.saver.save(self.queue.runner.table(plan)?).map_err(|cause| cause.context(&job))?;
         }
         Ok(is_last)
     }

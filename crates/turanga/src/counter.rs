@@ -5,13 +5,12 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use turanga_core::{Facts, check_shortest};
-use turanga_run::{Level, PlannedAhead, Runner, Settings, check_total_time};
+use turanga_run::{Level, PlannedAhead, Runner, Settings, Task, check_total_time};
 use turanga_store::Store;
 
 use crate::{
-    Backend, BigUint, Classes, EndRow, Estimate, Map, Method, Problem, Progress, Question, Recurrence, Result, Row,
-    Rows, Steps, StepsRule, Tables,
+    Backend, BigUint, Classes, Estimate, Job, Map, Method, Problem, Progress, Question, Recurrence, Result, Row, Rows,
+    Steps, StepsRule, Tables,
 };
 
 type NoteHook = Arc<Mutex<dyn FnMut(&str) + Send>>;
@@ -163,20 +162,40 @@ impl Counter {
     where
         I: IntoIterator<Item = (Problem, Steps), IntoIter: Clone + Send + 'a>,
     {
-        let (runner, jobs, mut planned) = (self.runner()?, jobs.into_iter().enumerate(), PlannedAhead::default());
+        self.batch(jobs.into_iter(), Ok)
+    }
+
+    /// The tables of what `make` makes of each item. Nothing is run before the first is asked for.
+    pub(crate) fn batch<'a, T: Send>(
+        &self,
+        items: impl Iterator<Item = T> + Clone + Send + 'a,
+        make: impl Fn(T) -> Result<(Problem, Steps)> + Send + Sync + 'a,
+    ) -> Result<Tables<'a>> {
+        /// Planning reports no progress, and a million boards take seconds.
+        const JOBS_PER_POLL: usize = 1024;
+        let runner = self.runner()?.clone();
         let planner = runner.clone();
-        let plan = move |(problem, steps)| planner.checked_plan(&problem, &Question::Table(steps));
+        let plan = move |item| {
+            let (problem, steps) = make(item)?;
+            planner.checked_plan(&problem, &Question::Table(steps))
+        };
+        let items = items.enumerate();
+        let mut planned = PlannedAhead::default();
         runner.plan_ahead(
-            jobs.clone(),
-            |(number, job)| Ok((number, plan(job)?)),
+            items.clone(),
+            |(number, item)| Ok((number, plan(item)?)),
             |(number, plan)| {
                 planned.add(number, plan);
+                if (number + 1) % JOBS_PER_POLL == 0 {
+                    Task::new(self.settings()).poll()?;
+                }
                 check_total_time(number + 1, planned.total().seconds())
             },
         )?;
         let estimate = planned.total();
-        let plans = jobs.map(move |(number, job)| planned.take(number).map_or_else(|| plan(job), Ok));
-        Ok(Tables { tables: Box::new(runner.tables(plans, estimate)), estimate })
+        let plans = items.map(move |(number, item)| planned.take(number).map_or_else(|| plan(item), Ok));
+        let tables = std::iter::once_with(move || runner.tables(plans, estimate)).flatten();
+        Ok(Tables { tables: Box::new(tables), estimate })
     }
 
     /// The number of walks of all lengths together. The moves must all lead one way, and the total must be finite.
@@ -189,8 +208,8 @@ impl Counter {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn total(&self, problem: &Problem) -> Result<BigUint> {
-        let (problem, steps) = Facts(problem).any_length()?;
-        self.count(&problem, steps)
+        let job = Job::new(String::new(), problem.clone(), &StepsRule::Any)?;
+        self.count(&job.problem, job.last_step())
     }
 
     /// Rows for each of the problem's ends, in place of their sum: by x first, and then by steps. The ends must be
@@ -204,7 +223,7 @@ impl Counter {
     /// assert_eq!((rows[0].end().as_slice(), rows[0].steps(), rows[0].count()), (&[0, 1][..], Some(3), &12u32.into()));
     /// # Ok::<(), turanga::Error>(())
     /// ```
-    pub fn each_end(&self, problem: &Problem, steps: &StepsRule) -> Result<Vec<EndRow>> {
+    pub fn each_end(&self, problem: &Problem, steps: &StepsRule) -> Result<Vec<Row<Option<u64>>>> {
         self.runner()?.each_end(problem, steps)
     }
 
@@ -219,20 +238,8 @@ impl Counter {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn shortest(&self, problem: &Problem) -> Result<Option<Row>> {
-        let Some(steps) = self.distance(problem)? else { return Ok(None) };
+        let Some(steps) = self.runner()?.distance(problem)? else { return Ok(None) };
         self.table(problem, steps)?.last().transpose()
-    }
-
-    /// That length alone.
-    pub fn distance(&self, problem: &Problem) -> Result<Option<u64>> {
-        self.runner()?.distance(problem)
-    }
-
-    /// That length for each problem. One that is plainly past the limit is refused before any is searched.
-    pub fn distances(&self, problems: impl IntoIterator<Item = Problem, IntoIter: Clone>) -> Result<Vec<Option<u64>>> {
-        let problems = problems.into_iter();
-        problems.clone().try_for_each(|problem| check_shortest(&problem))?;
-        problems.map(|problem| self.distance(&problem)).collect()
     }
 
     /// Like [`Classes::new`], within this counter's limit on memory.

@@ -28,6 +28,8 @@
 //! # Ok::<(), turanga::Error>(())
 //! ```
 //!
+//! A [`Request`] asks for the same walks on many boards, as the command line and Python do: see [`Counter::respond`].
+//!
 //! On a bounded board the counts obey a [`Recurrence`], which reaches any number of steps:
 //!
 //! ```
@@ -58,6 +60,7 @@ mod devices;
 #[cfg(feature = "draw")]
 pub mod draw;
 pub mod guess;
+mod response;
 mod rows;
 #[cfg(feature = "sweep")]
 pub mod sweep;
@@ -69,15 +72,17 @@ pub mod verse;
 pub use counter::Counter;
 pub use devices::{Adapter, Devices, KernelCheck, Verdict, devices};
 pub use num_bigint::{BigInt, BigUint};
+pub use response::{Chunk, Response};
 pub use rows::{Rows, Tables};
 pub use turanga_analysis::{Distribution, Growth, Mean, Reach, Routes};
 pub use turanga_core::{
-    Board, BoardList, Classes, Condition, Coordinates, End, EndSet, Error, ErrorKind, Piece, Problem, ProblemBuilder,
-    Provenance, Remedy, Result, Square, Start, Steps, StepsRule, Subject, Tally, Transition, Wrap,
+    Board, BoardList, Classes, Condition, Coordinates, End, EndSet, Error, ErrorKind, Job, Listing, Piece, Problem,
+    ProblemBuilder, Provenance, Remedy, Request, Result, Square, Start, Steps, StepsRule, Subject, Tally, Transition,
+    Wrap,
 };
 pub use turanga_crt::to_decimal;
 pub use turanga_recurrence::{Form, Recurrence};
-pub use turanga_run::{Backend, DecimalRow, EndRow, Estimate, Map, Method, Probability, Progress, Question, Row};
+pub use turanga_run::{Backend, Estimate, Map, Method, Natural, Probability, Progress, Question, Row};
 
 /// The number of the problem's walks of `steps` steps, with a default [`Counter`].
 pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {

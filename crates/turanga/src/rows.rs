@@ -4,7 +4,7 @@ use std::fmt;
 
 use turanga_run::Table;
 
-use crate::{DecimalRow, Estimate, Method, Problem, Provenance, Result, Row};
+use crate::{Estimate, Method, Problem, Provenance, Result, Row};
 
 /// The rows of a table, in ascending order of steps. They are made as they are asked for, and end after an error.
 #[must_use]
@@ -24,11 +24,6 @@ impl Rows {
     /// Each engine that took part. A closed form has none.
     pub fn provenance(&self) -> impl Iterator<Item = &Provenance> {
         self.0.provenance()
-    }
-
-    /// The rows in decimal, converted on all the threads. They come in chunks, each as soon as it is ready.
-    pub fn into_decimal(mut self) -> impl Iterator<Item = Result<Vec<DecimalRow>>> + Send {
-        std::iter::from_fn(move || self.0.next_in_decimal())
     }
 }
 

@@ -20,7 +20,7 @@ use std::path::Path;
 
 use turanga_core::error;
 use turanga_store::Store;
-pub use turanga_sweep::{Job, Pending, Results, Sequence, Shard, Slurm, Spec, Summary};
+pub use turanga_sweep::{Pending, Results, Sequence, Shard, Slurm, Spec, Summary};
 use turanga_sweep::{Queue, Submission};
 
 use crate::{Counter, Result};

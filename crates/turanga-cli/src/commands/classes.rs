@@ -7,7 +7,7 @@ use turanga::text::parse_bytes;
 use turanga::{Classes, Counter, Tally};
 
 use super::grid::{Grid, JsonArray, JsonObject};
-use crate::arguments::{WalkArguments, title};
+use crate::arguments::WalkArguments;
 use crate::failure::Outcome;
 use crate::output::{Output, OutputArguments};
 
@@ -44,10 +44,11 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (label, problem) = arguments.walks.problem(|builder| builder)?;
+    let job = arguments.walks.request(|walks| walks)?.only()?;
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let classes = &arguments.memory.into_iter().fold(Counter::new(), Counter::memory).classes(&problem)?;
-    let report = Report { classes, title: title(&label, &problem) };
+    let counter = if let Some(bytes) = arguments.memory { Counter::new().memory(bytes) } else { Counter::new() };
+    let classes = &counter.classes(&job.problem)?;
+    let report = Report { classes, title: job.title() };
     let picture = ClassesPicture::new(classes).title(&report.title);
     match format {
         Format::Text => report.write_text(&mut out)?,

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use turanga::{Mean, to_decimal};
 
-use super::boards::{answer_each, index, write_rows};
+use super::boards::BoardTable;
 use crate::arguments::WalkArguments;
 use crate::console;
 use crate::failure::{Failure, Outcome, refuse};
@@ -53,23 +53,24 @@ enum Part {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (counter, format, boards) =
-        (arguments.resources.counter(), arguments.output.format()?, arguments.walks.boards()?);
+    let counter = arguments.resources.counter();
+    let format = arguments.output.format()?;
+    let request = arguments.walks.request(|walks| walks.legal(arguments.legal))?;
     if arguments.part.is_some() && !format.is_sequence() {
         refuse!("--part picks the terms of a sequence; add --format bfile or --format data");
     }
-    let (index, mut out) = (index(format, arguments.offset, &boards)?, arguments.output.open()?);
-    let problem = |board| arguments.walks.on(board).legal(arguments.legal).build();
-    let answers = answer_each(&boards, problem, |problem| Ok(counter.expect(problem)?))?;
+    let table = BoardTable::new(&request.boards, format, arguments.offset)?;
+    let mut out = arguments.output.open()?;
+    let means = request.answer_each(|job| counter.expect(&job.problem))?;
+    console::hide_progress();
 
     let goal = if arguments.legal { "stand on the end" } else { "leave" };
-    let endless = answers.iter().find(|answer| answer.value.is_none());
-    let no =
-        endless.map(|answer| Failure::No(format!("on {} the walk may never {goal}, so it has no mean", answer.label)));
-    match (no, &answers[..]) {
+    let endless = means.iter().position(Option::is_none).map(|place| request.boards.at(place));
+    let no = endless.map(|(label, _)| Failure::No(format!("on {label} the walk may never {goal}, so it has no mean")));
+    match (no, &means[..]) {
         (Some(no), all) if all.len() == 1 || format.is_sequence() => Err(no),
-        (_, [only]) if format == TableFormat::Text => {
-            only.value.iter().try_for_each(|mean| writeln!(out, "{mean} {}", mean.decimal()))?;
+        (_, [Some(mean)]) if format == TableFormat::Text => {
+            writeln!(out, "{mean} {}", mean.decimal())?;
             out.finish()
         }
         (no, _) => {
@@ -81,10 +82,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 Some(Part::Numerator) => [to_decimal(mean.numerator()), String::new()],
                 Some(Part::Denominator) => [to_decimal(mean.denominator()), String::new()],
             };
-            let rows = Vec::from_iter(
-                answers.into_iter().map(|answer| answer.map(|mean| mean.map(cells).unwrap_or_default())),
-            );
-            write_rows(out, (format, index), [("mean", Kind::Count), ("decimal", Kind::Figure)], &rows)?;
+            let rows = means.into_iter().map(|mean| mean.map(cells).unwrap_or_default());
+            table.write(out, [("mean", Kind::Count), ("decimal", Kind::Figure)], rows)?;
             no.map_or(Ok(()), Err)
         }
     }

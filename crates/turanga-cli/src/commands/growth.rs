@@ -5,8 +5,8 @@ use std::io::Write;
 use turanga::draw::MapPicture;
 use turanga::{Counter, Growth};
 
-use super::boards::{answer_each, index, write_rows};
-use crate::arguments::{WalkArguments, title};
+use super::boards::BoardTable;
+use crate::arguments::WalkArguments;
 use crate::bfile::OFFSET_WITHOUT_BFILE;
 use crate::console;
 use crate::failure::{Outcome, refuse};
@@ -71,12 +71,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
         picture @ (Format::Svg | Format::Png) => return draw(arguments, &counter, picture == Format::Png),
     };
     arguments.picture.check_unused()?;
-    let boards = arguments.walks.boards()?;
-    let (index, mut out) = (index(format, arguments.offset, &boards)?, arguments.output.open()?);
-    let answers =
-        answer_each(&boards, |board| arguments.walks.on(board).build(), |problem| Ok(counter.growth(problem)?))?;
-    if let ([only], TableFormat::Text) = (&answers[..], format) {
-        writeln!(out, "{}", only.value)?;
+    let request = arguments.walks.request(|walks| walks)?;
+    let table = BoardTable::new(&request.boards, format, arguments.offset)?;
+    let mut out = arguments.output.open()?;
+    let rates = request.answer_each(|job| counter.growth(&job.problem))?;
+    console::hide_progress();
+    if let ([only], TableFormat::Text) = (&rates[..], format) {
+        writeln!(out, "{only}")?;
         return out.finish();
     }
     let cells = |growth: Growth| {
@@ -84,18 +85,18 @@ pub fn run(arguments: &Arguments) -> Outcome {
         [growth.to_string(), lower, upper]
     };
     let kinds = [("growth", Kind::Real), ("lower", Kind::Number), ("upper", Kind::Number)];
-    write_rows(out, (format, index), kinds, &Vec::from_iter(answers.into_iter().map(|answer| answer.map(cells))))
+    table.write(out, kinds, rates.into_iter().map(cells))
 }
 
 fn draw(arguments: &Arguments, counter: &Counter, is_png: bool) -> Outcome {
     if arguments.offset.is_some() {
         refuse!("{OFFSET_WITHOUT_BFILE}");
     }
-    let (label, problem) = arguments.walks.problem(|builder| builder)?;
+    let job = arguments.walks.request(|walks| walks)?.only()?;
     let out = arguments.output.open()?;
-    picture::check(&out, &problem, is_png)?;
-    let distribution = counter.distribution(&problem)?;
+    picture::check(&out, &job.problem, is_png)?;
+    let distribution = counter.distribution(&job.problem)?;
     console::hide_progress();
-    let title = format!("{}: where long walks end; growth {}", title(&label, &problem), distribution.growth());
+    let title = format!("{}: where long walks end; growth {}", job.title(), distribution.growth());
     arguments.picture.write(out, MapPicture::of_distribution(&distribution).title(title), is_png)
 }

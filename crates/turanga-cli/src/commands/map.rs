@@ -10,7 +10,7 @@ use turanga::draw::MapPicture;
 use turanga::{Map, StepsRule, to_decimal};
 
 use super::grid::{Grid, JsonArray, JsonObject};
-use crate::arguments::{ChanceArguments, ModulusArgument, RunArguments, WalkArguments, title};
+use crate::arguments::{ChanceArguments, ModulusArgument, RunArguments, WalkArguments};
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
@@ -67,28 +67,25 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
-    let (label, problem) =
-        arguments.walks.problem(|builder| arguments.chance.apply(arguments.modulus.apply(builder)))?;
+    let mut request = arguments.walks.request(|walks| arguments.chance.apply(arguments.modulus.apply(walks)))?;
+    request.steps = arguments.steps.clone();
+    let job = request.only()?;
+    let problem = &job.problem;
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
     let is_in_space = problem.board().dimensions() > 2;
     if is_in_space && !matches!(format, Format::Csv | Format::Json) {
         refuse!("a map of more than two dimensions is a list of squares; give --format csv or --format json");
     }
     match format {
-        Format::Svg | Format::Png => picture::check(&out, &problem, format == Format::Png)?,
+        Format::Svg | Format::Png => picture::check(&out, problem, format == Format::Png)?,
         _ => arguments.picture.check_unused()?,
     }
-    let modulo = problem.modulus().map(|modulus| format!(", modulo {modulus}")).unwrap_or_default();
-    if arguments.steps == StepsRule::Shortest {
-        return routes::write(arguments, &counter, &problem, [title(&label, &problem), modulo], format, out);
-    }
-    let steps = arguments.steps.for_board(problem.board())?.filter(|steps| steps.iter().nth(1).is_none());
-    let Some(steps) = steps.and_then(|steps| steps.last()) else { refuse!("a map takes one number of steps") };
+    let Some(steps) = job.length()? else { return routes::write(arguments, &counter, &job, format, out) };
     if arguments.show.is_some() {
         refuse!("--show is for a map of shortest routes; give --steps shortest, or drop it");
     }
 
-    let (map, has_chances) = (&counter.map(&problem, steps)?, problem.has_probability());
+    let (map, has_chances) = (&counter.map(problem, steps)?, problem.has_probability());
     console::hide_progress();
     note_origin(map.ranges(), format);
     let values = grid(map.ranges(), |square| match has_chances {
@@ -102,13 +99,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Csv => write_csv(&mut out, values)?,
         Format::Json => write_json(&mut out, map, steps, has_chances)?,
         Format::Svg | Format::Png => {
-            let walk = match (has_chances, problem.is_legal()) {
-                (false, _) => "",
-                (true, false) => ", probabilities, picking among all moves",
-                (true, true) => ", probabilities, picking among legal moves",
-            };
-            let picture =
-                MapPicture::new(map).title(format!("{}: {steps} steps{modulo}{walk}", title(&label, &problem)));
+            let picture = MapPicture::new(map).title(job.map_title());
             return arguments.picture.write(out, picture, format == Format::Png);
         }
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use turanga::{BigInt, Form, Recurrence};
 
 use super::grid::JsonObject;
-use crate::arguments::{RunArguments, WalkArguments, title};
+use crate::arguments::{RunArguments, WalkArguments};
 use crate::console;
 use crate::failure::Outcome;
 use crate::output::{Output, OutputArguments};
@@ -55,13 +55,13 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
-    let (label, problem) = arguments.walks.problem(|builder| builder.cumulative(arguments.cumulative))?;
+    let job = arguments.walks.request(|walks| walks.cumulative(arguments.cumulative))?.only()?;
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let recurrence = counter.recurrence(&problem)?.shifted(arguments.offset);
+    let recurrence = counter.recurrence(&job.problem)?.shifted(arguments.offset);
     console::hide_progress();
     let write = |out: &mut Output, form| writeln!(out, "{}", recurrence.format(form).trim_end());
     match format {
-        Format::Text => write_text(&mut out, &title(&label, &problem), &recurrence)?,
+        Format::Text => write_text(&mut out, &job.title(), &recurrence)?,
         Format::Json => write_json(&mut out, &recurrence)?,
         Format::Oeis => write(&mut out, Form::Oeis)?,
         Format::Pari => write(&mut out, Form::Pari)?,

@@ -2,18 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::board::{Shape, split_sides};
 use super::coordinates::{check_dimensions, in_words};
-use crate::{Board, Coordinates, Error, Piece, Result, Steps, bail};
+use crate::{Board, Coordinates, Error, Piece, Remedy, Result, Steps, bail, error};
 
 const MAX_BOARDS: u64 = 1_000_000;
 
 /// Boards in the order of a table's rows, each with the label that the rows carry.
 ///
 /// It parses from a list such as `5..101:2,4x5..40,infinite`. Rectangles and boxes come first, sorted and merged.
+/// Clones are cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BoardList {
+pub struct BoardList(Arc<Boards>);
+
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Boards {
     /// There may be a million, so their labels and boards are made on demand.
     sizes: Vec<(u64, u64)>,
     boxes: Vec<Coordinates>,
@@ -37,7 +42,7 @@ impl BoardList {
         lists: impl IntoIterator<Item = &'a str>,
         mut mask: impl FnMut(&str) -> Result<Board>,
     ) -> Result<Self> {
-        let mut list = Self { sizes: vec![], boxes: vec![], others: vec![] };
+        let mut list = Boards::default();
         // A step set that has two readings cannot tell the board its dimensions.
         let default = dimensions.or(piece.dimensions().filter(|_| piece.doubt().is_none())).unwrap_or(2);
         check_dimensions(default)?;
@@ -68,15 +73,42 @@ impl BoardList {
         list.merge();
         let mut seen = BTreeSet::new();
         list.others.retain(|(label, _)| seen.insert(label.clone()));
-        Ok(list)
+        Ok(Self(Arc::new(list)))
+    }
+
+    /// The number of boards.
+    pub fn count(&self) -> usize {
+        self.0.sizes.len() + self.0.boxes.len() + self.0.others.len()
+    }
+
+    /// The board at a place, with its label. It panics past the end.
+    pub fn at(&self, place: usize) -> (String, Board) {
+        let Boards { sizes, boxes, others } = &*self.0;
+        if let Some(&(rows, columns)) = sizes.get(place) {
+            labelled(Shape::Rectangle { rows, columns })
+        } else if let Some(&sides) = boxes.get(place - sizes.len()) {
+            labelled(Shape::Box(sides))
+        } else {
+            others[place - sizes.len() - boxes.len()].clone()
+        }
     }
 
     /// Each board with its label.
     pub fn iter(&self) -> impl Iterator<Item = (String, Board)> + Clone + Send {
-        let boxes = self.boxes.iter().copied().map(Shape::Box).map(labelled);
-        self.sizes.iter().copied().map(rectangle).chain(boxes).chain(self.others.iter().cloned())
+        (0..self.count()).map(|place| self.at(place))
     }
 
+    /// The board of a list of one, with its label.
+    pub fn only(&self) -> Result<(String, Board)> {
+        if self.count() != 1 {
+            let cause = error!(InvalidInput(Board), "this takes one board, not {}", self.count());
+            return Err(cause.with_remedies([Remedy::OneByOne]));
+        }
+        Ok(self.at(0))
+    }
+}
+
+impl Boards {
     fn add(&mut self, board: Board) {
         match board.0 {
             Shape::Rectangle { rows, columns } => self.sizes.push((rows, columns)),
@@ -138,8 +170,7 @@ impl IntoIterator for BoardList {
     type IntoIter = Box<dyn Iterator<Item = Self::Item> + Send + Sync>;
 
     fn into_iter(self) -> Self::IntoIter {
-        let boxes = self.boxes.into_iter().map(Shape::Box).map(labelled);
-        Box::new(self.sizes.into_iter().map(rectangle).chain(boxes).chain(self.others))
+        Box::new((0..self.count()).map(move |place| self.at(place)))
     }
 }
 
@@ -153,10 +184,6 @@ fn split_list(list: &str) -> Vec<&str> {
     }
     words.push(rest);
     words
-}
-
-fn rectangle((rows, columns): (u64, u64)) -> (String, Board) {
-    labelled(Shape::Rectangle { rows, columns })
 }
 
 fn labelled(shape: Shape) -> (String, Board) {

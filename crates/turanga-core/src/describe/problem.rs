@@ -136,7 +136,19 @@ impl Problem {
     }
 }
 
+/// On the infinite board, until another is set.
+impl Default for ProblemBuilder {
+    fn default() -> Self {
+        Problem::builder(Board::INFINITE)
+    }
+}
+
 impl ProblemBuilder {
+    /// Sets the board.
+    pub fn board(self, board: Board) -> Self {
+        Self { board, ..self }
+    }
+
     /// Joins edges of the board. Two moves that then land on one square count as two.
     pub fn wrap(self, wrap: Wrap) -> Self {
         Self { wrap, ..self }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use num_bigint::BigUint;
-use turanga_core::{ClassBudget, Coordinates, Facts, Piece, Problem, Result, Square, Steps, StepsRule};
+use turanga_core::{ClassBudget, Facts, Piece, Problem, Result, Square, Steps, StepsRule};
 use turanga_oracle::{Finish, LatticeCase, Site, Space, Test, rook_returns};
 use turanga_run::{Method, Question, Runner, Settings};
 
@@ -83,7 +83,7 @@ fn each_end_has_its_own_counts() {
             LatticeCase { finish: Finish::Where(near.reduce(|a, b| Test::And(Box::new([a, b]))).unwrap()), ..case };
         let (problem, fields) =
             (case.problem(), Vec::from_iter(case.fields().take(steps as usize + 1).map(|(field, _)| field)));
-        let at = |end: Coordinates, step: u64| fields[step as usize].get(end.as_slice()).cloned().unwrap_or_default();
+        let at = |end: Vec<i64>, step: u64| fields[step as usize].get(end.as_slice()).cloned().unwrap_or_default();
 
         let (cumulative, rule) = (index % 2 == 0, StepsRule::Fixed([steps / 2, steps].into()));
         let rows = runner.each_end(&problem.to_builder().cumulative(cumulative).build().unwrap(), &rule).unwrap();

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde::de::IgnoredAny;
 use turanga_core::{Result, Steps, bail, error};
-use turanga_run::DecimalRow;
+use turanga_run::{Row, saved_row};
 use turanga_store::Store;
 use turanga_store::segment::{Checksum, cannot_read, checked_data, parse};
 
@@ -51,7 +51,7 @@ impl Index {
     }
 
     /// The job with only those steps that have no row yet, or `None` if it is done.
-    pub fn remainder(&self, job: Job) -> Result<Option<Job>> {
+    pub fn remainder(&self, mut job: Job) -> Result<Option<Job>> {
         let entries = self.entries_of(&job);
         if entries.is_empty() {
             return Ok(Some(job));
@@ -63,34 +63,38 @@ impl Index {
         }
         let mut is_saved = membership(&saved);
         let missing = list_steps(wanted.iter().filter(|&steps| !is_saved(steps)));
-        Ok(if missing.is_empty() { None } else { Some(Job { steps: Some(missing.parse()?), ..job }) })
-    }
-
-    /// Whether the job asks for a shortest route, and is known to have none.
-    pub fn has_no_route(&self, job: &Job) -> bool {
-        job.steps.is_none() && self.entries_of(job).last().is_some_and(|entry| entry.first_step.is_none())
+        if missing.is_empty() {
+            return Ok(None);
+        }
+        job.steps = Some(missing.parse()?);
+        Ok(Some(job))
     }
 
     /// The saved rows of a job, in order. Where records overlap they must agree.
-    pub fn rows<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = Result<DecimalRow>> + 'a {
-        let mut unread = self.entries_of(job).iter().peekable();
+    pub fn rows<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = Result<Row<Option<u64>>>> + 'a {
+        let entries = self.entries_of(job);
+        let has_no_route = job.steps.is_none() && entries.last().is_some_and(|entry| entry.first_step.is_none());
+        let chance = || job.problem.has_probability().then(|| ["0/1".into(), "0".into()]);
+        let no_route = has_no_route.then(|| saved_row(None, "0".into(), chance()));
+        let mut unread = entries.iter().peekable();
         let mut is_wanted = job.steps.as_ref().map(membership);
         let mut rows = BTreeMap::new();
-        std::iter::from_fn(move || {
+        let saved = std::iter::from_fn(move || {
             loop {
                 let next_step = rows.keys().next().copied();
                 if let Some(entry) = unread.next_if(|entry| next_step.is_none() || entry.first_step <= next_step) {
                     if let Err(cause) = self.merge(entry, &mut rows) {
-                        return Some(Err(job.locate_error(cause)));
+                        return Some(Err(cause.context(job)));
                     }
                 } else {
                     let (steps, row) = rows.pop_first()?;
                     if is_wanted.as_mut().is_none_or(|is_wanted| is_wanted(steps)) {
-                        return Some(Ok(DecimalRow::new(steps, row.count, row.probability)));
+                        return Some(saved_row((!job.is_any_length()).then_some(steps), row.count, row.probability));
                     }
                 }
             }
-        })
+        });
+        no_route.into_iter().chain(saved)
     }
 
     fn entries_of(&self, job: &Job) -> &[Entry] {

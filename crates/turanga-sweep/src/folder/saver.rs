@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use turanga_core::{Problem, Provenance, Result};
-use turanga_run::{DecimalRow, Table};
+use turanga_run::{Row, Table};
 use turanga_store::VERSION;
 use turanga_store::segment::{checksummed_line, write_segment};
 
@@ -43,10 +43,13 @@ impl Saver {
     /// Queues a table's rows as they come, a chunk to a record, so that a long table resumes where it stopped.
     pub fn save(&mut self, mut table: Table) -> Result<()> {
         let engine = |made: &Provenance| EngineRecord { engine: made.engine().into(), device: made.device().into() };
-        let saved = |DecimalRow { steps, count, probability, .. }| (steps, SavedRow { count, probability });
+        let saved = |row: Row| {
+            let probability = row.probability().map(|chance| [chance.to_string(), chance.decimal()]);
+            (row.steps(), SavedRow { count: row.count.digits().into(), probability })
+        };
         while let Some(rows) = table.next_in_decimal().transpose()? {
             self.send(Record {
-                steps: list_steps(rows.iter().map(|row| row.steps)),
+                steps: list_steps(rows.iter().map(Row::steps)),
                 method: table.method().to_string(),
                 engines: table.provenance().map(engine).collect(),
                 rows: rows.into_iter().map(saved).collect(),

@@ -32,12 +32,7 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Leaves the document with exactly the masks that it uses, drawn in `.` and `#`.
-pub fn boards(
-    document: &mut Document,
-    folder: &Path,
-    piece: &Piece,
-    dimensions: Option<usize>,
-) -> Result<Vec<(String, Board)>> {
+pub fn boards(document: &mut Document, folder: &Path, piece: &Piece, dimensions: Option<usize>) -> Result<BoardList> {
     let holes = document.take("hole");
     let used = RefCell::new(BTreeMap::new());
     let fetch = |name: &str| {
@@ -65,7 +60,7 @@ pub fn boards(
     if let Some(hole) = holes.get(usize::from(!document.masks.is_empty())) {
         return Err(hole.locate_error(error!(InvalidInput, "it is one symbol, for the masks among the boards")));
     }
-    Ok(boards.into_iter().collect())
+    Ok(boards)
 }
 
 fn rows(board: &FiniteBoard) -> Vec<String> {

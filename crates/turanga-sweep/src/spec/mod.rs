@@ -8,17 +8,17 @@ mod step_sets;
 
 use num_bigint::BigUint;
 pub use sequence::{Family, Sequence};
-use turanga_core::{Board, Condition, EndSet, Facts, Problem, ProblemBuilder, Result, Start, StepsRule, Wrap};
+use turanga_core::{BoardList, Condition, EndSet, ProblemBuilder, Request, Result, Start, StepsRule, Wrap};
 
 use self::step_sets::NamedPiece;
 use crate::Job;
 
 /// The jobs of a sweep. They are made on demand, so a spec is small however many it has.
 ///
-/// A *variant* is one choice from each list but the boards. Jobs are numbered by board, then by variant.
+/// A *variant* is one choice from each list but the boards, and so one [`Request`]. Jobs are numbered by board, then by variant.
 #[derive(Clone, Debug)]
 pub struct Spec {
-    boards: Vec<(String, Board)>,
+    boards: BoardList,
     conditions: Vec<Option<Condition>>,
     wraps: Vec<Wrap>,
     pieces: Vec<NamedPiece>,
@@ -37,7 +37,7 @@ pub struct Spec {
 impl Spec {
     /// The number of jobs.
     pub fn job_count(&self) -> usize {
-        self.boards.len() * self.variant_count()
+        self.boards.count() * self.variant_count()
     }
 
     /// The jobs of the first board. Every other board has the same.
@@ -59,14 +59,12 @@ impl Spec {
         (0..self.job_count()).map(move |number| self.job(number))
     }
 
-    /// The boards, with their labels.
-    pub fn boards(&self) -> impl Iterator<Item = (String, Board)> {
-        self.boards.iter().cloned()
-    }
-
     /// What its writer should be told of how it was read.
-    pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.notes.iter().map(String::as_str)
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        // Only the start and the end decide the note on the centre.
+        let variants = 0..self.starts.len() * self.ends.len() * self.moduli.len() * self.cumulative.len();
+        let mut requests = variants.map(|variant| self.request(variant));
+        self.notes.iter().cloned().chain(requests.find_map(|request| request.note()))
     }
 
     pub(crate) fn steps(&self) -> &StepsRule {
@@ -88,38 +86,51 @@ impl Spec {
         &self.toml
     }
 
-    pub(crate) fn job_at(&self, board: usize, variant: usize) -> Result<Job> {
-        self.job(board * self.variant_count() + variant)
+    pub(crate) fn job(&self, number: usize) -> Result<Job> {
+        self.job_at(number / self.variant_count(), number % self.variant_count())
     }
 
-    pub(crate) fn job(&self, number: usize) -> Result<Job> {
-        let ([condition, wrap, piece, start, end, modulus, cumulative], board) = self.picks(number);
-        let (label, board) = &self.boards[board];
-        let NamedPiece { name, piece } = self.pieces[piece].clone();
-        let builder = Problem::builder(board.clone())
+    pub(crate) fn job_at(&self, board: usize, variant: usize) -> Result<Job> {
+        let mut job = self.request(variant).job(board)?;
+        job.name.clone_from(self.name(variant));
+        Ok(job)
+    }
+
+    pub(crate) fn request(&self, variant: usize) -> Request {
+        let [condition, wrap, piece, start, end, modulus, cumulative] = self.picks(variant);
+        let mut walks = ProblemBuilder::default()
             .wrap(self.wraps[wrap])
-            .piece(piece)
+            .piece(self.pieces[piece].piece.clone())
             .start(self.starts[start])
             .ends(self.ends[end].clone())
             .cumulative(self.cumulative[cumulative])
             .probability(self.probability)
             .legal(self.legal);
-        let builder = self.conditions[condition].iter().cloned().fold(builder, ProblemBuilder::condition);
-        let problem = self.moduli[modulus].iter().cloned().fold(builder, ProblemBuilder::modulus).build()?;
-        let (problem, steps) = match self.steps {
-            StepsRule::Any => Facts(&problem).any_length().map(|(total, steps)| (total, Some(steps.into())))?,
-            _ => (problem, self.steps.for_board(board)?),
-        };
-        Ok(Job { board: label.clone(), name, problem, steps })
+        if let Some(condition) = &self.conditions[condition] {
+            walks = walks.condition(condition.clone());
+        }
+        if let Some(modulus) = &self.moduli[modulus] {
+            walks = walks.modulus(modulus.clone());
+        }
+        let mut request = Request::new(self.boards.clone(), walks);
+        request.steps = self.steps.clone();
+        request
     }
 
-    /// A job's place in each of the [`choices`](Self::choices), and among the boards.
-    fn picks(&self, number: usize) -> ([usize; 7], usize) {
-        let (mut picks, mut rest) = (self.choices(), number);
+    /// That of a variant's step set, if a file gave one.
+    fn name(&self, variant: usize) -> &Option<String> {
+        let [_, _, piece, ..] = self.picks(variant);
+        &self.pieces[piece].name
+    }
+
+    /// A variant's place in each of the [`choices`](Self::choices).
+    fn picks(&self, variant: usize) -> [usize; 7] {
+        let mut picks = self.choices();
+        let mut rest = variant;
         for pick in picks.iter_mut().rev() {
             (*pick, rest) = (rest % *pick, rest / *pick);
         }
-        (picks, rest)
+        picks
     }
 
     /// The lengths of the lists that make a variant.

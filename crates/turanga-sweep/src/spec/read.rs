@@ -86,7 +86,7 @@ impl Spec {
     }
 
     fn check_job_count(&self) -> Result<()> {
-        let jobs = self.choices().iter().fold(self.boards.len() as f64, |jobs, &choices| jobs * choices as f64);
+        let jobs = self.choices().iter().fold(self.boards.count() as f64, |jobs, &choices| jobs * choices as f64);
         if jobs > MAX_JOBS {
             let (jobs, limit) = (quantity(jobs), quantity(MAX_JOBS));
             bail!(TooLarge, "the lists combine into {jobs} jobs, and the limit is {limit}; split the sweep");
@@ -124,9 +124,9 @@ impl Spec {
         let locate_error = |keys: &[&str], board: &str, cause: Error| {
             cause.context(format!("{} do not fit together on {board}", document.locate(keys)))
         };
-        for (label, board) in &self.boards {
+        for (label, board) in self.boards.iter() {
             let steps =
-                self.steps.for_board(board).map_err(|cause| locate_error(&["boards", "steps"], label, cause))?;
+                self.steps.for_board(&board).map_err(|cause| locate_error(&["boards", "steps"], &label, cause))?;
             if steps.is_some_and(|steps| steps.max_len() > MAX_ROWS) {
                 let cause =
                     error!(TooLarge, "a job has at most {MAX_ROWS} rows; take fewer, with a stride like 0..1e9:1e3");
@@ -142,7 +142,7 @@ impl Spec {
         for number in 0..self.job_count() {
             let cause = match self.job(number) {
                 Ok(job) if job.steps.is_none() => {
-                    check_shortest(&job.problem).map_err(|cause| job.locate_error(cause))?;
+                    check_shortest(&job.problem).map_err(|cause| cause.context(&job))?;
                     continue;
                 }
                 Ok(_) => continue,
@@ -161,9 +161,11 @@ impl Spec {
                 "probability",
                 "legal",
             ];
-            let name = &self.pieces[self.picks(number).0[2]].name;
-            let cause = name.iter().fold(cause, Error::context);
-            return Err(locate_error(&keys, &self.boards[number / self.variant_count()].0, cause));
+            let cause = match self.name(number % self.variant_count()) {
+                Some(name) => cause.context(name),
+                None => cause,
+            };
+            return Err(locate_error(&keys, &self.boards.at(number / self.variant_count()).0, cause));
         }
         Ok(())
     }

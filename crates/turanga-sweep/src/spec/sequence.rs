@@ -31,8 +31,8 @@ pub struct Family {
 impl Spec {
     /// A sequence runs over the steps of one job or, if every job has one row, over a family of boards.
     pub fn sequences(&self) -> Result<impl ExactSizeIterator<Item = Result<Sequence>>> {
-        let has_n = self.boards.len() > 1 || matches!(self.steps, StepsRule::OfSide(_) | StepsRule::Any);
-        let families = if has_n && self.has_one_row_per_job()? { self.families() } else { self.lone_boards() };
+        let has_n = self.boards.count() > 1 || matches!(self.steps, StepsRule::OfSide(_) | StepsRule::Any);
+        let families = if has_n && !self.request(0).has_many_steps()? { self.families() } else { self.lone_boards() };
         let variants = self.variant_count();
         let only_pieces_vary = families.len() == 1 && variants == self.pieces.len();
         Ok((0..families.len() * variants).map(move |index| {
@@ -49,12 +49,12 @@ impl Spec {
     pub(crate) fn families(&self) -> Vec<Family> {
         let mut members = BTreeMap::<String, Vec<_>>::new();
         for (place, (label, board)) in self.boards.iter().enumerate() {
-            for (name, n) in possible_families(label, board) {
+            for (name, n) in possible_families(&label, &board) {
                 members.entry(name).or_default().push((place, n));
             }
         }
-        let largest = |(label, board): &(String, Board)| {
-            possible_families(label, board).into_iter().map(|(name, _)| name).max_by_key(|name| members[name].len())
+        let largest = |(label, board): (String, Board)| {
+            possible_families(&label, &board).into_iter().map(|(name, _)| name).max_by_key(|name| members[name].len())
         };
         let nominated: BTreeSet<String> = self.boards.iter().filter_map(largest).collect();
         members.retain(|name, _| nominated.contains(name));
@@ -64,17 +64,8 @@ impl Spec {
     }
 
     pub(crate) fn lone_boards(&self) -> Vec<Family> {
-        let labels = self.boards.iter().map(|(label, _)| label.clone());
+        let labels = self.boards.iter().map(|(label, _)| label);
         labels.enumerate().map(|(place, name)| Family { name, members: vec![(place, None)] }).collect()
-    }
-
-    pub(crate) fn has_one_row_per_job(&self) -> Result<bool> {
-        for (_, board) in &self.boards {
-            if self.steps.for_board(board)?.is_some_and(|steps| steps.iter().nth(1).is_some()) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }
 

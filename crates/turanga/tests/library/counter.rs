@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use turanga::{
     Backend, BigUint, Board, BoardList, Counter, ErrorKind, Method, Problem, Question, Remedy, Result, Row, Rows,
-    Square, StepsRule,
+    StepsRule,
 };
 use turanga_oracle::Case;
 
@@ -117,21 +117,12 @@ fn a_batch_is_refused_whole_or_run_in_order() -> Result<()> {
         ["3x3", "4x5", "6x6", "9x9"]
     );
     for (rows, (height, width)) in tables.into_iter().zip([(3, 3), (4, 5), (6, 6), (9, 9)]) {
-        let printed = rows.into_decimal().collect::<Result<Vec<_>>>()?.concat();
-        let expected = Case::knight(height, width).counts(12);
-        assert!(printed.into_iter().map(|row| row.count).eq(expected.iter().map(BigUint::to_string)));
+        assert_eq!(counts(rows)?, Case::knight(height, width).counts(12));
     }
 
     let untouched = Counter::new().on_progress(|_| panic!("a job was run"));
     let too_large = (knight(1_000_001), 1_000_000.into());
     assert_eq!(untouched.tables(jobs.into_iter().chain([too_large])).unwrap_err().kind(), ErrorKind::TooLarge);
-    Ok(())
-}
-
-#[test]
-fn a_distance_needs_no_count() -> Result<()> {
-    let between = |side| Problem::builder(Board::square(side)?).start(Square::TopLeft).end(Square::Centre).build();
-    assert_eq!([Counter::new().distance(&between(3)?)?, Counter::new().distance(&between(5)?)?], [None, Some(4)]);
     Ok(())
 }
 

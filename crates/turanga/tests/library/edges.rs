@@ -1,20 +1,6 @@
-//! Lists of boards, notes on input, offsets, and the limits of searches.
+//! Notes on input, offsets, and the limits of searches.
 
-use turanga::{Board, BoardList, Counter, ErrorKind, Piece, Problem, Remedy, Square};
-
-fn across(board: Board) -> Problem {
-    Problem::builder(board).start(Square::BottomLeft).end(Square::TopRight).build().unwrap()
-}
-
-#[test]
-fn distances_are_found_for_a_list_or_for_none_of_it() {
-    let distances = |list: &str| {
-        let list: BoardList = list.parse().unwrap();
-        Counter::new().distances(list.iter().map(|(_, board)| across(board)))
-    };
-    assert_eq!(distances("2,8,4..5"), Ok(vec![None, Some(2), Some(4), Some(6)]));
-    assert!(distances("5,9000").unwrap_err().message().contains("9000x9000"));
-}
+use turanga::{Board, Counter, ErrorKind, Piece, Problem, Remedy};
 
 #[test]
 fn classes_keep_to_the_limit_of_memory() {

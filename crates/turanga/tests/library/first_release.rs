@@ -26,7 +26,7 @@ have!([Clone + Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'stati
     Board, Classes, End, Error, ErrorKind, Piece, Problem, ProblemBuilder, Square, Start, Steps, Tally, Transition, Wrap,
     Form, Recurrence, Backend, Map, Method, Probability, Progress, Row, Doubling, NoTour, Numerals, Tour, Tours, Example,
     Figure, Fit, Matching, Mismatch, Pattern, Script, Solutions, Verse);
-have!([Eq + Hash]: Board, End, ErrorKind, Piece, Square, Start, Steps, Wrap, Backend, Method, Probability, Numerals, Tour,
+have!([Eq + Hash]: Board, End, ErrorKind, Piece, Square, Start, Steps, Wrap, Backend, Method, Numerals, Tour,
     Example, Figure, Matching, Script);
 have!([Eq]: Error, Tally, Form, Recurrence, Row, Doubling, NoTour, Fit, Mismatch, Pattern, Verse);
 have!([Copy + PartialEq]: End, ErrorKind, Square, Start, Tally, Transition, Wrap, Form, Backend, Method, Progress, Numerals,

@@ -4,6 +4,7 @@ mod counter;
 mod draw;
 mod edges;
 mod first_release;
+mod requests;
 mod sweep;
 mod tour;
 mod verse;

@@ -2,7 +2,7 @@
 #![cfg(feature = "sweep")]
 
 use turanga::sweep::{Shard, Slurm, Spec};
-use turanga::{BigUint, Counter, Remedy, Result};
+use turanga::{Counter, Remedy, Result};
 use turanga_oracle::Case;
 
 const SPEC: &str = "boards = '5..8'\nsteps = '0..12'";
@@ -10,10 +10,7 @@ const SPEC: &str = "boards = '5..8'\nsteps = '0..12'";
 #[test]
 fn shards_fill_a_folder_that_reads_back() -> Result<()> {
     let (folder, spec, counter) = (tempfile::tempdir().unwrap(), SPEC.parse::<Spec>()?, Counter::new());
-    assert_eq!(
-        (spec.job_count(), spec.boards().count(), spec.variants().count(), spec.has_probability()),
-        (4, 4, 1, false)
-    );
+    assert_eq!((spec.job_count(), spec.variants().count(), spec.has_probability()), (4, 1, false));
     assert_eq!(counter.sweep_results(&folder).unwrap_err().remedies(), [Remedy::RunSweep]);
 
     let first = counter.sweep(&spec, &folder, "1/2".parse()?)?;
@@ -28,10 +25,8 @@ fn shards_fill_a_folder_that_reads_back() -> Result<()> {
     let results = counter.sweep_results(&folder)?;
     for (sequence, side) in results.spec().sequences()?.zip(5..) {
         let (sequence, expected) = (sequence?, Case::knight(side, side).counts(12));
-        assert!(sequence.by_steps && !results.has_no_route(&sequence.jobs[0]));
-        assert!(
-            results.rows(&sequence.jobs[0]).map(|row| row.unwrap().count).eq(expected.iter().map(BigUint::to_string))
-        );
+        assert!(sequence.by_steps);
+        assert!(results.rows(&sequence.jobs[0]).map(|row| row.unwrap().into_count()).eq(expected));
     }
     assert!(
         results.runs()?.is_empty() && results.growth_svg()?.contains("nxn") && results.counts_svg()?.contains("8x8")

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use turanga::draw::MapPicture;
-use turanga::{Counter, Problem, Routes, to_decimal};
+use turanga::{Counter, Job, Routes, to_decimal};
 
 use super::{Arguments, Format, grid, note_origin, space, with_layout, write_csv};
 use crate::commands::grid::{JsonArray, JsonObject};
@@ -19,15 +19,10 @@ pub enum Show {
     Routes,
 }
 
-pub fn write(
-    arguments: &Arguments,
-    counter: &Counter,
-    problem: &Problem,
-    [title, modulo]: [String; 2],
-    format: Format,
-    mut out: Output,
-) -> Outcome {
-    let (show, is_in_space) = (arguments.show, problem.board().dimensions() > 2);
+pub fn write(arguments: &Arguments, counter: &Counter, job: &Job, format: Format, mut out: Output) -> Outcome {
+    let problem = &job.problem;
+    let show = arguments.show;
+    let is_in_space = problem.board().dimensions() > 2;
     if arguments.picture.log && show != Some(Show::Routes) {
         refuse!("distances are drawn on a linear scale; add --show routes, or drop --log");
     }
@@ -46,6 +41,7 @@ pub fn write(
     match (format, show) {
         _ if is_in_space => write_list(&mut out, routes, format)?,
         (Format::Text, None) => {
+            let modulo = problem.modulus().map(|modulus| format!(", modulo {modulus}")).unwrap_or_default();
             writeln!(out, "Distances")?;
             values(Show::Distances).write_text(&mut out, "  ", |_| None)?;
             writeln!(out, "\nShortest routes{modulo}")?;
@@ -59,8 +55,8 @@ pub fn write(
             .end()?,
         (Format::Svg | Format::Png, _) => {
             let picture = match show {
-                Some(Show::Routes) => MapPicture::of_routes(routes).title(format!("{title}: shortest routes{modulo}")),
-                _ => MapPicture::of_distances(routes).title(format!("{title}: distances")),
+                Some(Show::Routes) => MapPicture::of_routes(routes).title(job.map_title()),
+                _ => MapPicture::of_distances(routes).title(format!("{}: distances", job.title())),
             };
             return arguments.picture.write(out, picture, format == Format::Png);
         }

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf, is_separator};
 
-use turanga::Wrap;
-use turanga::sweep::{Job, Results, Sequence};
+use turanga::sweep::{Results, Sequence};
+use turanga::{Job, Wrap};
 
 use super::{Missing, create_folder, open};
 use crate::bfile::{Index, OFFSET_WITHOUT_BFILE, outer_sides};
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
-use crate::table_writer::{Column, Kind, TableFormat, TableWriter};
+use crate::rows::{Widths, write_row};
+use crate::table_writer::{Column, FITTED, Kind, TableFormat, TableWriter};
 
 #[derive(clap::Args)]
 #[command(after_help = "With --format bfile or data, --output may name a folder, which gets a file for each sequence.")]
@@ -88,34 +89,17 @@ pub fn run(arguments: &Arguments) -> Outcome {
 fn write_table(results: &Results, format: TableFormat, out: Output) -> Outcome {
     let spec = results.spec();
     let labels: Vec<_> = LABELS.iter().filter(|label| spec.variants().any(|job| (label.is_needed)(&job))).collect();
-    let mut kinds: Vec<_> = labels.iter().map(|label| (label.name, Kind::Label)).collect();
-    kinds.extend([("steps", Kind::Number), ("count", Kind::Count)]);
-    if spec.has_probability() {
-        kinds.extend([("probability", Kind::Figure), ("decimal", Kind::Figure)]);
+    let label_columns = labels.iter().map(|label| Column { name: label.name, kind: Kind::Label, width: FITTED });
+    let columns = label_columns.chain(Widths::FITTED.columns(spec.has_probability()));
+    let mut writer = TableWriter::new(out, format, columns.collect());
+    for job in spec.jobs() {
+        let job = job?;
+        let names = Vec::from_iter(labels.iter().map(|label| (label.cell)(&job)));
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        for row in results.rows(&job) {
+            write_row(&mut writer, 0, &names, &row?)?;
+        }
     }
-    let each_row = |visit: &mut dyn FnMut(&[&str]) -> Outcome| {
-        spec.jobs().try_for_each(|job| {
-            let job = job?;
-            let names: Vec<String> = labels.iter().map(|label| (label.cell)(&job)).collect();
-            visit_rows(&job, results, |steps, count, probability| {
-                let steps = steps.map_or(String::new(), |steps| steps.to_string());
-                let cells = names.iter().chain([&steps, &count]).chain(probability.iter().flatten());
-                visit(&Vec::from_iter(cells.map(String::as_str)))
-            })
-        })
-    };
-
-    let mut columns: Vec<_> = kinds.into_iter().map(|(name, kind)| Column { name, kind, width: 0 }).collect();
-    if format == TableFormat::Text {
-        each_row(&mut |cells| {
-            for (column, cell) in columns.iter_mut().zip(cells) {
-                column.width = column.width.max(cell.chars().count());
-            }
-            Ok(())
-        })?;
-    }
-    let mut writer = TableWriter::new(out, format, columns);
-    each_row(&mut |cells| writer.row(0, cells))?;
     writer.finish()
 }
 
@@ -156,14 +140,15 @@ fn write_sequence(
     offset: Option<i64>,
     out: Output,
 ) -> Outcome {
-    let mut writer = TableWriter::new(out, format, vec![Column { name: "count", kind: Kind::Count, width: 0 }]);
+    let mut writer = TableWriter::new(out, format, vec![Column { name: "count", kind: Kind::Count, width: FITTED }]);
     let sizes = sequence.jobs.iter().map(|job| outer_sides(job.problem.board()));
     let (index, mut written) = (Index::choose(format, offset, sizes.clone(), sequence.by_steps)?, 0);
     for (job, size) in sequence.jobs.iter().zip(sizes) {
-        visit_rows(job, results, |steps, count, _| {
+        for row in results.rows(job) {
+            let row = row?;
+            writer.row(index.of(size, row.steps().unwrap_or(0), written), &[row.count.digits()])?;
             written += 1;
-            writer.row(index.of(size, steps.unwrap_or(0), written - 1), &[&count])
-        })?;
+        }
     }
     writer.finish()
 }
@@ -183,20 +168,4 @@ fn file_name(sequence: &Sequence, taken: &mut HashSet<String>) -> String {
     }
     taken.insert(stem.to_lowercase());
     stem + ".txt"
-}
-
-/// As in `table`, an end with no shortest route has one row, with a count of 0 and no steps. Nor has a total
-/// over all lengths any.
-fn visit_rows(
-    job: &Job,
-    results: &Results,
-    mut visit: impl FnMut(Option<u64>, String, Option<[String; 2]>) -> Outcome,
-) -> Outcome {
-    if results.has_no_route(job) {
-        return visit(None, "0".into(), job.problem.has_probability().then(|| ["0/1".into(), "0".into()]));
-    }
-    let has_steps = !job.is_any_length();
-    results
-        .rows(job)
-        .try_for_each(|row| row.map(|row| visit(has_steps.then_some(row.steps), row.count, row.probability))?)
 }

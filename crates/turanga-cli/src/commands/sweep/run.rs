@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use turanga::Square;
-use turanga::sweep::{Pending, Shard, Spec, Summary};
+use turanga::sweep::{Pending, Shard, Summary};
 use turanga::text::{format_bytes, format_seconds};
 
 use crate::arguments::RunArguments;
@@ -36,7 +35,6 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
     let spec = super::read_spec(&arguments.spec)?;
-    note_centre(&spec);
     let Some(dir) = arguments.dir.as_ref().filter(|_| !arguments.dry_run) else {
         return list(counter.sweep_pending(&spec, arguments.dir.as_deref(), arguments.shard)?);
     };
@@ -44,16 +42,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let split = if waiting > 0 { format!(", {waiting} split and waiting for other shards") } else { String::new() };
     console::say("jobs", &format!("{computed} computed, {reused} done before{split}"));
     Ok(())
-}
-
-fn note_centre(spec: &Spec) {
-    let mut problems = spec.variants().map(|job| job.problem);
-    let mut sizes = spec.boards().filter_map(|(_, board)| board.sides());
-    if problems.any(|problem| problem.start() == Square::Centre.into() || problem.end() == Square::Centre.into())
-        && sizes.any(|sides| sides.iter().any(|side| side % 2 == 0))
-    {
-        console::note("an even side has no middle, so the centre is rows/2,columns/2");
-    }
 }
 
 fn list(pending: impl Iterator<Item = turanga::Result<Pending>>) -> Outcome {

@@ -1,0 +1,76 @@
+//! A whole number, in binary or in decimal.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use num_bigint::BigUint;
+use turanga_core::{Result, bail};
+use turanga_crt::to_decimal;
+
+/// A count, as it was computed or as its digits were saved. The other form takes time, so it is made only when it is
+/// asked for, and then kept. It displays as its digits, and is equal to a string of them.
+#[derive(Clone)]
+pub struct Natural {
+    value: OnceLock<BigUint>,
+    digits: OnceLock<String>,
+}
+
+impl Natural {
+    pub(crate) fn from_digits(digits: String) -> Result<Self> {
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            bail!(Io, "a saved count is not a number; run the sweep in a new folder");
+        }
+        Ok(Self { value: OnceLock::new(), digits: digits.into() })
+    }
+
+    /// In binary.
+    pub fn value(&self) -> &BigUint {
+        self.value.get_or_init(|| self.digits().parse().expect("the digits were checked"))
+    }
+
+    /// In decimal.
+    pub fn digits(&self) -> &str {
+        if let Some(digits) = self.digits.get() {
+            return digits;
+        }
+        // The conversion calls rayon, so no lock may be held meanwhile.
+        let digits = to_decimal(self.value());
+        self.digits.get_or_init(|| digits)
+    }
+
+    pub(crate) fn into_value(mut self) -> BigUint {
+        self.value.take().unwrap_or_else(|| self.value().clone())
+    }
+}
+
+impl From<BigUint> for Natural {
+    fn from(value: BigUint) -> Self {
+        Self { value: value.into(), digits: OnceLock::new() }
+    }
+}
+
+impl PartialEq for Natural {
+    fn eq(&self, other: &Self) -> bool {
+        self.value() == other.value()
+    }
+}
+
+impl Eq for Natural {}
+
+impl PartialEq<&str> for Natural {
+    fn eq(&self, digits: &&str) -> bool {
+        self.digits() == *digits
+    }
+}
+
+impl fmt::Display for Natural {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad_integral(true, "", self.digits())
+    }
+}
+
+impl fmt::Debug for Natural {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
