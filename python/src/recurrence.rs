@@ -58,7 +58,7 @@ impl Recurrence {
     fn format(&self, job: &Bound<'_, Job>, form: String) -> PyResult<String> {
         let recurrence = self.0.clone();
         Job::run(job, move |_| match FORMS.iter().find(|(name, _)| *name == form) {
-            Some(&(_, form)) => Ok(recurrence.format(form)),
+            Some(&(_, form)) => Ok(recurrence.format(form).to_string()),
             None if form == "text" => Ok(recurrence.formula()),
             None => Err(unknown("form", &form, ["text"].into_iter().chain(FORMS.map(|(name, _)| name))).into()),
         })

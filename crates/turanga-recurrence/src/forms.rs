@@ -1,4 +1,6 @@
-//! A recurrence as text, for people and for other programs.
+//! A recurrence as text, for people and for other programs. It may be very long, so it is written a number at a time.
+
+use std::fmt::{self, Display, Formatter};
 
 use num_bigint::{BigInt, Sign};
 use num_traits::{One, Zero};
@@ -9,10 +11,12 @@ use crate::Recurrence;
 /// Python refuses decimal literals of more than 4300 digits, but takes hexadecimal ones of any length.
 const PYTHON_DECIMAL_BITS: u64 = 14_000;
 
-/// A notation that a recurrence can be pasted into.
+/// A notation for a recurrence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Form {
+    /// For reading: the formula, the order, the signature, the generating function and the growth rate.
+    Text,
     /// The index link with the signature, the `G.f.` line and the `a(n)` formula.
     Oeis,
     /// Defines `gf` and `a(n)`.
@@ -28,6 +32,7 @@ pub enum Form {
 }
 
 /// How to write the parts of a formula.
+#[derive(Clone, Copy)]
 struct Notation {
     times: &'static str,
     power: fn(usize) -> String,
@@ -46,120 +51,123 @@ impl Recurrence {
         format!("a(t) = {} for t >= {}", PLAIN.earlier_terms(self), self.valid_from())
     }
 
-    /// The generating function in plain text, such as `(1 + 8 x)/(1 - 24 x^2)`.
-    pub fn generating_function(&self) -> String {
-        PLAIN.fraction(self)
-    }
-
-    /// The same as [`Recurrence::format`].
-    pub fn paste(&self, form: Form) -> String {
-        self.format(form)
-    }
-
-    /// A few lines for another program, with no newline after the last.
+    /// A few lines, with no newline after the last.
     ///
     /// PARI/GP and SymPy get lists of coefficients, since their parsers give up on a sum of a few thousand terms.
-    pub fn format(&self, form: Form) -> String {
-        let (numerator, denominator, from) = (self.numerator(), self.denominator(), self.valid_from());
-        let lines = match form {
-            Form::Oeis => {
-                let formulas = [
-                    format!("G.f.: {}.", STARRED.fraction(self)),
-                    format!("a(n) = {} for n >= {from}.", STARRED.earlier_terms(self)),
-                ];
-                self.oeis_link().into_iter().chain(formulas).collect()
-            }
-            Form::Pari => {
-                let polynomial = |coefficients: &[BigInt]| format!("Polrev([{}])", list(coefficients, decimal, ", "));
-                vec![
-                    format!("gf = {} / {};", polynomial(numerator), polynomial(denominator)),
-                    "a(n) = polcoef(gf + O('x^(n + 1)), n);".to_owned(),
-                ]
-            }
-            Form::Mathematica => vec![
-                format!("gf = {};", STARRED.fraction(self)),
-                "a[n_Integer] := SeriesCoefficient[gf, {x, 0, n}]".to_owned(),
-            ],
-            Form::Maple => vec![
-                format!("gf := {}:", STARRED.fraction(self)),
-                "a := n -> coeff(series(gf, x, n + 1), x, n):".to_owned(),
-            ],
-            Form::Sympy => {
-                let polynomial = |coefficients: &[BigInt]| {
-                    format!("Poly([{}][::-1], x).as_expr()", list(coefficients, python, ", "))
-                };
-                vec![
-                    "from sympy import Poly, Symbol".to_owned(),
-                    "x = Symbol(\"x\")".to_owned(),
-                    format!("gf = {} / {}", polynomial(numerator), polynomial(denominator)),
-                ]
-            }
-            Form::Latex => {
-                let (above, below) = (LATEX.polynomial(numerator), LATEX.polynomial(denominator));
-                vec![
-                    format!(r"\[ a_t = {} \qquad (t \ge {from}) \]", LATEX.earlier_terms(self)),
-                    format!(r"\[ \sum_{{t \ge 0}} a_t x^t = \frac{{{above}}}{{{below}}} \]"),
-                ]
-            }
-        };
-        lines.join("\n")
+    pub fn format(&self, form: Form) -> impl Display {
+        Lazy(move |f: &mut Formatter<'_>| self.write(f, form))
     }
 
-    /// A sequence that dies out has no signature to index.
-    fn oeis_link(&self) -> Option<String> {
-        const TITLE: &str = "Index entries for linear recurrences with constant coefficients";
-        let (order, signature) = (self.order(), list(self.signature(), decimal, ","));
-        (order > 0).then(|| format!("<a href=\"/index/Rec#order_{order:02}\">{TITLE}</a>, signature ({signature})."))
+    fn write(&self, f: &mut Formatter<'_>, form: Form) -> fmt::Result {
+        let sides = [self.numerator(), self.denominator()];
+        let order = self.order();
+        let from = self.valid_from();
+        let fraction = STARRED.fraction(self);
+        match form {
+            Form::Text => {
+                writeln!(f, "a(t) = {} for t >= {from}\n", PLAIN.earlier_terms(self))?;
+                writeln!(f, "order                {order}")?;
+                writeln!(f, "signature            ({})", list(self.signature(), decimal, ", "))?;
+                writeln!(f, "generating function  {}", PLAIN.fraction(self))?;
+                write!(f, "growth rate          {:.11}", self.growth())
+            }
+            Form::Oeis => {
+                const TITLE: &str = "Index entries for linear recurrences with constant coefficients";
+                // A sequence that dies out has no signature to index.
+                if order > 0 {
+                    let signature = list(self.signature(), decimal, ",");
+                    writeln!(f, "<a href=\"/index/Rec#order_{order:02}\">{TITLE}</a>, signature ({signature}).")?;
+                }
+                writeln!(f, "G.f.: {fraction}.")?;
+                write!(f, "a(n) = {} for n >= {from}.", STARRED.earlier_terms(self))
+            }
+            Form::Pari => {
+                let [above, below] = sides.map(|side| list(side, decimal, ", "));
+                writeln!(f, "gf = Polrev([{above}]) / Polrev([{below}]);")?;
+                f.write_str("a(n) = polcoef(gf + O('x^(n + 1)), n);")
+            }
+            Form::Mathematica => write!(f, "gf = {fraction};\na[n_Integer] := SeriesCoefficient[gf, {{x, 0, n}}]"),
+            Form::Maple => write!(f, "gf := {fraction}:\na := n -> coeff(series(gf, x, n + 1), x, n):"),
+            Form::Sympy => {
+                let [above, below] = sides.map(|side| list(side, python, ", "));
+                f.write_str("from sympy import Poly, Symbol\nx = Symbol(\"x\")\n")?;
+                write!(f, "gf = Poly([{above}][::-1], x).as_expr() / Poly([{below}][::-1], x).as_expr()")
+            }
+            Form::Latex => {
+                let [above, below] = sides.map(|side| LATEX.polynomial(side));
+                writeln!(f, r"\[ a_t = {} \qquad (t \ge {from}) \]", LATEX.earlier_terms(self))?;
+                write!(f, r"\[ \sum_{{t \ge 0}} a_t x^t = \frac{{{above}}}{{{below}}} \]")
+            }
+        }
+    }
+}
+
+/// Text that a function writes when it is displayed.
+struct Lazy<F>(F);
+
+impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> Display for Lazy<F> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0(f)
     }
 }
 
 impl Notation {
-    fn earlier_terms(&self, recurrence: &Recurrence) -> String {
-        self.sum(recurrence.signature(), |i| (self.earlier_term)(i + 1))
+    fn earlier_terms(self, recurrence: &Recurrence) -> impl Display {
+        self.sum(recurrence.signature(), move |i| (self.earlier_term)(i + 1))
     }
 
-    fn polynomial(&self, coefficients: &[BigInt]) -> String {
-        self.sum(coefficients, |power| match power {
+    fn polynomial(self, coefficients: &[BigInt]) -> impl Display {
+        self.sum(coefficients, move |power| match power {
             0 => String::new(),
             1 => "x".to_owned(),
             _ => (self.power)(power),
         })
     }
 
-    fn fraction(&self, recurrence: &Recurrence) -> String {
-        let bracketed = |coefficients: &[BigInt]| {
-            let is_sum = coefficients.iter().filter(|coefficient| !coefficient.is_zero()).count() > 1;
-            if is_sum { format!("({})", self.polynomial(coefficients)) } else { self.polynomial(coefficients) }
-        };
-        match recurrence.order() {
-            0 => self.polynomial(recurrence.numerator()),
-            _ => format!("{}/{}", bracketed(recurrence.numerator()), bracketed(recurrence.denominator())),
-        }
+    fn fraction(self, recurrence: &Recurrence) -> impl Display {
+        Lazy(move |f: &mut Formatter<'_>| {
+            let above = self.polynomial(recurrence.numerator());
+            let below = self.polynomial(recurrence.denominator());
+            let is_sum = recurrence.numerator().iter().filter(|coefficient| !coefficient.is_zero()).count() > 1;
+            match recurrence.order() {
+                0 => write!(f, "{above}"),
+                _ if is_sum => write!(f, "({above})/({below})"),
+                _ => write!(f, "{above}/({below})"),
+            }
+        })
     }
 
     /// The sum of `coefficients[i]` times `symbol(i)`, without zero terms or factors of one.
-    fn sum(&self, coefficients: &[BigInt], symbol: impl Fn(usize) -> String) -> String {
-        let mut text = String::new();
-        for (i, coefficient) in coefficients.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero()) {
-            text += match (text.is_empty(), coefficient.sign() == Sign::Minus) {
-                (true, false) => "",
-                (true, true) => "-",
-                (false, false) => " + ",
-                (false, true) => " - ",
-            };
-            let (size, symbol) = (coefficient.magnitude(), symbol(i));
-            text += &match (size.is_one(), symbol.is_empty()) {
-                (_, true) => to_decimal(size),
-                (true, false) => symbol,
-                (false, false) => format!("{}{}{symbol}", to_decimal(size), self.times),
-            };
-        }
-        if text.is_empty() { "0".to_owned() } else { text }
+    fn sum(self, coefficients: &[BigInt], symbol: impl Fn(usize) -> String) -> impl Display {
+        Lazy(move |f: &mut Formatter<'_>| {
+            let mut is_first = true;
+            for (i, coefficient) in coefficients.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero()) {
+                f.write_str(match (is_first, coefficient.sign() == Sign::Minus) {
+                    (true, false) => "",
+                    (true, true) => "-",
+                    (false, false) => " + ",
+                    (false, true) => " - ",
+                })?;
+                is_first = false;
+                let size = coefficient.magnitude();
+                match symbol(i) {
+                    symbol if symbol.is_empty() => f.write_str(&to_decimal(size))?,
+                    symbol if size.is_one() => f.write_str(&symbol)?,
+                    symbol => write!(f, "{}{}{symbol}", to_decimal(size), self.times)?,
+                }
+            }
+            if is_first { f.write_str("0") } else { Ok(()) }
+        })
     }
 }
 
-fn list(values: &[BigInt], literal: fn(&BigInt) -> String, separator: &str) -> String {
-    values.iter().map(literal).collect::<Vec<_>>().join(separator)
+fn list(values: &[BigInt], literal: fn(&BigInt) -> String, separator: &'static str) -> impl Display {
+    Lazy(move |f: &mut Formatter<'_>| {
+        for (place, value) in values.iter().enumerate() {
+            write!(f, "{}{}", if place == 0 { "" } else { separator }, literal(value))?;
+        }
+        Ok(())
+    })
 }
 
 fn decimal(value: &BigInt) -> String {
@@ -179,26 +187,33 @@ mod tests {
     fn writes_every_form() {
         let recurrence = from_small(&[1, 8, 0, -1], &[1, 1, -24]);
         assert_eq!(recurrence.formula(), "a(t) = -a(t-1) + 24 a(t-2) for t >= 4");
-        assert_eq!(recurrence.generating_function(), "(1 + 8 x - x^3)/(1 + x - 24 x^2)");
+        assert!(recurrence.format(Form::Text).to_string().contains("function  (1 + 8 x - x^3)/(1 + x - 24 x^2)\n"));
         assert_eq!(
-            recurrence.format(Form::Oeis),
+            recurrence.format(Form::Oeis).to_string(),
             "<a href=\"/index/Rec#order_02\">Index entries for linear recurrences with constant coefficients</a>, \
              signature (-1,24).\n\
              G.f.: (1 + 8*x - x^3)/(1 + x - 24*x^2).\n\
              a(n) = -a(n-1) + 24*a(n-2) for n >= 4."
         );
-        assert!(recurrence.format(Form::Pari).starts_with("gf = Polrev([1, 8, 0, -1]) / Polrev([1, 1, -24]);\n"));
-        assert!(recurrence.format(Form::Mathematica).starts_with("gf = (1 + 8*x - x^3)/(1 + x - 24*x^2);\n"));
-        assert!(recurrence.format(Form::Maple).starts_with("gf := (1 + 8*x - x^3)/(1 + x - 24*x^2):\n"));
-        assert!(recurrence.format(Form::Sympy).ends_with(" / Poly([1, 1, -24][::-1], x).as_expr()"));
-        assert!(recurrence.format(Form::Latex).ends_with(r"\frac{1 + 8 x - x^{3}}{1 + x - 24 x^{2}} \]"));
+        assert!(
+            recurrence
+                .format(Form::Pari)
+                .to_string()
+                .starts_with("gf = Polrev([1, 8, 0, -1]) / Polrev([1, 1, -24]);\n")
+        );
+        assert!(
+            recurrence.format(Form::Mathematica).to_string().starts_with("gf = (1 + 8*x - x^3)/(1 + x - 24*x^2);\n")
+        );
+        assert!(recurrence.format(Form::Maple).to_string().starts_with("gf := (1 + 8*x - x^3)/(1 + x - 24*x^2):\n"));
+        assert!(recurrence.format(Form::Sympy).to_string().ends_with(" / Poly([1, 1, -24][::-1], x).as_expr()"));
+        assert!(recurrence.format(Form::Latex).to_string().ends_with(r"\frac{1 + 8 x - x^{3}}{1 + x - 24 x^{2}} \]"));
     }
 
     #[test]
     fn writes_degenerate_sequences() {
-        assert_eq!(from_small(&[1], &[1]).format(Form::Oeis), "G.f.: 1.\na(n) = 0 for n >= 1.");
-        assert_eq!(from_small(&[], &[1]).format(Form::Oeis), "G.f.: 0.\na(n) = 0 for n >= 0.");
-        assert_eq!(from_small(&[0, 2], &[1, -1]).generating_function(), "2 x/(1 - x)");
+        assert_eq!(from_small(&[1], &[1]).format(Form::Oeis).to_string(), "G.f.: 1.\na(n) = 0 for n >= 1.");
+        assert_eq!(from_small(&[], &[1]).format(Form::Oeis).to_string(), "G.f.: 0.\na(n) = 0 for n >= 0.");
+        assert!(from_small(&[0, 2], &[1, -1]).format(Form::Text).to_string().contains("function  2 x/(1 - x)\n"));
     }
 
     #[test]

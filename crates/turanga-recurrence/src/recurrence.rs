@@ -24,9 +24,9 @@ impl Recurrence {
 
     /// The same terms with indices greater by `offset`, which multiplies the generating function by `x^offset`.
     #[must_use]
-    pub fn shifted(self, offset: u16) -> Self {
-        let numerator = trimmed([vec![BigInt::ZERO; offset.into()], self.numerator].concat());
-        Self { numerator, offset: self.offset + usize::from(offset), ..self }
+    pub fn shifted(mut self, offset: u16) -> Self {
+        self.numerator.splice(..0, vec![BigInt::ZERO; offset.into()]);
+        Self { numerator: trimmed(self.numerator), offset: self.offset + usize::from(offset), ..self }
     }
 
     /// The `s` with `a(t) = s[0] a(t-1) + s[1] a(t-2) + ...`. It does not end in zero, and is empty if the sequence

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use turanga::{BigInt, Form, Recurrence};
 
-use super::grid::JsonObject;
+use super::grid::{JsonArray, JsonObject};
 use crate::arguments::{RunArguments, WalkArguments};
 use crate::console;
 use crate::failure::Outcome;
@@ -59,9 +59,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
     let recurrence = counter.recurrence(&job.problem)?.shifted(arguments.offset);
     console::hide_progress();
-    let write = |out: &mut Output, form| writeln!(out, "{}", recurrence.format(form).trim_end());
+    let write = |out: &mut Output, form| writeln!(out, "{}", recurrence.format(form));
     match format {
-        Format::Text => write_text(&mut out, &job.title(), &recurrence)?,
+        Format::Text => writeln!(out, "{}\n\n{}", job.title(), recurrence.format(Form::Text))?,
         Format::Json => write_json(&mut out, &recurrence)?,
         Format::Oeis => write(&mut out, Form::Oeis)?,
         Format::Pari => write(&mut out, Form::Pari)?,
@@ -73,16 +73,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     out.finish()
 }
 
-fn strings(coefficients: &[BigInt]) -> Vec<String> {
-    coefficients.iter().map(BigInt::to_string).collect()
-}
-
-fn write_text(out: &mut Output, title: &str, recurrence: &Recurrence) -> Outcome {
-    writeln!(out, "{title}\n\n{}\n", recurrence.formula())?;
-    writeln!(out, "order                {}", recurrence.order())?;
-    writeln!(out, "signature            ({})", strings(recurrence.signature()).join(", "))?;
-    writeln!(out, "generating function  {}", recurrence.generating_function())?;
-    Ok(writeln!(out, "growth rate          {:.11}", recurrence.growth())?)
+fn strings(coefficients: &[BigInt]) -> impl serde::Serialize {
+    JsonArray(|| coefficients.iter().map(BigInt::to_string))
 }
 
 fn write_json(out: &mut Output, recurrence: &Recurrence) -> Outcome {

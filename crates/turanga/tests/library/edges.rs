@@ -1,6 +1,6 @@
 //! Notes on input, offsets, and the limits of searches.
 
-use turanga::{Board, Counter, ErrorKind, Piece, Problem, Remedy};
+use turanga::{Board, Counter, ErrorKind, Form, Piece, Problem, Remedy};
 
 #[test]
 fn classes_keep_to_the_limit_of_memory() {
@@ -22,6 +22,6 @@ fn a_shifted_recurrence_reads_only_its_own_terms() {
     let from_centre = Problem::builder(Board::square(5).unwrap()).build().unwrap();
     let shifted = Counter::new().recurrence(&from_centre).unwrap().shifted(3);
     assert_eq!(shifted.formula(), "a(t) = 24 a(t-2) - 112 a(t-4) for t >= 8");
-    assert!(shifted.generating_function().starts_with("(x^3 + 8 x^4"));
+    assert!(shifted.format(Form::Text).to_string().contains("function  (x^3 + 8 x^4"));
     assert_eq!(shifted.partial_sums().valid_from(), 8);
 }
