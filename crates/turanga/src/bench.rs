@@ -55,10 +55,10 @@ pub struct Timing {
     pub updates_per_second: f64,
 }
 
-impl Counter {
-    /// A benchmark on this counter's threads and its best adapter.
-    pub fn benchmark(&self) -> Result<Benchmark> {
-        let settings = Settings { verify: true, method: Method::Stencil, ..self.settings() };
+impl Benchmark {
+    /// A benchmark on a counter's threads and its best adapter.
+    pub fn new(counter: &Counter) -> Result<Self> {
+        let settings = Settings { verify: true, method: Method::Stencil, ..counter.settings() };
         let began = Instant::now();
         let adapter = chosen_adapters(&settings)?.into_iter().next();
         let start_up_seconds = began.elapsed().as_secs_f64();
@@ -67,11 +67,9 @@ impl Counter {
         let cpu = Arc::new(CpuEngine::default());
         let verifier = Runner::with_engines(settings, cpu.clone(), workers.collect())?;
         let devices = verifier.install(|| Devices::with(adapter.into_iter().map(|adapter| (adapter, true)), None));
-        Ok(Benchmark { verifier, cpu, gpu, pace: None, devices, start_up_seconds, cases: Vec::new() })
+        Ok(Self { verifier, cpu, gpu, pace: None, devices, start_up_seconds, cases: Vec::new() })
     }
-}
 
-impl Benchmark {
     /// What is timed. It lists at most one adapter.
     pub fn devices(&self) -> &Devices {
         &self.devices

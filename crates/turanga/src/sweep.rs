@@ -31,32 +31,32 @@ impl Counter {
         turanga_sweep::run(spec, shard, folder.as_ref(), self.settings())
     }
 
-    /// The jobs that [`Counter::sweep`] would run, with their estimates. With no folder, that is all of them.
-    pub fn sweep_pending<'a>(
-        &self,
-        spec: &'a Spec,
-        folder: Option<&Path>,
-        shard: Shard,
-    ) -> Result<impl Iterator<Item = Result<Pending>> + use<'a>> {
-        let store = folder.map(|folder| Store::open(folder, self.settings().notes)).transpose()?;
-        Ok(Queue::new(spec, shard, store, self.settings())?.into_pending())
-    }
-
     /// Opens a sweep's folder for reading. A damaged file gets a note, and its intact lines are used.
     pub fn sweep_results(&self, folder: impl AsRef<Path>) -> Result<Results> {
         turanga_sweep::open_results(Store::open(folder.as_ref(), self.settings().notes)?, self.settings())
     }
+}
 
-    /// Hands a sweep to Slurm, to run with this counter's settings. It gives the ids of the array of shards and of
-    /// the job that then gathers them.
-    pub fn sweep_submit(&self, spec: &Spec, folder: impl AsRef<Path>, slurm: &Slurm) -> Result<[String; 2]> {
-        Submission { spec, folder: &absolute(folder.as_ref())?, slurm, settings: &self.settings() }.submit()
-    }
+/// The jobs that [`Counter::sweep`] would run, with their estimates. With no folder, that is all of them.
+pub fn pending<'a>(
+    counter: &Counter,
+    spec: &'a Spec,
+    folder: Option<&Path>,
+    shard: Shard,
+) -> Result<impl Iterator<Item = Result<Pending>> + use<'a>> {
+    let store = folder.map(|folder| Store::open(folder, counter.settings().notes)).transpose()?;
+    Ok(Queue::new(spec, shard, store, counter.settings())?.into_pending())
+}
 
-    /// The two scripts that [`Counter::sweep_submit`] would submit.
-    pub fn sweep_scripts(&self, spec: &Spec, folder: impl AsRef<Path>, slurm: &Slurm) -> Result<[String; 2]> {
-        Submission { spec, folder: &absolute(folder.as_ref())?, slurm, settings: &self.settings() }.scripts()
-    }
+/// Hands a sweep to Slurm, to run with a counter's settings. It gives the ids of the array of shards and of the job that
+/// then gathers them.
+pub fn submit(counter: &Counter, spec: &Spec, folder: &Path, slurm: &Slurm) -> Result<[String; 2]> {
+    Submission { spec, folder: &absolute(folder)?, slurm, settings: &counter.settings() }.submit()
+}
+
+/// The two scripts that [`submit`] would submit.
+pub fn scripts(counter: &Counter, spec: &Spec, folder: &Path, slurm: &Slurm) -> Result<[String; 2]> {
+    Submission { spec, folder: &absolute(folder)?, slurm, settings: &counter.settings() }.scripts()
 }
 
 fn absolute(folder: &Path) -> Result<std::path::PathBuf> {

@@ -139,7 +139,7 @@ fn a_checkpoint_is_a_marked_folder_of_its_own() -> Result<()> {
 #[cfg(feature = "bench")]
 #[test]
 fn a_benchmark_times_both_engines() -> Result<()> {
-    let mut benchmark = Counter::new().threads(1).benchmark()?;
+    let mut benchmark = turanga::bench::Benchmark::new(&Counter::new().threads(1))?;
     assert_eq!((benchmark.devices().threads, benchmark.forecast(&knight(17), 16)?), (1, None));
     benchmark.run("17x17", &knight(17), 16, 2)?;
     // 8^16 is 49 bits: one prime of 51 bits or two of 28, and a spare.

@@ -1,7 +1,7 @@
 //! Sweeps through the library.
 #![cfg(feature = "sweep")]
 
-use turanga::sweep::{Shard, Slurm, Spec};
+use turanga::sweep::{self, Shard, Slurm, Spec};
 use turanga::{Counter, Remedy, Result};
 use turanga_oracle::Case;
 
@@ -14,7 +14,7 @@ fn shards_fill_a_folder_that_reads_back() -> Result<()> {
     assert_eq!(counter.sweep_results(&folder).unwrap_err().remedies(), [Remedy::RunSweep]);
 
     let first = counter.sweep(&spec, &folder, "1/2".parse()?)?;
-    let pending = counter.sweep_pending(&spec, Some(folder.path()), Shard::WHOLE)?.collect::<Result<Vec<_>>>()?;
+    let pending = sweep::pending(&counter, &spec, Some(folder.path()), Shard::WHOLE)?.collect::<Result<Vec<_>>>()?;
     let missing = counter.sweep_results(&folder)?.missing().collect::<Result<Vec<_>>>()?;
     assert!((1..4).contains(&first.computed) && first.computed + pending.len() == 4);
     assert!(pending.iter().map(|left| &left.job().board).eq(missing.iter().map(|job| &job.board)));
@@ -37,12 +37,11 @@ fn shards_fill_a_folder_that_reads_back() -> Result<()> {
 #[test]
 fn job_scripts_carry_the_spec_and_the_settings() -> Result<()> {
     let (folder, spec, counter) = (tempfile::tempdir().unwrap(), SPEC.parse()?, Counter::new().verify(true));
-    let [array, gather] = counter.sweep_scripts(&spec, &folder, &Slurm::new("/opt/turanga", 3))?;
+    let [array, gather] = sweep::scripts(&counter, &spec, folder.path(), &Slurm::new("/opt/turanga", 3))?;
     assert!(array.contains("--array=1-3") && array.contains("exec /opt/turanga") && array.contains("--verify"));
     assert!(gather.contains("--dependency=afterok") && gather.contains("5..8"));
     assert!(
-        counter
-            .sweep_submit(&spec, &folder, &Slurm::new("/opt/turanga", 0))
+        sweep::submit(&counter, &spec, folder.path(), &Slurm::new("/opt/turanga", 0))
             .unwrap_err()
             .to_string()
             .contains("0 shards")

@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         cases.push((label, Problem::builder(board).build()?, steps));
     }
 
-    let mut benchmark = counter(arguments.threads, arguments.device.as_deref()).benchmark()?;
+    let mut benchmark = turanga::bench::Benchmark::new(&counter(arguments.threads, arguments.device.as_deref()))?;
     for (label, problem, steps) in cases {
         if let Some(seconds) =
             benchmark.forecast(&problem, steps)?.filter(|&seconds| seconds > arguments.seconds.into())

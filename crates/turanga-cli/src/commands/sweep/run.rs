@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use turanga::sweep::{Pending, Shard, Summary};
+use turanga::sweep::{Pending, Shard, Summary, pending};
 use turanga::text::{format_bytes, format_seconds};
 
 use crate::arguments::RunArguments;
@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
     let spec = super::read_spec(&arguments.spec)?;
     let Some(dir) = arguments.dir.as_ref().filter(|_| !arguments.dry_run) else {
-        return list(counter.sweep_pending(&spec, arguments.dir.as_deref(), arguments.shard)?);
+        return list(pending(&counter, &spec, arguments.dir.as_deref(), arguments.shard)?);
     };
     let Summary { computed, reused, waiting, .. } = counter.sweep(&spec, dir, arguments.shard)?;
     let split = if waiting > 0 { format!(", {waiting} split and waiting for other shards") } else { String::new() };
@@ -44,13 +44,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Ok(())
 }
 
-fn list(pending: impl Iterator<Item = turanga::Result<Pending>>) -> Outcome {
+fn list(left: impl Iterator<Item = turanga::Result<Pending>>) -> Outcome {
     let figure = |name| Column { name, kind: Kind::Figure, width: 9 };
     let label = |name, width| Column { name, kind: Kind::Label, width };
     let columns = vec![figure("time"), figure("memory"), figure("disk"), label("method", 11), label("job", usize::MAX)];
     let mut writer = TableWriter::new(Output::open(None)?, TableFormat::Text, columns);
     let (mut jobs, mut seconds, mut peak_memory, mut disk) = (0, 0.0, 0.0f64, 0.0);
-    for job in pending {
+    for job in left {
         let job = job?;
         let memory = job.estimate().map_or(0.0, |estimate| estimate.bytes());
         let method = job.estimate().map_or("no route".into(), |estimate| estimate.method().to_string());

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::sweep::{Shard, Slurm};
+use turanga::sweep::{Shard, Slurm, scripts, submit};
 use turanga::{Error, ErrorKind};
 
 use crate::arguments::RunArguments;
@@ -59,10 +59,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
     (slurm.gpus, slurm.options) = (arguments.gpus.clone(), arguments.sbatch_options.clone());
     let mut out = Output::open(None)?;
     if arguments.dry_run {
-        let [array, gather] = counter.sweep_scripts(&spec, &arguments.dir, &slurm)?;
+        let [array, gather] = scripts(&counter, &spec, &arguments.dir, &slurm)?;
         write!(out, "{array}\n{gather}")?;
     } else {
-        let [array, gather] = counter.sweep_submit(&spec, &arguments.dir, &slurm)?;
+        let [array, gather] = submit(&counter, &spec, &arguments.dir, &slurm)?;
         console::note(&format!("job {array} runs {} shards, and job {gather} then gathers them", arguments.shards));
         writeln!(out, "{array}\n{gather}")?;
     }

@@ -1,4 +1,5 @@
-//! What the first release, commit 40b80a1, printed and returned. Every later release must do the same.
+//! What the first release, commit 40b80a1, printed and returned for commands and formats that the manual
+//! shows. Every later release must do the same.
 
 #[test]
 fn commands_print_what_they_did() {
