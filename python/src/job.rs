@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use turanga::{Counter, Result};
+use turanga::{Counter, ErrorKind, Result};
 
 use crate::error::{Failure, Outcome};
 use crate::keywords::Keywords;
@@ -53,6 +53,10 @@ impl Job {
         loop {
             let received;
             (received, receiver) = py.detach(move || (receiver.recv_timeout(TICK), receiver));
+            // Bad input gets its error alone, and no note on how the rest was read.
+            if matches!(&received, Ok(Err(Failure::Error(cause))) if cause.kind() == ErrorKind::InvalidInput) {
+                lock(&job.context.notes).clear();
+            }
             py.check_signals().and_then(|()| job.report(py)).inspect_err(|_| job.cancel())?;
             match received {
                 Ok(Err(Failure::Error(cause))) => {
@@ -94,20 +98,31 @@ impl Context {
     }
 
     pub fn counter(self: &Arc<Self>) -> Result<Counter> {
-        let (keywords, progress) = (&self.keywords, self.progress());
+        let keywords = &self.keywords;
+        let progress = self.progress();
         let notes = || {
             let context = self.clone();
             move |note: &str| context.note(note)
         };
-        let counter = (Counter::new().on_note(notes()).on_progress(move |done| progress(done.fraction())))
+        let mut counter = Counter::new()
+            .on_note(notes())
+            .on_progress(move |done| progress(done.fraction()))
             .backend(keywords.parse("backend")?.unwrap_or_default())
             .method(keywords.parse("method")?.unwrap_or_default())
             .verify(keywords.is_on("verify"))
             .require_gpu(keywords.is_on("require_gpu"));
-        let counter = keywords.threads()?.into_iter().fold(counter, Counter::threads);
-        let counter = keywords.text("device").into_iter().fold(counter, Counter::device);
-        let counter = keywords.memory()?.into_iter().fold(counter, Counter::memory);
-        let counter = keywords.checkpoint.iter().fold(counter, Counter::checkpoint);
+        if let Some(threads) = keywords.threads()? {
+            counter = counter.threads(threads);
+        }
+        if let Some(device) = keywords.text("device") {
+            counter = counter.device(device);
+        }
+        if let Some(bytes) = keywords.memory()? {
+            counter = counter.memory(bytes);
+        }
+        if let Some(folder) = &keywords.checkpoint {
+            counter = counter.checkpoint(folder);
+        }
         Ok(if keywords.is_on("verbose") { counter.on_detail(notes()) } else { counter })
     }
 }

@@ -31,8 +31,7 @@ pub fn request(context: &Context) -> Result<Request> {
     }
     let mut request = Request::new(boards, walks);
     request.listing = listing;
-    // Bad input gets its error alone.
-    if let Some(note) = request.note().filter(|_| request.job(0).is_ok()) {
+    if let Some(note) = request.note() {
         context.note(&note);
     }
     Ok(request)

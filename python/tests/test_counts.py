@@ -152,7 +152,7 @@ def test_a_checkpoint_is_a_folder_of_turangas_own(tmp_path: Path) -> None:
 
 
 def test_notes_are_warnings_that_point_at_the_call() -> None:
-    with pytest.warns(turanga.Note, match=r"centre of 8x8 is \(4, 4\)") as notes:
+    with pytest.warns(turanga.Note, match="centre is .* 4,4 on 8x8") as notes:
         assert turanga.count(board=8, steps=1) == 8
     assert [note.filename for note in notes] == [__file__]
     with pytest.warns(turanga.Note, match="method closed-form"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from . import _native
 from ._calls import call
@@ -20,19 +20,11 @@ class Growth(float):
 
     lower: float
     upper: float
-    _digits: str
-
-    def __new__(cls, value: float, lower: float, upper: float, digits: str) -> Growth:
-        """Rates come from `turanga.growth`."""
-        rate = super().__new__(cls, value)
-        rate.lower, rate.upper, rate._digits = lower, upper, digits
-        return rate
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Growth, (float(self), self.lower, self.upper, self._digits)
+    # Sage makes one of any number that it is to multiply by one, so it has the constructor of a float.
+    _digits: str | None = None
 
     def __repr__(self) -> str:
-        return self._digits
+        return self._digits or float.__repr__(self)
 
 
 def growth(board: Board, **keywords: Unpack[Analysis]) -> Growth:
@@ -43,7 +35,10 @@ def growth(board: Board, **keywords: Unpack[Analysis]) -> Growth:
     >>> growth(board=3, start="corner")
     2.00000000000
     """
-    return Growth(*call(_native.growth, Keywords(keywords, ANALYSIS, board=board)))
+    value, lower, upper, digits = call(_native.growth, Keywords(keywords, ANALYSIS, board=board))
+    rate = Growth(value)
+    rate.lower, rate.upper, rate._digits = lower, upper, digits
+    return rate
 
 
 def expect(board: Board, *, legal: bool = False, **keywords: Unpack[Analysis]) -> Fraction:

@@ -100,7 +100,9 @@ def _symbol(cell: Any) -> str | None:
     """One spelling for 1, 1.0, True and "1"."""
     if cell is None or isinstance(cell, str):
         return cell and values.text("hole", cell)
-    whole = int(cell) if type(cell).__name__ in ("bool", "bool_") or values.is_residue(cell) else values.as_integer(cell)
+    whole = (
+        int(cell) if type(cell).__name__ in ("bool", "bool_") or values.is_residue(cell) else values.as_integer(cell)
+    )
     if whole is None and not isinstance(cell, float):
         refuse("hole", cell, "a symbol, a number or a boolean")
     return str(cell) if whole is None else values.number("hole", whole)

@@ -79,8 +79,8 @@ def guess(
 
     terms: a list of numbers; a dict, a Series or pairs, by index; the rows of a table; or text or a `Path`.
     mod: a prime, if the terms are known only modulo that. The default is the table's, or that of Sage's residues.
-    offset: the index of the first term. The default is the terms' own, or 0. A table's is its steps, or else the side of
-        the board or the coordinate of the end in which its rows differ.
+    offset: the index of the first term. The default is the terms' own, or 0. A table's is its steps, or else the side
+        of the board or the coordinate of the end in which its rows differ.
 
     >>> guess([1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786, 208012]).format()
     '(n + 2) a(n+1) - (4 n + 2) a(n) = 0 for n >= 0'
@@ -107,5 +107,7 @@ def _modulus(given: Number | None, own: int | None) -> Number | None:
         return own if given is None else given
     divisor = _values.as_integer(given)
     if not divisor or own % divisor:
-        raise InputError(f"mod: the terms are known only modulo {brief(own)}; drop mod=, or give an integer that divides it")
+        raise InputError(
+            f"mod: the terms are known only modulo {brief(own)}; drop mod=, or give an integer that divides it"
+        )
     return divisor

@@ -22,7 +22,20 @@ if TYPE_CHECKING:
 # So much of a table is kept while it is iterated over.
 _KEPT_BYTES = 4 << 20
 _SHOWN_ROWS = 12
-_COLUMNS = ("board", "where", "wrap", "name", "piece", "start", "mod", "cumulative", "end", "steps", "count", "probability")
+_COLUMNS = (
+    "board",
+    "where",
+    "wrap",
+    "name",
+    "piece",
+    "start",
+    "mod",
+    "cumulative",
+    "end",
+    "steps",
+    "count",
+    "probability",
+)
 
 
 @dataclass(slots=True, repr=False, unsafe_hash=True)
@@ -168,7 +181,8 @@ def _columns(rows: list[R]) -> list[str]:
     shown = {
         column.name
         for column in fields(rows[0] if rows else Row)
-        if column.repr and (column.default is MISSING or any(getattr(row, column.name) != column.default for row in rows))
+        if column.repr
+        and (column.default is MISSING or any(getattr(row, column.name) != column.default for row in rows))
     }
     return [name for name in _COLUMNS if name in shown]
 

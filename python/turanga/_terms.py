@@ -68,14 +68,18 @@ def _index(index: object) -> int:
 def _number(terms: Terms, indices: list[int]) -> None:
     strides = {later - earlier for earlier, later in pairwise(indices)} or {1}
     if len(strides) > 1 or min(strides) < 1:
-        raise InputError(f"terms: their indices do not rise evenly, so some are missing or out of order; {_NUMBER_THEM}")
+        raise InputError(
+            f"terms: their indices do not rise evenly, so some are missing or out of order; {_NUMBER_THEM}"
+        )
     terms.stride = strides.pop()
     terms.first, terms.shift = divmod(indices[0], terms.stride)
 
 
 def _check_one_sequence(rows: list[Row]) -> None:
     if any(row.probability is not None for row in rows):
-        raise InputError("terms: the rows have probabilities, which are not their counts; give a list of one or the other")
+        raise InputError(
+            "terms: the rows have probabilities, which are not their counts; give a list of one or the other"
+        )
     varying = [field.name for field in fields(rows[0]) if len({getattr(row, field.name) for row in rows}) > 1]
     varying = [name for name in varying if name != "count"]
     # The steps may follow the board or the end, as those of shortest routes do.

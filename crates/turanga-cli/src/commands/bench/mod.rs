@@ -4,6 +4,7 @@ mod report;
 
 use std::io::Write;
 
+use turanga::bench::Benchmark;
 use turanga::{Problem, StepsRule};
 
 use crate::arguments::counter;
@@ -70,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         cases.push((label, Problem::builder(board).build()?, steps));
     }
 
-    let mut benchmark = turanga::bench::Benchmark::new(&counter(arguments.threads, arguments.device.as_deref()))?;
+    let mut benchmark = Benchmark::new(&counter(arguments.threads, arguments.device.as_deref()))?;
     for (label, problem, steps) in cases {
         if let Some(seconds) =
             benchmark.forecast(&problem, steps)?.filter(|&seconds| seconds > arguments.seconds.into())
