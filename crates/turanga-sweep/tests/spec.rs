@@ -61,7 +61,9 @@ fn spelling_does_not_matter() {
 #[test]
 fn masks_lie_next_to_the_spec_or_in_it() {
     let spec = "boards = ['@my masks/ring.txt', '@bar']\nstart = 'corner'\nsteps = 1\n[masks]\nbar = '''\n.#\n..'''";
-    let boards = read(spec).unwrap().boards().map(|(label, board)| format!("{label} {board}")).collect::<Vec<_>>();
+    let boards = Vec::from_iter(
+        read(spec).unwrap().jobs().flatten().map(|job| format!("{} {}", job.board, job.problem.board())),
+    );
     assert_eq!(boards, ["@my masks/ring.txt .../.#./...", "@bar .#/.."]);
 }
 
