@@ -31,7 +31,7 @@ pub fn request(context: &Context) -> Result<Request> {
     }
     let mut request = Request::new(boards, walks);
     request.listing = listing;
-    if let Some(note) = request.note() {
+    for note in request.notes() {
         context.note(&note);
     }
     Ok(request)

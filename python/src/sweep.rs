@@ -22,7 +22,7 @@ pub fn sweep_run(job: &Bound<'_, Job>, file: Option<PathBuf>, folder: PathBuf) -
             Some(file) => Spec::read(file).map_err(|cause| under("spec", cause))?,
             None => context.keywords.required("spec")?,
         };
-        spec.notes().for_each(|note| context.note(&note));
+        spec.notes().for_each(|note| context.note(note));
         let shard = context.keywords.parse("shard")?.unwrap_or(Shard::WHOLE);
         let summary = context.counter()?.sweep(&spec, folder, shard)?;
         Ok((summary.computed, summary.reused, summary.waiting))

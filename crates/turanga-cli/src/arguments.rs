@@ -70,8 +70,8 @@ impl WalkArguments {
             walks = walks.condition(condition.clone());
         }
         let request = Request::new(boards, finish(walks));
-        for note in piece_note.iter().chain(&request.note()) {
-            console::note(note);
+        for note in piece_note.clone().into_iter().chain(request.notes()) {
+            console::note(&note);
         }
         Ok(request)
     }

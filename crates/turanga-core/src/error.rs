@@ -57,14 +57,10 @@ pub enum Subject {
     Steps,
     /// The modulus.
     Modulus,
-    /// That shorter walks count too.
-    Cumulative,
     /// That probabilities are asked for.
     Probability,
     /// That the walk picks among its legal moves.
     Legal,
-    /// The terms of a sequence.
-    Terms,
     /// The method.
     Method,
     /// The backend.
@@ -172,7 +168,7 @@ impl fmt::Display for Remedy {
             Self::Hole => "write `.` for a square and `#` for a hole, or name the symbol for a hole",
             Self::LooseScript => "read it in the script `loose`",
             Self::Legal => "make the walk pick among its legal moves",
-            Self::OneByOne => "ask for each in turn",
+            Self::OneByOne => "ask once for each",
             Self::Table => "make a table, which takes lists and ranges",
             Self::RunSweep => "run the sweep in this folder",
         })

@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn read_spec(path: &Path) -> Outcome<Spec> {
     let spec = Spec::read(path)?;
-    spec.notes().for_each(|note| console::note(&note));
+    spec.notes().for_each(console::note);
     Ok(spec)
 }
 

@@ -73,8 +73,14 @@ impl Request {
         Ok(false)
     }
 
-    /// What to tell a user who names the centre of a board that has an even side.
-    pub fn note(&self) -> Option<String> {
+    /// What its writer should be told of how it is read.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let bounded = self.boards.iter().find(|(_, board)| board.size().is_some());
+        let on_piece = bounded.and_then(|(_, board)| self.walks.piece.note_on_board(&board));
+        on_piece.into_iter().chain(self.note_on_centre())
+    }
+
+    fn note_on_centre(&self) -> Option<String> {
         if self.walks.start != Square::Centre.into() && self.walks.ends != End::from(Square::Centre).into() {
             return None;
         }

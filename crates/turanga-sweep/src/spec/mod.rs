@@ -60,11 +60,8 @@ impl Spec {
     }
 
     /// What its writer should be told of how it was read.
-    pub fn notes(&self) -> impl Iterator<Item = String> {
-        // Only the start and the end decide the note on the centre.
-        let variants = 0..self.starts.len() * self.ends.len() * self.moduli.len() * self.cumulative.len();
-        let mut requests = variants.map(|variant| self.request(variant));
-        self.notes.iter().cloned().chain(requests.find_map(|request| request.note()))
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(String::as_str)
     }
 
     pub(crate) fn steps(&self) -> &StepsRule {

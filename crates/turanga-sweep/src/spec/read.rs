@@ -8,7 +8,8 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use turanga_core::text::{decode, parse_number, parse_whole, quantity};
 use turanga_core::{
-    Condition, End, EndSet, Error, Facts, Piece, Result, Square, Start, StepsRule, bail, check_shortest, error,
+    Condition, End, EndSet, Error, Facts, Piece, ProblemBuilder, Request, Result, Square, Start, StepsRule, bail,
+    check_shortest, error,
 };
 
 use super::Spec;
@@ -58,7 +59,7 @@ impl Spec {
         let dimensions = only(document.words("dimensions"), parse_dimensions)?;
         let boards = files::boards(document, folder, step_set.unwrap_or(&Piece::KNIGHT), dimensions)?;
         let bounded = boards.iter().find(|(_, board)| board.size().is_some());
-        notes.extend(bounded.and_then(|(_, board)| pieces.iter().find_map(|named| named.piece.note_on_board(board))));
+        notes.extend(bounded.and_then(|(_, board)| pieces.iter().find_map(|named| named.piece.note_on_board(&board))));
         files::remove_repeats(&mut pieces, boards.iter().any(|(_, board)| board.dimensions() > 2));
         let mut spec = Self {
             notes,
@@ -81,6 +82,10 @@ impl Spec {
             spec.ends =
                 spec.each_end(ends, document).map_err(|cause| document.words("each_end")[0].locate_error(cause))?;
             spec.check_job_count()?;
+        }
+        if spec.starts.contains(&Square::Centre.into()) || spec.ends.contains(&End::from(Square::Centre).into()) {
+            // The default walks start in the centre.
+            spec.notes.extend(Request::new(spec.boards.clone(), ProblemBuilder::default()).notes());
         }
         Ok(spec)
     }
