@@ -34,8 +34,7 @@ pub fn growth(denominator: &[BigInt], period: usize) -> f64 {
     let guess = coarse.bisect(QUICK_DERIVATIVES);
     let above = if coarse.is_rising(&guess, degree) { guess } else { coarse.bisect(degree) };
 
-    let fine = FixedPoint::new(&characteristic, FRACTION_BITS);
-    let root = fine.descend(above << (FRACTION_BITS - coarse.fraction_bits));
+    let root = descend(&characteristic, above << (FRACTION_BITS - coarse.fraction_bits));
 
     // The root is the growth rate to the power `period`, which may be past the range of `f64`.
     let excess_bits = root.bit_len().saturating_sub(1000);
@@ -83,16 +82,22 @@ impl FixedPoint {
         }
         above
     }
+}
 
-    /// Newton's method from above the largest root, until a step is less than one unit.
-    fn descend(&self, mut x: IBig) -> IBig {
-        loop {
-            let value_and_slope: Vec<IBig> = self.taylor(&x).take(2).collect();
-            match &value_and_slope[..] {
-                [value, slope] if *slope > IBig::ZERO && value >= slope => x -= value / slope,
-                _ => return x,
-            }
+/// Newton's method from above the largest root, until a step is less than one unit of [`FRACTION_BITS`].
+fn descend(characteristic: &[IBig], mut x: IBig) -> IBig {
+    loop {
+        // The rescaled coefficients would take memory quadratic in the degree, so each is made as it is needed.
+        let mut value = IBig::ZERO;
+        let mut slope = IBig::ZERO;
+        for (i, coefficient) in characteristic.iter().enumerate() {
+            slope = slope * &x + &value;
+            value = value * &x + (coefficient << (i * FRACTION_BITS));
         }
+        if slope <= IBig::ZERO || value < slope {
+            return x;
+        }
+        x -= value / slope;
     }
 }
 
