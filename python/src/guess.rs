@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use turanga::guess::{self, Form, Guess, Terms};
 
 use crate::error::{Failure, invalid, under, unknown};
@@ -18,38 +18,43 @@ pub struct Conjecture(Arc<guess::Conjecture>);
 
 #[derive(FromPyObject)]
 pub enum Given {
-    File(pyo3::pybacked::PyBackedBytes),
-    Numbers(Vec<Integer>),
+    File(PyBackedBytes),
+    Integers(Vec<Integer>),
+    Fractions(Vec<(Integer, Integer)>),
 }
 
 #[derive(IntoPyObject)]
-struct Fields<'py> {
+struct Fields {
     coefficients: Vec<Vec<Integer>>,
     checked: usize,
     offset: i32,
-    initial: Vec<Bound<'py, PyAny>>,
+    /// Times the denominator.
+    initial: Vec<Integer>,
+    denominator: Integer,
     #[pyo3(item("mod"))]
     modulus: Option<u64>,
 }
 
 #[pyfunction]
 #[pyo3(name = "guess")]
-pub fn guess_recurrence(job: &Bound<'_, Job>, terms: Given) -> PyResult<Conjecture> {
-    let (file, numbers) = match terms {
-        Given::File(file) => (Some(file.to_vec()), Vec::new()),
-        Given::Numbers(numbers) => (None, numbers),
-    };
+pub fn guess_recurrence(job: &Bound<'_, Job>, given: Given) -> PyResult<Conjecture> {
     Job::run(job, move |context| {
-        let (keywords, in_terms) = (&context.keywords, |cause: turanga::Error| under("terms", cause));
-        let offset = keywords.text("offset").map(|offset| offset.trim().parse::<i32>()).transpose();
-        let offset = offset.map_err(|_| invalid("offset", "it is a whole number between -2**31 and 2**31"))?;
-        let terms = match (file.map(Terms::read).transpose().map_err(in_terms)?, offset) {
-            (Some(terms), None) => terms,
-            (Some(terms), Some(offset)) => terms.with_first(offset),
-            (None, _) => Terms::new(offset.unwrap_or(0), numbers.into_iter().map(|number| number.0)),
+        let keywords = &context.keywords;
+        let in_terms = |cause| under("terms", cause);
+        let terms = match given {
+            Given::File(file) => Terms::read(&*file),
+            Given::Integers(values) => Ok(Terms::new(0, values.into_iter().map(|value| value.0))),
+            Given::Fractions(pairs) => Terms::fractions(0, pairs.into_iter().map(|(above, below)| (above.0, below.0))),
         };
-        let terms = keywords.modulus()?.into_iter().try_fold(terms, Terms::modulo);
-        match context.counter()?.guess(&terms.map_err(|cause| under("mod", cause))?).map_err(in_terms)? {
+        let mut terms = terms.map_err(in_terms)?;
+        if let Some(offset) = keywords.text("offset") {
+            let wrong = |_| invalid("offset", "it is a whole number between -2**31 and 2**31");
+            terms = terms.with_first(offset.trim().parse().map_err(wrong)?);
+        }
+        if let Some(prime) = keywords.modulus()? {
+            terms = terms.modulo(prime).map_err(|cause| under("mod", cause))?;
+        }
+        match context.counter()?.guess(&terms).map_err(in_terms)? {
             Guess::Found(conjecture) => Ok(Conjecture(Arc::new(conjecture))),
             Guess::NotFound(ruled_out) => Err(Failure::No(ruled_out.to_string())),
         }
@@ -58,21 +63,16 @@ pub fn guess_recurrence(job: &Bound<'_, Job>, terms: Given) -> PyResult<Conjectu
 
 #[pymethods]
 impl Conjecture {
-    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
+    fn fields(&self) -> Fields {
         let initial = self.0.initial();
-        let term = |value: Integer| {
-            if initial.denominator() == &1.into() {
-                return value.into_bound_py_any(py);
-            }
-            py.import("fractions")?.call_method1("Fraction", (value, Integer(initial.denominator().clone())))
-        };
-        Ok(Fields {
+        Fields {
             coefficients: self.0.coefficients().iter().map(|polynomial| integers(polynomial)).collect(),
             checked: self.0.checked(),
             offset: initial.first(),
-            initial: integers(initial.values()).into_iter().map(term).collect::<PyResult<_>>()?,
+            initial: integers(initial.values()),
+            denominator: initial.denominator().clone().into(),
             modulus: initial.modulus(),
-        })
+        }
     }
 
     fn format(&self, job: &Bound<'_, Job>, form: String) -> PyResult<String> {

@@ -38,13 +38,24 @@ fn tours(keywords: &Keywords) -> Result<Tours> {
         let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         limit.ok_or_else(|| invalid("time_limit", "write a number of seconds, such as 30"))
     };
-    let tours = (Tours::new().piece(piece(keywords)?).seed(keywords.whole("seed")?.unwrap_or(0)))
+    let mut tours = Tours::new()
+        .piece(piece(keywords)?)
+        .seed(keywords.whole("seed")?.unwrap_or(0))
         .closed(keywords.is_on("closed"))
         .directed(keywords.is_on("directed"));
-    let tours = keywords.parse("start")?.into_iter().fold(tours, Tours::start);
-    let tours = keywords.parse("end")?.into_iter().fold(tours, Tours::end);
-    let tours = keywords.memory()?.into_iter().fold(tours, Tours::memory);
-    Ok(keywords.text("time_limit").map(seconds).transpose()?.into_iter().fold(tours, Tours::time_limit))
+    if let Some(start) = keywords.parse("start")? {
+        tours = tours.start(start);
+    }
+    if let Some(end) = keywords.parse("end")? {
+        tours = tours.end(end);
+    }
+    if let Some(bytes) = keywords.memory()? {
+        tours = tours.memory(bytes);
+    }
+    if let Some(limit) = keywords.text("time_limit") {
+        tours = tours.time_limit(seconds(limit)?);
+    }
+    Ok(tours)
 }
 
 #[pyfunction]
@@ -98,9 +109,17 @@ pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(Strin
 }
 
 #[pyfunction]
-pub fn tour_read(job: &Bound<'_, Job>, text: Vec<u8>) -> PyResult<Tour> {
+pub fn tour_read(job: &Bound<'_, Job>, text: Vec<u8>, hole: Option<String>) -> PyResult<Tour> {
     Job::run(job, move |context| {
-        found(turanga::tour::Tour::read(text, &piece(&context.keywords)?).map_err(|cause| under("tour", cause))?)
+        let piece = piece(&context.keywords)?;
+        let answers = match hole {
+            Some(hole) => turanga::tour::Tour::read_all_with_hole(text, &piece, &hole),
+            None => turanga::tour::Tour::read_all(text, &piece),
+        };
+        match <[_; 1]>::try_from(answers.map_err(|cause| under("tour", cause))?) {
+            Ok([only]) => found(only),
+            Err(answers) => Err(invalid("tour", format!("there are {} tours; give one", answers.len())).into()),
+        }
     })
 }
 

@@ -30,6 +30,8 @@ def test_what_is_not_a_list_of_integers_is_refused() -> None:
 def test_terms() -> None:
     central = [comb(2 * n, n) for n in range(30)]
     assert turanga.guess(vector(central)).coefficients == [[-2, -4], [1, 1]]
+    found = turanga.guess([QQ(term) / 4**n for n, term in enumerate(central)][2:], offset=Integer(2))
+    assert (found.coefficients, found.initial) == ([[-1, -2], [2, 2]], [QQ(3) / 8])
     found = turanga.guess([Mod(term, 10007) for term in central])
     assert (found.coefficients, found.mod) == ([[10005, 10003], [1, 1]], 10007)
 

@@ -24,6 +24,14 @@ def test_a_guess_from_terms_in_every_form(tmp_path: Path) -> None:
     assert found.to_sympy() == (n + 1) * a(n + 1) + (-4 * n - 2) * a(n)
 
 
+def test_a_guess_from_fractions_and_with_an_offset() -> None:
+    chances = [Fraction(term, 4**n) for n, term in enumerate(CENTRAL)]
+    text = ", ".join(map(str, chances[2:]))
+    for terms in (chances[2:], list(map(sympy.Rational, chances[2:])), text):
+        found = turanga.guess(terms, offset=2)
+        assert (found.coefficients, found.initial, found.offset) == ([[-1, -2], [2, 2]], [Fraction(3, 8)], 2)
+
+
 def test_a_guess_from_a_table() -> None:
     rows = turanga.table(board="infinite", piece="wazir", end="start", steps=range(0, 60, 2))
     assert turanga.guess(rows).coefficients == [[-4, -16, -16], [1, 2, 1]]  # binomial(2n, n)^2
@@ -36,7 +44,7 @@ def test_no_guess() -> None:
     with pytest.raises(turanga.NoAnswerError):
         turanga.guess(list(sympy.primerange(200)))
     with pytest.raises(turanga.InputError, match=r"^terms: "):
-        turanga.guess([float(term) for term in range(10**17, 10**17 + 30)])  # type: ignore[arg-type]
+        turanga.guess([float(term) for term in range(10**17, 10**17 + 30)])
     with pytest.raises(turanga.InputError, match=r"^mod: "):
         turanga.guess(CENTRAL, mod=10)
 

@@ -155,5 +155,7 @@ def test_notes_are_warnings_that_point_at_the_call() -> None:
     with pytest.warns(turanga.Note, match="centre is .* 4,4 on 8x8") as notes:
         assert turanga.count(board=8, steps=1) == 8
     assert [note.filename for note in notes] == [__file__]
+    with pytest.warns(turanga.Note, match="rows run down"):
+        assert turanga.count(board=5, moves="N E", steps=2) == 4
     with pytest.warns(turanga.Note, match="method closed-form"):
         turanga.count(board="infinite", steps=1, verbose=True)

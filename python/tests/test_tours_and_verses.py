@@ -43,6 +43,13 @@ def test_a_tour_is_read_in_every_form(tmp_path: Path) -> None:
     assert read.format("roman").split()[:4] == ["I", "IV", "VII", "X"]
 
 
+def test_zeros_are_holes_only_if_few_or_named() -> None:
+    sparse = [[1, 0, 0, 0, 3], [0, 0, 2, 0, 0], [0, 0, 0, 4, 0], [0, 5, 0, 0, 0]]
+    with pytest.raises(turanga.InputError, match=r"^tour: .*hole="):
+        tour.check(sparse)
+    assert tour.check(sparse, hole=0).path == [(0, 0), (1, 2), (0, 4), (2, 3), (3, 1)]
+
+
 def test_ratnakaras_tour_doubles_into_a_cycle() -> None:
     assert any(doubled.is_closed and doubled.size == (8, 8) for doubled in tour.named("ratnakara").doublings())
 

@@ -31,7 +31,7 @@ def _write(board: Any, hole: object, masks: Masks) -> str:
         return _add_file(values.path("board", board), hole, masks)
     if isinstance(board, str):
         if "\n" in board.strip():
-            return _add(values.text("board", board), _symbol(hole), masks)
+            return _add(values.text("board", board), symbol(hole), masks)
         # As in the library, a path runs to the next `,@`.
         names, *files = f",{values.text('board', board).strip()}".split(",@")
         return ",".join([names[1:]] * bool(names) + [_add_file(file.strip(), hole, masks) for file in files])
@@ -46,7 +46,7 @@ def _write(board: Any, hole: object, masks: Masks) -> str:
     if all(isinstance(part, str) for part in parts):
         if hole is not None or not any(re.fullmatch(_NAME, part) for part in parts):
             lines = (row.rstrip("\r\n") for row in in_order("board", rows))
-            return _add(values.text("board", "\n".join(lines)), _symbol(hole), masks)
+            return _add(values.text("board", "\n".join(lines)), symbol(hole), masks)
     elif all(_is_row(part, hole) for part in parts):
         return _add(_draw(in_order("board", rows), hole), None, masks)
     elif isinstance(board, tuple):
@@ -91,12 +91,12 @@ def _draw(grid: list[Any], hole: object) -> str:
         )
     if any(cell != cell for cell in kinds):
         raise InputError("board: the mask holds a NaN; give one of booleans, in which True is a square")
-    symbol = _symbol(False if hole is None else hole)
-    marks = {cell: "#" if _symbol(cell) == symbol else "." for cell in kinds}
+    wanted = symbol(False if hole is None else hole)
+    marks = {cell: "#" if symbol(cell) == wanted else "." for cell in kinds}
     return "\n".join("".join(map(marks.__getitem__, row)) for row in rows)
 
 
-def _symbol(cell: Any) -> str | None:
+def symbol(cell: Any) -> str | None:
     """One spelling for 1, 1.0, True and "1"."""
     if cell is None or isinstance(cell, str):
         return cell and values.text("hole", cell)
@@ -116,5 +116,5 @@ def _add(drawing: str, hole: str | None, masks: Masks) -> str:
 
 def _add_file(path: str, hole: object, masks: Masks) -> str:
     name = path.encode(errors="replace").decode().strip().replace(",@", ",?")
-    masks[name] = (values.read("board", path), _symbol(hole))
+    masks[name] = (values.read("board", path), symbol(hole))
     return f"@{name}"

@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
+from math import gcd
 from typing import Any
 
 from . import _native, _terms, _values
 from ._calls import NO_KEYWORDS, Handle, call
 from ._errors import InputError
 from ._keywords import Keywords, Number, Progress
-from ._numbers import brief
+from ._numbers import brief, fraction
 from ._optional import package
 
 # A repr spells out an equation with no more than so many bits of coefficients.
@@ -31,7 +33,7 @@ class Conjecture:
 
     coefficients: list[list[int]]
     checked: int
-    initial: list[int]
+    initial: list[int] | list[Fraction]
     offset: int
     mod: int | None
     stride: int
@@ -77,7 +79,7 @@ def guess(
 ) -> Conjecture:
     """The recurrence of least order, and then least degree, that the terms show. Or else `NoAnswerError`.
 
-    terms: a list of numbers; a dict, a Series or pairs, by index; the rows of a table; or text or a `Path`.
+    terms: integers or fractions, in a list, or by index in a dict, a Series or pairs; a table; text or a `Path`.
     mod: a prime, if the terms are known only modulo that. The default is the table's, or that of Sage's residues.
     offset: the index of the first term. The default is the terms' own, or 0. A table's is its steps, or else the side
         of the board or the coordinate of the end in which its rows differ.
@@ -85,7 +87,7 @@ def guess(
     >>> guess([1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786, 208012]).format()
     '(n + 2) a(n+1) - (4 n + 2) a(n) = 0 for n >= 0'
     """
-    given: bytes | list[int]
+    given: bytes | list[int] | list[tuple[int, int]]
     stride, shift = 1, 0
     if isinstance(terms, os.PathLike):
         given = _values.read("terms", terms)
@@ -98,7 +100,16 @@ def guess(
         mod = _modulus(mod, found.modulus)
     keywords = Keywords(mod=mod, offset=offset, threads=threads, memory=memory, progress=progress)
     handle = Handle.compute(_native.guess, keywords, given)
-    return Conjecture(**handle.get().fields(), stride=stride, shift=shift, _handle=handle)
+    fields = handle.get().fields()
+    denominator = fields.pop("denominator")
+    if denominator != 1:
+        fields["initial"] = [_reduced(numerator, denominator) for numerator in fields["initial"]]
+    return Conjecture(**fields, stride=stride, shift=shift, _handle=handle)
+
+
+def _reduced(numerator: int, denominator: int) -> Fraction:
+    common = gcd(numerator, denominator)
+    return fraction((numerator // common, denominator // common))
 
 
 def _modulus(given: Number | None, own: int | None) -> Number | None:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, fields
 from itertools import pairwise
+from numbers import Rational
 from typing import Any
 
 from ._containers import in_order, is_a, plain
@@ -15,9 +16,9 @@ _NUMBER_THEM = "give offset= to number them as they stand"
 
 @dataclass
 class Terms:
-    """Term n is that of the index `stride * n + shift` in the user's own container."""
+    """Integers, or numerators and denominators. Term n has the index `stride * n + shift` in the user's container."""
 
-    values: list[int]
+    values: list[int] | list[tuple[int, int]]
     first: int = 0
     stride: int = 1
     shift: int = 0
@@ -45,17 +46,27 @@ def read(terms: Any, *, is_indexed: bool) -> Terms:
         modulus, values = values[0].mod, [row.count for row in values]
     elif all(map(is_residue, values)) and len({value.modulus() for value in values}) == 1:
         modulus, values = int(values[0].modulus()), list(map(int, values))
-    found = Terms(list(map(_term, values)), modulus=modulus)
+    found = Terms(_numbers(values), modulus=modulus)
     if is_indexed and indices is not None:
         _number(found, list(map(_index, indices)))
     return found
 
 
-def _term(term: object) -> int:
+def _numbers(terms: list[Any]) -> list[int] | list[tuple[int, int]]:
+    integers = [whole for whole in map(as_integer, terms) if whole is not None]
+    return integers if len(integers) == len(terms) else list(map(_fraction, terms))
+
+
+def _fraction(term: Any) -> tuple[int, int]:
     whole = as_integer(term)
-    if whole is None:
-        refuse("terms", term, "exact integers")
-    return whole
+    if whole is not None:
+        return whole, 1
+    if isinstance(term, bool) or not isinstance(term, Rational):
+        refuse("terms", term, "exact integers or fractions")
+    # In Sage these are methods.
+    parts: list[Any] = [term.numerator, term.denominator]
+    numerator, denominator = (int(part() if callable(part) else part) for part in parts)
+    return numerator, denominator
 
 
 def _index(index: object) -> int:

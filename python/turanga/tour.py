@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict
 
-from . import _native, _values
+from . import _boards, _native, _values
 from ._calls import NO_KEYWORDS, call, chunks
 from ._containers import in_order, is_collection, plain
 from ._keywords import Board, Keywords, Number, Point, Progress
@@ -120,7 +120,7 @@ class Tour(Array, Picture):
 
 
 def _restore(grid: str, piece: str | None, title: str) -> Tour:
-    return Tour(call(_native.tour_read, Keywords(piece=piece), grid.encode()), piece, title)
+    return Tour(call(_native.tour_read, Keywords(piece=piece), grid.encode(), None), piece, title)
 
 
 def find(
@@ -156,28 +156,35 @@ def table(board: Board, *, threads: Number | None = None, **keywords: Unpack[Tou
     return of_rows([Row(*row) for row in rows])
 
 
-def check(tour: str | os.PathLike[str] | Iterable[Any], *, piece: Point | None = None) -> Tour:
+def check(
+    tour: str | os.PathLike[str] | Iterable[Any], *, piece: Point | None = None, hole: Number | None = None
+) -> Tour:
     """Read a tour. If it is none, `NoAnswerError` gives its first fault.
 
     tour: text or a `Path`; a grid of visit numbers as lists or an array; or the squares in order, as tuples or names.
+    hole: the grid's symbol for a hole, such as 0. Without it, a grid that is mostly zeros is refused.
     """
     given = Keywords(piece=piece)
-    return Tour(call(_native.tour_read, given, _write(tour)), given.words.get("piece"))
+    symbol = _boards.symbol(hole)
+    return Tour(call(_native.tour_read, given, _write(tour, symbol), symbol), given.words.get("piece"))
 
 
-def _write(tour: Any) -> bytes:
+def _write(tour: Any, hole: str | None) -> bytes:
     if isinstance(tour, os.PathLike):
         return _values.read("tour", tour)
-    tour = tour.path if isinstance(tour, Tour) else plain("tour", tour)
+    tour = tour.numbers if isinstance(tour, Tour) else plain("tour", tour)
     if not is_collection(tour):
         return _values.text("tour", tour).encode()
     parts = in_order("tour", tour)
-    if all(isinstance(part, tuple) and len(part) == 2 for part in parts):
+    if hole is None and all(isinstance(part, tuple) and len(part) == 2 for part in parts):
         return " ".join(_values.point("tour", square) for square in parts).encode()
     if all(isinstance(part, str) for part in parts):
         return _values.text("tour", "\n".join(parts)).encode()
-    rows = (("#" if cell is None else _values.number("tour", cell) for cell in in_order("tour", row)) for row in parts)
-    return "\n".join(map(" ".join, rows)).encode()
+    lines = []
+    for row in parts:
+        cells = ((hole or "#") if cell is None else _values.number("tour", cell) for cell in in_order("tour", row))
+        lines.append(" ".join(cells))
+    return "\n".join(lines).encode()
 
 
 def named(name: str) -> Tour:

@@ -33,6 +33,16 @@ impl Terms {
         Self { first, values: values.into_iter().map(Into::into).collect(), denominator: BigInt::one(), modulus: None }
     }
 
+    /// Like [`Terms::new`], for terms that are each a numerator and a denominator.
+    pub fn fractions(first: i32, pairs: impl IntoIterator<Item = (BigInt, BigInt)>) -> Result<Self> {
+        let fractions =
+            Vec::from_iter(pairs.into_iter().map(|(numerator, denominator)| Fraction { numerator, denominator }));
+        if fractions.iter().any(|fraction| fraction.denominator <= BigInt::ZERO) {
+            bail!(InvalidInput, "a term's denominator is not positive; give any sign to its numerator");
+        }
+        Self::from_fractions(first, &Vec::from_iter(&fractions))
+    }
+
     /// Over their least common denominator. A linear recurrence is the same for any multiple of a sequence.
     pub(super) fn from_fractions(first: i32, fractions: &[&Fraction]) -> Result<Self> {
         let mut common = BigInt::one();
@@ -89,7 +99,7 @@ impl Terms {
         &self.values
     }
 
-    /// A common denominator of the terms. It is 1 unless they were read as fractions.
+    /// A common denominator of the terms. It is 1 unless they were given as fractions.
     pub fn denominator(&self) -> &BigInt {
         &self.denominator
     }
