@@ -62,6 +62,7 @@ fn with_keywords(error: &Error) -> String {
         Remedy::RunSweep => "run the sweep with turanga.sweep.run".into(),
         Remedy::Hole => "write `.` for a square and `#` for a hole, or name the hole's symbol with hole=".into(),
         Remedy::Legal => "give legal=True".into(),
+        Remedy::GridHole => format!("{remedy} with hole="),
         Remedy::LooseScript => "give script='loose' if it follows no scheme".into(),
         Remedy::Table => "use turanga.table, which takes lists and ranges".into(),
         plain => plain.to_string(),

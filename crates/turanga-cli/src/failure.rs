@@ -45,6 +45,7 @@ fn with_flags(error: &Error) -> String {
             "write `.` for a square and `#` for a hole, or name the hole's symbol with --hole (`hole` in a spec)".into()
         }
         Remedy::Table => "use `turanga table`, which takes lists and ranges".into(),
+        Remedy::GridHole => format!("{remedy} with --hole"),
         Remedy::LooseScript => "give --script loose if it follows no scheme".into(),
         plain => plain.to_string(),
     };

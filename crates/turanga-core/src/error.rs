@@ -91,6 +91,8 @@ pub enum Remedy {
     RunSweep,
     /// Name the symbol that marks a hole in a mask.
     Hole,
+    /// Name the symbol that marks a hole in a tour's grid.
+    GridHole,
     /// Read a verse in the script `loose`.
     LooseScript,
     /// Make the walk pick among its legal moves.
@@ -166,6 +168,7 @@ impl fmt::Display for Remedy {
             Self::Memory => "raise the limit on memory",
             Self::Shards => "spread it over machines as the shards of a sweep",
             Self::Hole => "write `.` for a square and `#` for a hole, or name the symbol for a hole",
+            Self::GridHole => "if they are holes, write `#` for each, or name their symbol",
             Self::LooseScript => "read it in the script `loose`",
             Self::Legal => "make the walk pick among its legal moves",
             Self::OneByOne => "ask once for each",

@@ -1,6 +1,6 @@
 //! The numbers of a grid in their order, and how far they are from a tour.
 
-use turanga_core::{Result, bail};
+use turanga_core::{Remedy, Result, error};
 
 use super::lines::Item;
 use super::{Reading, is_near};
@@ -92,11 +92,11 @@ impl Visits {
     /// An error if the grid is as likely an unfinished tour as one with many holes.
     pub fn verdict(&self) -> Result<Answer> {
         if let Some(filler) = self.filler {
-            bail!(
+            let cause = error!(
                 InvalidInput,
-                "most of the cells are {filler}, which may mark holes or squares that were never visited; if they are \
-                 holes, write # for each, or name the symbol: --hole {filler}"
+                "most of the cells are {filler}, which may mark holes or squares that were never visited"
             );
+            return Err(cause.with_remedies([Remedy::GridHole]));
         }
         Ok(self.answer())
     }

@@ -135,7 +135,7 @@ fn only_the_user_can_say_that_most_cells_are_holes() {
     };
     for mark in ["0", "-1"] {
         let text = "1 ? ?\n? ? 2\n3 ? ?".replace('?', mark);
-        assert!(Tour::read(&text, &Piece::KNIGHT).unwrap_err().to_string().contains(&format!("--hole {mark}")));
+        assert!(Tour::read(&text, &Piece::KNIGHT).unwrap_err().to_string().contains(&format!("cells are {mark},")));
         assert_eq!(with_hole(&text, mark).as_deref(), Ok("1 # #\n# # 2\n3 # #\n"));
         assert_eq!(with_hole(&text, "#"), Err("the square 0,1 of the 3x3 board is never visited".into()));
     }
