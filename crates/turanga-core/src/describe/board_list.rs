@@ -27,15 +27,9 @@ struct Boards {
 
 impl BoardList {
     /// Reads several lists as one. An item may also be `@NAME`, for the board that `mask` makes of that name.
-    pub fn parse<'a>(
-        lists: impl IntoIterator<Item = &'a str>,
-        mask: impl FnMut(&str) -> Result<Board>,
-    ) -> Result<Self> {
-        Self::parse_for(&Piece::default(), None, lists, mask)
-    }
-
-    /// The same for a piece. `5`, `infinite` and `orthant` get the given dimensions, or else those of the piece's
-    /// moves, or else two. It is an error if a board has other dimensions than the given ones.
+    ///
+    /// `5`, `infinite` and `orthant` get the given dimensions, or else those of the piece's moves, or else two. It is
+    /// an error if a board has other dimensions than the given ones.
     pub fn parse_for<'a>(
         piece: &Piece,
         dimensions: Option<usize>,
@@ -159,8 +153,8 @@ impl FromStr for BoardList {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse([text], |name| {
-            bail!(InvalidInput, "`@{name}` names a mask; read such a list with `BoardList::parse`")
+        Self::parse_for(&Piece::KNIGHT, None, [text], |name| {
+            bail!(InvalidInput, "`@{name}` names a mask; read such a list with `BoardList::parse_for`")
         })
     }
 }
@@ -198,10 +192,10 @@ mod tests {
     #[test]
     fn boards_are_sorted_and_merged() {
         let read = |path: &str| Board::mask(if path == "a,b" { ".#" } else { "#." });
-        let boards = BoardList::parse(["infinite,7,3..7:2", "4x5..6,@a,b,@c"], read).unwrap();
+        let boards = BoardList::parse_for(&Piece::KNIGHT, None, ["infinite,7,3..7:2", "4x5..6,@a,b,@c"], read).unwrap();
         let labels: Vec<_> = boards.iter().map(|(label, _)| label).collect();
         assert_eq!(labels, ["3x3", "4x5", "4x6", "5x5", "7x7", "infinite", "@a,b", "@c"]);
         assert_eq!(boards.into_iter().nth(6).unwrap().1.to_string(), ".#");
-        assert!(BoardList::parse(["1..1e9"], read).is_err());
+        assert!(BoardList::parse_for(&Piece::KNIGHT, None, ["1..1e9"], read).is_err());
     }
 }
