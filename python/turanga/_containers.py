@@ -5,7 +5,7 @@ is known is taken for what it holds, and any other is refused.
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence, Set
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, Sequence, Set, ValuesView
 from itertools import islice
 from typing import Any
 
@@ -40,7 +40,7 @@ def plain(keyword: str, value: Any) -> Any:
         return value.tolist()
     if isinstance(value, bytes | bytearray):
         refuse(keyword, value, "text, or a list")
-    if isinstance(value, Sequence | Iterator | MappingView):
+    if isinstance(value, Sequence | Iterator | KeysView | ValuesView | ItemsView):
         return _listed(keyword, value)
     if isinstance(value, Set) or type(value).__module__.startswith("sage.sets."):
         return set(_listed(keyword, value))

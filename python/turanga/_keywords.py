@@ -10,7 +10,7 @@ from ._errors import InputError, InputTypeError
 Number = SupportsIndex | str
 Numbers = Number | Iterable[SupportsIndex]
 Point = Number | Iterable[SupportsIndex]
-Ends = Point | Iterable[Point]
+Ends = Number | Iterable[Any]
 Board = Number | PathLike[str] | Iterable[Any]
 Progress = bool | Callable[[float], object]
 
