@@ -49,6 +49,12 @@ impl From<BigUint> for Natural {
     }
 }
 
+impl From<Natural> for String {
+    fn from(mut number: Natural) -> Self {
+        number.digits.take().unwrap_or_else(|| to_decimal(number.value()))
+    }
+}
+
 impl PartialEq for Natural {
     fn eq(&self, other: &Self) -> bool {
         self.value() == other.value()

@@ -144,16 +144,20 @@ impl Counter {
         })?;
         let estimate = tables.estimate();
         let boards = Vec::from_iter(request.boards.iter().take(count));
+        let runner = self.runner()?.clone();
         let mut begun = Vec::new();
         let chunks = (0..count).flat_map(|antidiagonal| 0..=antidiagonal).map(move |place| {
             if place == begun.len() {
-                let rows: Result<Vec<_>> = tables.next().expect("each board has a table")?.collect();
-                begun.push(rows?.into_iter());
+                let mut rows = Vec::new();
+                for chunk in chunks_of(tables.next().expect("each board has a table")?, true) {
+                    rows.extend(chunk?);
+                }
+                // Later the rows come one at a time, which no threads can share.
+                runner.write_digits(&rows);
+                begun.push(rows.into_iter());
             }
-            let row: Row = begun[place].next().expect("each board has its rows");
             let (label, board) = boards[place].clone();
-            let steps = Some(row.steps());
-            Ok(Chunk { label, board, rows: vec![with_steps(row, steps)] })
+            Ok(Chunk { label, board, rows: Vec::from_iter(begun[place].next()) })
         });
         Ok((Box::new(chunks), estimate))
     }

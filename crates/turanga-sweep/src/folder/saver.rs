@@ -45,7 +45,7 @@ impl Saver {
         let engine = |made: &Provenance| EngineRecord { engine: made.engine().into(), device: made.device().into() };
         let saved = |row: Row| {
             let probability = row.probability().map(|chance| [chance.to_string(), chance.decimal()]);
-            (row.steps(), SavedRow { count: row.count.digits().into(), probability })
+            (row.steps(), SavedRow { count: row.count.into(), probability })
         };
         while let Some(rows) = table.next_in_decimal().transpose()? {
             self.send(Record {

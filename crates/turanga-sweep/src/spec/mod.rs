@@ -32,6 +32,8 @@ pub struct Spec {
     verify: bool,
     toml: String,
     notes: Vec<String>,
+    /// Those of the first variants, so that each of many small jobs need not make its own.
+    requests: Vec<Request>,
 }
 
 impl Spec {
@@ -88,7 +90,10 @@ impl Spec {
     }
 
     pub(crate) fn job_at(&self, board: usize, variant: usize) -> Result<Job> {
-        let mut job = self.request(variant).job(board)?;
+        let mut job = match self.requests.get(variant) {
+            Some(request) => request.job(board)?,
+            None => self.request(variant).job(board)?,
+        };
         job.name.clone_from(self.name(variant));
         Ok(job)
     }

@@ -19,6 +19,7 @@ use crate::folder::checked_spec;
 
 const MAX_JOBS: f64 = 1e7;
 const MAX_ROWS: u64 = 100_000_000;
+const KEPT_REQUESTS: usize = 1024;
 
 impl Spec {
     /// Reads a spec and the files that it names, and checks every combination.
@@ -63,6 +64,7 @@ impl Spec {
         files::remove_repeats(&mut pieces, boards.iter().any(|(_, board)| board.dimensions() > 2));
         let mut spec = Self {
             notes,
+            requests: Vec::new(),
             boards,
             conditions: choices(parse_each(document.words("where"), parse_condition)?),
             wraps: choices(parse_each(document.words("wraps"), str::parse)?),
@@ -83,6 +85,7 @@ impl Spec {
                 spec.each_end(ends, document).map_err(|cause| document.words("each_end")[0].locate_error(cause))?;
             spec.check_job_count()?;
         }
+        spec.requests = (0..spec.variant_count().min(KEPT_REQUESTS)).map(|variant| spec.request(variant)).collect();
         if spec.starts.contains(&Square::Centre.into()) || spec.ends.contains(&End::from(Square::Centre).into()) {
             // The default walks start in the centre.
             spec.notes.extend(Request::new(spec.boards.clone(), ProblemBuilder::default()).notes());
