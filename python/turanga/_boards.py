@@ -26,6 +26,8 @@ def write(board: object, hole: object) -> tuple[str, Masks]:
 
 
 def _write(board: Any, hole: object, masks: Masks) -> str:
+    if isinstance(board, int):
+        return values.number("board", board, _WANTED)
     board = plain("board", board)
     if isinstance(board, os.PathLike):
         return _add_file(values.path("board", board), hole, masks)

@@ -65,6 +65,8 @@ def seconds(keyword: str, value: Any) -> str:
 
 def numbers(keyword: str, value: object) -> str:
     """One number, a range or a list."""
+    if isinstance(value, int):
+        return number(keyword, value)
     value = plain(keyword, value)
     if isinstance(value, range) and value:
         first, last = sorted((value[0], value[-1]))

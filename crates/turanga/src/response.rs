@@ -1,12 +1,14 @@
 //! The rows that answer a request.
 
 use std::fmt;
-use std::iter::{from_fn, once};
+use std::iter::{from_fn, once, once_with};
 
 use turanga_core::{bail, check_shortest};
 use turanga_run::{EndRows, Runner, bare_row, check_total_time, with_steps};
 
-use crate::{Board, Counter, Estimate, Job, Listing, Remedy, Request, Result, Row, Rows, Steps, StepsRule, Subject};
+use crate::{
+    Board, Counter, Estimate, Job, Listing, Question, Remedy, Request, Result, Row, Rows, Steps, StepsRule, Subject,
+};
 
 /// The rows are held until the last is made, and no OEIS entry has a hundredth as many as this gives.
 const MAX_ANTIDIAGONALS: usize = 2000;
@@ -56,25 +58,23 @@ impl Counter {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn respond(&self, request: &Request) -> Result<Response> {
-        let mut distances = Vec::new();
+        if request.listing == Listing::One && request.boards.count() > 1 {
+            request.boards.only().map_err(|cause| cause.with_remedies([Remedy::Table]))?;
+        }
+        let distances = self.distances(request).map_err(|cause| cause.about(Subject::Steps))?;
         let (chunks, estimate) = match request.listing {
+            Listing::One => self.one_chunk(request.job(0)?, distances.first().copied().flatten())?,
             Listing::EachEnd => self.end_chunks(request)?,
             Listing::Antidiagonals => self.antidiagonal_chunks(request)?,
             Listing::Reach => (self.reach_chunks(request)?, Estimate::default()),
-            listing => {
-                if listing == Listing::One {
-                    check_one_row(request)?;
-                }
-                distances = self.distances(request).map_err(|cause| cause.about(Subject::Steps))?;
-                self.table_chunks(request, &distances)?
-            }
+            _ => self.table_chunks(request, &distances)?,
         };
         Ok(Response { runner: self.runner()?.clone(), chunks: Some(chunks), estimate, distances, is_decimal: false })
     }
 
     /// A search that is plainly past the limit is refused before any is made.
     fn distances(&self, request: &Request) -> Result<Vec<Option<u64>>> {
-        if request.steps != StepsRule::Shortest {
+        if request.steps != StepsRule::Shortest || !matches!(request.listing, Listing::Table | Listing::One) {
             return Ok(Vec::new());
         }
         let places = 0..request.boards.count();
@@ -82,6 +82,22 @@ impl Counter {
             check_shortest(&request.job(place)?.problem)?;
         }
         places.map(|place| self.runner()?.distance(&request.job(place)?.problem)).collect()
+    }
+
+    /// A batch would add a tenth to the time of a small count.
+    fn one_chunk(&self, job: Job, distance: Option<u64>) -> Result<(Chunks, Estimate)> {
+        let mut length = None;
+        if !job.is_any_length() {
+            length = job.length().map_err(|cause| cause.with_remedies([Remedy::Table]))?.or(distance);
+        }
+        let runner = self.runner()?.clone();
+        let plan = runner.plan(&job.problem, &Question::Table(distance.unwrap_or(job.last_step()).into()))?;
+        let estimate = plan.estimate();
+        let chunk = move || {
+            let rows = runner.table(plan)?.map(|row| Ok(with_steps(row?, length))).collect::<Result<_>>()?;
+            Ok(Chunk { label: job.board, board: job.problem.board().clone(), rows })
+        };
+        Ok((Box::new(once_with(chunk)), estimate))
     }
 
     fn table_chunks(&self, request: &Request, distances: &[Option<u64>]) -> Result<(Chunks, Estimate)> {
@@ -198,14 +214,6 @@ impl fmt::Debug for Response {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Response").field("estimate", &self.estimate).finish_non_exhaustive()
     }
-}
-
-fn check_one_row(request: &Request) -> Result<()> {
-    request.boards.only().map_err(|cause| cause.with_remedies([Remedy::Table]))?;
-    if request.has_many_steps()? {
-        request.job(0)?.length().map_err(|cause| cause.with_remedies([Remedy::Table]))?;
-    }
-    Ok(())
 }
 
 /// Labels the lists of rows that each board gives in turn.
