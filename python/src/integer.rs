@@ -5,8 +5,6 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt};
 use turanga::{BigInt, BigUint};
 
-use crate::job::Job;
-
 /// A Python `int`.
 pub struct Integer(pub BigInt);
 
@@ -49,10 +47,4 @@ impl<'py> FromPyObject<'_, 'py> for Integer {
         let magnitude = BigInt::from(BigUint::from_bytes_le(bytes.cast::<PyBytes>()?.as_bytes()));
         Ok(Self(if value.lt(0)? { -magnitude } else { magnitude }))
     }
-}
-
-/// The digits of a number, without its sign.
-#[pyfunction]
-pub fn to_decimal(job: &Bound<'_, Job>, number: Integer) -> PyResult<String> {
-    Job::run(job, move |_| Ok(turanga::to_decimal(number.0.magnitude())))
 }

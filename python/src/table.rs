@@ -1,4 +1,4 @@
-//! Counts, tables, reach and estimates.
+//! Counts and their digits, tables, reach and estimates.
 
 use pyo3::prelude::*;
 use turanga::{Estimate, Listing, Question};
@@ -56,4 +56,10 @@ pub fn estimate(job: &Bound<'_, Job>, question: String) -> PyResult<(String, f64
         })
     })?;
     Ok((estimate.method().to_string(), estimate.seconds(), estimate.bytes(), estimate.digits()))
+}
+
+/// The digits of a number, without its sign.
+#[pyfunction]
+pub fn to_decimal(job: &Bound<'_, Job>, number: Integer) -> PyResult<String> {
+    Job::run(job, move |_| Ok(turanga::to_decimal(number.0.magnitude())))
 }

@@ -14,6 +14,7 @@ use num_bigint::{BigInt, BigUint};
 use rayon::prelude::*;
 use turanga_crt::{Crt, capacity_bits};
 
+use crate::DeriveError;
 use crate::berlekamp_massey::shortest_relation;
 use crate::recurrence::{Recurrence, period};
 use crate::ring::Ring;
@@ -36,23 +37,6 @@ const PARALLEL_TERMS: usize = 128;
 
 /// The share of the progress bar that guessing takes.
 const GUESS_SHARE: f64 = 0.5;
-
-/// Why no recurrence was derived.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum DeriveError<E> {
-    /// The source failed.
-    #[error(transparent)]
-    Source(E),
-    /// The source broke its contract.
-    #[error("the source of residues returned {0}")]
-    BadSource(&'static str),
-    /// A residue is wrong, or one of the bounds is.
-    #[error("the residues fit no recurrence within the proven bounds")]
-    Inconsistent,
-    /// The progress hook asked to stop.
-    #[error("cancelled")]
-    Cancelled,
-}
 
 /// How many terms [`derive()`] asks its source for.
 pub fn terms_needed(order_bound: usize) -> usize {

@@ -23,6 +23,7 @@
 mod berlekamp_massey;
 pub mod cost;
 mod derive;
+mod error;
 mod forms;
 mod growth;
 mod power;
@@ -31,10 +32,11 @@ mod ring;
 mod samples;
 mod terms;
 
-pub use derive::{DeriveError, derive, terms_needed};
+pub use derive::{derive, terms_needed};
+pub use error::{DeriveError, TermError};
 pub use forms::Form;
 pub use recurrence::Recurrence;
-pub use terms::{TermError, Terms};
+pub use terms::Terms;
 
 /// Hears the fraction of the work that is done, and cancels the rest with `Break`.
 type Progress<'a> = &'a mut dyn FnMut(f64) -> std::ops::ControlFlow<()>;

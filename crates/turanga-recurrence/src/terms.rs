@@ -7,26 +7,9 @@ use turanga_crt::modular::Modulus;
 
 use crate::power::Powers;
 use crate::ring::{Integers, Ring};
-use crate::{Progress, Recurrence, cost};
+use crate::{Progress, Recurrence, TermError, cost};
 
 const STEPS_PER_REPORT: u64 = 64;
-
-/// Why a term was not computed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TermError {
-    /// The modulus is zero.
-    #[error("the modulus must be positive")]
-    ZeroModulus,
-    /// The work needs terabytes. To refuse what merely exceeds this machine, see [`cost::exact_term_bytes`].
-    #[error("the exact term is too large for any memory")]
-    TooLarge,
-    /// The recurrence was derived from a sequence that is not one of counts.
-    #[error("the term is negative")]
-    Negative,
-    /// The progress hook asked to stop.
-    #[error("cancelled")]
-    Cancelled,
-}
 
 /// Evaluates a recurrence at any indices, exactly or modulo a number.
 ///

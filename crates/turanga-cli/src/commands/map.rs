@@ -1,15 +1,14 @@
 //! `turanga map`.
 
+mod plane;
 mod routes;
 mod space;
-
-use std::io::Write;
-use std::ops::Range;
 
 use turanga::draw::MapPicture;
 use turanga::{Map, StepsRule, to_decimal};
 
-use super::grid::{Grid, JsonArray, JsonObject};
+use self::plane::{Format, grid, note_origin, with_layout, write_csv};
+use super::grid::JsonObject;
 use crate::arguments::{ChanceArguments, ModulusArgument, RunArguments, WalkArguments};
 use crate::console;
 use crate::failure::{Outcome, refuse};
@@ -51,20 +50,6 @@ pub struct Arguments {
     show: Option<routes::Show>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    /// An aligned grid, with # for a hole
-    Text,
-    /// The grid with commas, and nothing in a hole
-    Csv,
-    /// One object; the counts are a grid of strings
-    Json,
-    /// A heat map
-    Svg,
-    /// A heat map in pixels
-    Png,
-}
-
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
     let mut request = arguments.walks.request(|walks| arguments.chance.apply(arguments.modulus.apply(walks)))?;
@@ -80,7 +65,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Svg | Format::Png => picture::check(&out, problem, format == Format::Png)?,
         _ => arguments.picture.check_unused()?,
     }
-    let Some(steps) = job.length()? else { return routes::write(arguments, &counter, &job, format, out) };
+    let Some(steps) = job.length()? else {
+        return routes::write(&counter, &job, arguments.show, &arguments.picture, format, out);
+    };
     if arguments.show.is_some() {
         refuse!("--show is for a map of shortest routes; give --steps shortest, or drop it");
     }
@@ -104,46 +91,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
     }
     out.finish()
-}
-
-/// The rows and the columns. A line has one column.
-fn sides(ranges: &[Range<i64>]) -> [Range<i64>; 2] {
-    [0, 1].map(|axis| ranges.get(axis).cloned().unwrap_or(0..1))
-}
-
-fn note_origin(ranges: &[Range<i64>], format: Format) {
-    let [top, left] = sides(ranges).map(|side| side.start);
-    if (top, left) != (0, 0) && ranges.len() <= 2 && matches!(format, Format::Text | Format::Csv) {
-        console::note(&format!("the top left of the grid is the square {top},{left}"));
-    }
-}
-
-fn grid<T>(ranges: &[Range<i64>], show: impl Fn(&[i64]) -> Option<T>) -> Grid<impl Fn(usize, usize) -> Option<T>> {
-    let [rows, columns] = sides(ranges);
-    let (top, left) = (rows.start, columns.start);
-    let cell = move |row, column| show(&[top + row as i64, left + column as i64]);
-    Grid { rows: rows.count(), columns: columns.count(), cell }
-}
-
-fn write_csv(out: &mut Output, values: Grid<impl Fn(usize, usize) -> Option<String>>) -> Outcome {
-    for row in 0..values.rows {
-        for (column, value) in values.row(row).enumerate() {
-            write!(out, "{}{}", if column == 0 { "" } else { "," }, value.unwrap_or_default())?;
-        }
-        writeln!(out)?;
-    }
-    Ok(())
-}
-
-/// Adds `origin` and `holes`.
-fn with_layout<'a>(
-    object: JsonObject<'a>,
-    ranges: &[Range<i64>],
-    is_hole: impl Fn(&[i64; 2]) -> bool,
-) -> Outcome<JsonObject<'a>> {
-    let [rows, columns] = &sides(ranges);
-    let squares = || rows.clone().flat_map(|row| columns.clone().map(move |column| [row, column]));
-    object.member("origin", [rows.start, columns.start])?.member("holes", JsonArray(|| squares().filter(&is_hole)))
 }
 
 fn write_json(out: &mut Output, map: &Map, steps: u64, has_chances: bool) -> Outcome {

@@ -1,18 +1,12 @@
 //! `turanga sweep`.
 
 mod export;
+mod folder;
 mod plot;
 mod run;
 mod status;
 mod submit;
 
-use std::path::Path;
-
-use turanga::sweep::{Results, Spec};
-use turanga::{Error, ErrorKind};
-
-use crate::arguments::counter;
-use crate::console;
 use crate::failure::Outcome;
 
 const EXAMPLE: &str = r#"A spec is a TOML file, and every combination of its values is a job:
@@ -54,46 +48,4 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Action::Plot(arguments) => plot::run(arguments),
         Action::Submit(arguments) => submit::run(arguments),
     }
-}
-
-fn read_spec(path: &Path) -> Outcome<Spec> {
-    let spec = Spec::read(path)?;
-    spec.notes().for_each(console::note);
-    Ok(spec)
-}
-
-fn open(folder: &Path) -> Outcome<Results> {
-    Ok(counter(None, None).sweep_results(folder)?)
-}
-
-/// The jobs that lack rows.
-struct Missing {
-    count: usize,
-    /// A line for each of the first few.
-    list: String,
-}
-
-impl Missing {
-    fn of(results: &Results) -> Outcome<Self> {
-        const NAMED: usize = 10;
-        let (mut count, mut list) = (0, String::new());
-        for job in results.missing() {
-            let job = job?;
-            count += 1;
-            if count <= NAMED {
-                list += &format!("\n  {job}");
-            }
-        }
-        if count > NAMED {
-            list += &format!("\n  and {} more", count - NAMED);
-        }
-        Ok(Self { count, list })
-    }
-}
-
-fn create_folder(path: &Path) -> Outcome {
-    std::fs::create_dir_all(path).map_err(|cause| {
-        let message = format!("cannot make the folder `{}`: {cause}; name another with --output", path.display());
-        Error::new(ErrorKind::InvalidInput, message).into()
-    })
 }

@@ -5,11 +5,13 @@ use std::io::Write;
 use turanga::draw::MapPicture;
 use turanga::{Counter, Job, Routes, to_decimal};
 
-use super::{Arguments, Format, grid, note_origin, space, with_layout, write_csv};
+use super::plane::{Format, grid, note_origin, with_layout, write_csv};
+use super::space;
 use crate::commands::grid::{JsonArray, JsonObject};
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::Output;
+use crate::picture::PictureArguments;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Show {
@@ -19,11 +21,17 @@ pub enum Show {
     Routes,
 }
 
-pub fn write(arguments: &Arguments, counter: &Counter, job: &Job, format: Format, mut out: Output) -> Outcome {
+pub fn write(
+    counter: &Counter,
+    job: &Job,
+    show: Option<Show>,
+    style: &PictureArguments,
+    format: Format,
+    mut out: Output,
+) -> Outcome {
     let problem = &job.problem;
-    let show = arguments.show;
     let is_in_space = problem.board().dimensions() > 2;
-    if arguments.picture.log && show != Some(Show::Routes) {
+    if style.log && show != Some(Show::Routes) {
         refuse!("distances are drawn on a linear scale; add --show routes, or drop --log");
     }
     if show.is_some() && (format == Format::Json || is_in_space) {
@@ -58,7 +66,7 @@ pub fn write(arguments: &Arguments, counter: &Counter, job: &Job, format: Format
                 Some(Show::Routes) => MapPicture::of_routes(routes).title(job.map_title()),
                 _ => MapPicture::of_distances(routes).title(format!("{}: distances", job.title())),
             };
-            return arguments.picture.write(out, picture, format == Format::Png);
+            return style.write(out, picture, format == Format::Png);
         }
     }
     out.finish()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf, is_separator};
 use turanga::sweep::{Results, Sequence};
 use turanga::{Job, Wrap};
 
-use super::{Missing, create_folder, open};
+use super::folder::{Missing, create_folder, open};
 use crate::bfile::{Index, OFFSET_WITHOUT_BFILE, outer_sides};
 use crate::console;
 use crate::failure::{Outcome, refuse};

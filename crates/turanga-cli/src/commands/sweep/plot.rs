@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Missing, create_folder, open};
+use super::folder::{Missing, create_folder, open};
 use crate::console;
 use crate::failure::Outcome;
 use crate::output::Output;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use turanga::sweep::{Pending, Shard, Summary, pending};
 use turanga::text::{format_bytes, format_seconds};
 
+use super::folder::read_spec;
 use crate::arguments::RunArguments;
 use crate::console;
 use crate::failure::Outcome;
@@ -34,7 +35,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
-    let spec = super::read_spec(&arguments.spec)?;
+    let spec = read_spec(&arguments.spec)?;
     let Some(dir) = arguments.dir.as_ref().filter(|_| !arguments.dry_run) else {
         return list(pending(&counter, &spec, arguments.dir.as_deref(), arguments.shard)?);
     };

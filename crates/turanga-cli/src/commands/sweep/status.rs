@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Missing, open};
+use super::folder::{Missing, open};
 use crate::failure::Outcome;
 use crate::output::Output;
 

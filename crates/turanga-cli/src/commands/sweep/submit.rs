@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use turanga::sweep::{Shard, Slurm, scripts, submit};
 use turanga::{Error, ErrorKind};
 
+use super::folder::read_spec;
 use crate::arguments::RunArguments;
 use crate::console;
 use crate::failure::Outcome;
@@ -51,7 +52,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
-    let spec = super::read_spec(&arguments.spec)?;
+    let spec = read_spec(&arguments.spec)?;
     let program = crate::environment::program()
         .ok_or_else(|| Error::new(ErrorKind::Io, "cannot find this program's path for the job script"))?;
     let mut slurm = Slurm::new(program, arguments.shards);

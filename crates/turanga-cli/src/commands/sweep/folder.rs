@@ -1,0 +1,52 @@
+//! What the commands of a sweep share: its spec, its folder, and the jobs that it lacks.
+
+use std::path::Path;
+
+use turanga::sweep::{Results, Spec};
+use turanga::{Error, ErrorKind};
+
+use crate::arguments::counter;
+use crate::console;
+use crate::failure::Outcome;
+
+pub fn read_spec(path: &Path) -> Outcome<Spec> {
+    let spec = Spec::read(path)?;
+    spec.notes().for_each(console::note);
+    Ok(spec)
+}
+
+pub fn open(folder: &Path) -> Outcome<Results> {
+    Ok(counter(None, None).sweep_results(folder)?)
+}
+
+/// The jobs that lack rows.
+pub struct Missing {
+    pub count: usize,
+    /// A line for each of the first few.
+    pub list: String,
+}
+
+impl Missing {
+    pub fn of(results: &Results) -> Outcome<Self> {
+        const NAMED: usize = 10;
+        let (mut count, mut list) = (0, String::new());
+        for job in results.missing() {
+            let job = job?;
+            count += 1;
+            if count <= NAMED {
+                list += &format!("\n  {job}");
+            }
+        }
+        if count > NAMED {
+            list += &format!("\n  and {} more", count - NAMED);
+        }
+        Ok(Self { count, list })
+    }
+}
+
+pub fn create_folder(path: &Path) -> Outcome {
+    std::fs::create_dir_all(path).map_err(|cause| {
+        let message = format!("cannot make the folder `{}`: {cause}; name another with --output", path.display());
+        Error::new(ErrorKind::InvalidInput, message).into()
+    })
+}
