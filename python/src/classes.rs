@@ -84,7 +84,8 @@ impl Classes {
     }
 
     fn draw(&self, job: &Bound<'_, Job>, title: Option<String>, is_dot: bool) -> PyResult<String> {
-        let (classes, title) = (self.classes.clone(), title.unwrap_or_else(|| self.title.clone()));
+        let classes = self.classes.clone();
+        let title = title.unwrap_or_else(|| self.title.clone());
         Job::run(job, move |_| {
             let picture = ClassesPicture::new(&classes).title(title);
             Ok(if is_dot { picture.dot().to_string() } else { picture.svg()? })

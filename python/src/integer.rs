@@ -41,7 +41,8 @@ impl<'py> FromPyObject<'_, 'py> for Integer {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (py, value) = (value.py(), value.cast::<PyInt>()?);
+        let py = value.py();
+        let value = value.cast::<PyInt>()?;
         let bits: usize = value.call_method0(intern!(py, "bit_length"))?.extract()?;
         let bytes = value.abs()?.call_method1(intern!(py, "to_bytes"), (bits.div_ceil(8), intern!(py, "little")))?;
         let magnitude = BigInt::from(BigUint::from_bytes_le(bytes.cast::<PyBytes>()?.as_bytes()));

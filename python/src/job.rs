@@ -47,7 +47,8 @@ impl Job {
         job: &Bound<'_, Self>,
         work: impl FnOnce(&Arc<Context>) -> Outcome<T> + Send + 'static,
     ) -> PyResult<T> {
-        let (py, job) = (job.py(), job.get());
+        let py = job.py();
+        let job = job.get();
         let context = job.context.clone();
         let mut receiver = worker::spawn(py, move || work(&context))?;
         loop {

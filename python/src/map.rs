@@ -85,9 +85,11 @@ impl Map {
     /// The counts, probabilities or distances in reading order, with `None` for a square that has none.
     fn cells(&self, job: &Bound<'_, Job>, layer: String) -> Stream {
         const CELL_BYTES: u64 = 32;
-        let (values, mut places) = (self.values.clone(), 0..self.axes().iter().map(|(_, length)| length).product());
+        let values = self.values.clone();
+        let mut places = 0..self.axes().iter().map(|(_, length)| length).product();
         let chunk = move || {
-            let (mut cells, mut bytes) = (Vec::new(), 0);
+            let mut cells = Vec::new();
+            let mut bytes = 0;
             while bytes < CHUNK_BYTES
                 && let Some(place) = places.next()
             {
@@ -102,7 +104,8 @@ impl Map {
     }
 
     fn draw(&self, job: &Bound<'_, Job>, title: Option<String>, is_png: bool) -> PyResult<Vec<u8>> {
-        let (values, usual_title) = (self.values.clone(), self.title.clone());
+        let values = self.values.clone();
+        let usual_title = self.title.clone();
         Job::run(job, move |context| {
             let keywords = &context.keywords;
             let (picture, shown) = match (&*values, keywords.text("show")) {

@@ -99,9 +99,11 @@ impl Results {
 
     fn rows(&self, job: &Bound<'_, Job>) -> Stream {
         const LABEL_BYTES: u64 = 1000;
-        let (results, mut jobs) = (self.0.clone(), self.0.spec().clone().into_jobs());
+        let results = self.0.clone();
+        let mut jobs = self.0.spec().clone().into_jobs();
         let chunk = move || {
-            let (mut chunk, mut bytes) = (Vec::new(), 0);
+            let mut chunk = Vec::new();
+            let mut bytes = 0;
             for job in &mut jobs {
                 let job = job?;
                 let mut columns = Columns::new(&job.board);

@@ -73,7 +73,8 @@ pub fn tour_find_all(job: &Bound<'_, Job>) -> PyResult<Stream> {
         let board = context.keywords.board()?;
         let mut all = tours(&context.keywords)?.all_with_progress(&board, context.progress())?;
         Ok(Source::new(move || {
-            let (began, mut chunk) = (Instant::now(), Vec::new());
+            let began = Instant::now();
+            let mut chunk = Vec::new();
             for tour in &mut all {
                 chunk.push(Tour::from(tour?));
                 if began.elapsed() > CHUNK_TIME {

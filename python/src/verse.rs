@@ -78,7 +78,8 @@ pub struct Solutions {
 /// At most `show` of the tours, with a historical one first.
 #[pyfunction]
 pub fn verse_solve(job: &Bound<'_, Job>, board: &Verse, reading: &Verse) -> PyResult<Solutions> {
-    let (board, reading) = (board.0.clone(), reading.0.clone());
+    let board = board.0.clone();
+    let reading = reading.0.clone();
     Job::run(job, move |context| {
         let show = context.keywords.whole("show")?.map_or(usize::MAX, |show| show as usize);
         let solutions = board.solve_with_progress(&reading, context.keywords.required("match")?, context.progress())?;
@@ -119,7 +120,8 @@ impl Verse {
     }
 
     fn along(&self, job: &Bound<'_, Job>, tour: &Tour) -> PyResult<Self> {
-        let (verse, tour) = (self.0.clone(), tour.0.clone());
+        let verse = self.0.clone();
+        let tour = tour.0.clone();
         Job::run(job, move |_| Ok(Self(Arc::new(verse.along(&tour).map_err(|cause| under("tour", cause))?))))
     }
 
@@ -152,9 +154,12 @@ impl Verse {
         title: String,
         is_page: bool,
     ) -> PyResult<String> {
-        let (verse, tour, reading) = (self.0.clone(), tour.0.clone(), reading.map(|reading| reading.0.clone()));
+        let verse = self.0.clone();
+        let tour = tour.0.clone();
+        let reading = reading.map(|reading| reading.0.clone());
         Job::run(job, move |context| {
-            let (mut picture, mut fit) = (VersePicture::new(&verse, &tour).title(title), None);
+            let mut picture = VersePicture::new(&verse, &tour).title(title);
+            let mut fit = None;
             if let Some(reading) = &reading {
                 // Only a search makes mismatches.
                 let solutions =

@@ -153,17 +153,25 @@ impl RunArguments {
             quieten_mesa();
         }
         let bar = console::progress_bar();
-        let counter = counter(self.threads, self.device.as_deref()).backend(self.backend).verify(self.verify);
-        let counter = self.memory.into_iter().fold(counter, Counter::memory).require_gpu(self.require_gpu);
-        let counter = counter.on_progress(move |progress| bar(progress.fraction()));
+        let mut counter = counter(self.threads, self.device.as_deref())
+            .backend(self.backend)
+            .verify(self.verify)
+            .require_gpu(self.require_gpu)
+            .on_progress(move |progress| bar(progress.fraction()));
+        if let Some(bytes) = self.memory {
+            counter = counter.memory(bytes);
+        }
         if self.verbose { counter.on_detail(console::note) } else { counter }
     }
 }
 
 /// A counter whose notes go to standard error.
 pub fn counter(threads: Option<usize>, device: Option<&str>) -> Counter {
-    let counter = threads.into_iter().fold(Counter::new().on_note(console::note), Counter::threads);
-    device.into_iter().fold(counter, Counter::device)
+    let mut counter = Counter::new().on_note(console::note);
+    if let Some(threads) = threads {
+        counter = counter.threads(threads);
+    }
+    if let Some(device) = device { counter.device(device) } else { counter }
 }
 
 pub fn method_parser() -> impl TypedValueParser<Value = Method> {

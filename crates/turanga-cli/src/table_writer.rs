@@ -121,7 +121,8 @@ impl TableWriter {
             TableFormat::Json => self.json(cells),
             TableFormat::Bfile => self.bfile(index, cells),
             TableFormat::Data => {
-                let (comma, value) = (if self.rows == 1 { "" } else { ", " }, self.value(cells));
+                let comma = if self.rows == 1 { "" } else { ", " };
+                let value = self.value(cells);
                 Ok(write!(self.out, "{comma}{value}")?)
             }
         }
@@ -162,7 +163,8 @@ impl TableWriter {
             let rule = "the OEIS takes only consecutive indices; --offset K numbers the rows K, K+1, ...";
             GAP.call_once(|| console::note(&format!("the b-file goes from {last} to {index}, and {rule}")));
         }
-        let (label, value) = (format!("{index} "), self.value(cells));
+        let label = format!("{index} ");
+        let value = self.value(cells);
         if label.len() + value.len() > MAX_BFILE_LINE {
             let rule = "which is about the most that the OEIS takes; end the b-file before it";
             LONG_LINE.call_once(|| {
@@ -181,7 +183,8 @@ impl TableWriter {
     fn text(&mut self, cells: &[&str]) -> Outcome {
         for (index, (column, &cell)) in self.columns.iter().zip(cells).enumerate() {
             let width = if column.width > MAX_ALIGNED_WIDTH { 0 } else { column.width.max(column.name.len()) };
-            let (gap, cell) = (if index == 0 { "" } else { "  " }, if cell.is_empty() { "-" } else { cell });
+            let gap = if index == 0 { "" } else { "  " };
+            let cell = if cell.is_empty() { "-" } else { cell };
             match column.kind {
                 _ if width == 0 => write!(self.out, "{gap}{cell}")?,
                 Kind::Label if index + 1 < cells.len() => write!(self.out, "{gap}{cell:<width$}")?,

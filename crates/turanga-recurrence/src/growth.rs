@@ -72,7 +72,8 @@ impl FixedPoint {
 
     /// A point that is rising, with one that is not within about `1 / d` of its size below it.
     fn bisect(&self, derivatives: usize) -> IBig {
-        let (mut below, mut above) = (IBig::ZERO, IBig::ONE << self.fraction_bits);
+        let mut below = IBig::ZERO;
+        let mut above = IBig::ONE << self.fraction_bits;
         while !self.is_rising(&above, derivatives) {
             (below, above) = (above.clone(), above << 1);
         }

@@ -110,7 +110,8 @@ impl<R: Ring> Walker<R> {
 
     fn term(&mut self, index: u64, progress: Progress) -> Result<BigUint, TermError> {
         let period = self.sections.len() as u64;
-        let (class, n) = ((index % period) as usize, index / period);
+        let class = (index % period) as usize;
+        let n = index / period;
         let section = &mut self.sections[class];
         if section.head.len() < self.impulse.len() {
             section.head = self.ring.product(&section.numerator, &self.impulse, 0..self.impulse.len());
@@ -168,7 +169,8 @@ impl<R: Ring> Walker<R> {
 
     /// Makes the window end at `newest`, which lies beyond the head.
     fn move_window(&mut self, class: usize, newest: u64, progress: Progress) -> Result<(), TermError> {
-        let (section, order) = (&mut self.sections[class], self.taps.len());
+        let section = &mut self.sections[class];
+        let order = self.taps.len();
         let power = self.powers.get(&self.ring, newest - (self.transient + order - 1) as u64, progress)?;
         section.window = shifted(&self.ring, power, &section.head[self.transient..], order);
         section.newest = newest;
@@ -177,7 +179,8 @@ impl<R: Ring> Walker<R> {
 
     /// One term, from the power of half its exponent applied twice. That saves the last and dearest squaring.
     fn leap(&mut self, class: usize, n: u64, progress: Progress) -> Result<BigUint, TermError> {
-        let (section, exponent) = (&mut self.sections[class], n - self.transient as u64);
+        let section = &mut self.sections[class];
+        let exponent = n - self.transient as u64;
         let power = self.powers.get(&self.ring, exponent / 2, progress)?;
         let mut halfway =
             shifted(&self.ring, power, &section.head[self.transient + (exponent % 2) as usize..], power.len());

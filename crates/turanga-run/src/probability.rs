@@ -47,7 +47,8 @@ impl Probability {
         }
         // A general gcd is quadratic. The denominator's primes are few and small, so they are cancelled one by one.
         let common = (count % starts).gcd(&starts.into());
-        let (mut numerator, mut denominator) = (count / &common, BigUint::from(starts) / common);
+        let mut numerator = count / &common;
+        let mut denominator = BigUint::from(starts) / common;
         for &(prime, exponent) in factors {
             let left = exponent * steps - cancel(&mut numerator, prime, exponent * steps);
             denominator = if prime == 2 { denominator << left } else { denominator * BigUint::from(prime).pow(left) };
@@ -114,7 +115,8 @@ pub fn decimal(numerator: &BigUint, denominator: &BigUint) -> String {
 
 /// The primes of a number, each with its exponent.
 pub(crate) fn factors(mut rest: u64) -> Vec<(u64, u64)> {
-    let (mut factors, mut prime) = (Vec::new(), 1);
+    let mut factors = Vec::new();
+    let mut prime = 1;
     while rest > 1 {
         prime = if prime * prime < rest { prime + 1 } else { rest };
         let mut exponent = 0;
@@ -133,7 +135,8 @@ fn cancel(number: &mut BigUint, prime: u64, most: u64) -> u64 {
         *number >>= times;
         return times;
     }
-    let (mut times, mut stride) = (0, 1);
+    let mut times = 0;
+    let mut stride = 1;
     while stride > 0 && times < most {
         stride = stride.min(most - times);
         match number.div_rem(&BigUint::from(prime).pow(stride)) {
@@ -160,10 +163,13 @@ mod tests {
     fn fractions_are_in_lowest_terms() {
         let mut rng = fastrand::Rng::with_seed(5);
         for _ in 0..500 {
-            let (starts, moves, steps) = (rng.u128(1..40), rng.u64(1..40), rng.u64(0..30));
+            let starts = rng.u128(1..40);
+            let moves = rng.u64(1..40);
+            let steps = rng.u64(0..30);
             let all = BigUint::from(moves).pow(steps) * starts;
             let count = BigUint::from(rng.u8(1..40)).pow(rng.u32(..30)) * rng.u8(..) % (&all + 1u8);
-            let (common, reduced) = (count.gcd(&all), Probability::new(&count, starts, moves, steps));
+            let common = count.gcd(&all);
+            let reduced = Probability::new(&count, starts, moves, steps);
             assert_eq!((reduced.numerator(), reduced.denominator()), (&(count / &common), &(all / common)));
         }
     }

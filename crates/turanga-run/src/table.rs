@@ -60,7 +60,8 @@ impl Table {
                 )
             }
         };
-        let (steps, ready) = (Box::new(plan.steps().map(Steps::iter).into_iter().flatten()), Vec::new().into_iter());
+        let steps = Box::new(plan.steps().map(Steps::iter).into_iter().flatten());
+        let ready = Vec::new().into_iter();
         let walk = || LegalWalk::new(&machine.task(&tracker), &plan.problem, plan.size.last_step, false);
         let legal = LegalWalk::serves(&plan.problem).then(walk).transpose()?;
         let mut table =
@@ -100,7 +101,8 @@ impl Table {
     }
 
     fn refill(&mut self) {
-        let (size, row_seconds) = (self.plan.size, self.plan.cost.values / self.plan.size.values);
+        let size = self.plan.size;
+        let row_seconds = self.plan.cost.values / self.plan.size.values;
         let slowest = row_seconds.max(self.plan.cost.legal_walk / size.values);
         let size = CHUNK_ROWS.min(CHUNK_BITS / size.mean_bits()).min(CHUNK_SECONDS / slowest).max(1.0);
         let steps: Vec<u64> = self.steps.by_ref().take(size as usize).collect();
@@ -129,12 +131,14 @@ impl Table {
     }
 
     fn counts(&mut self, steps: &[u64], row_seconds: f64) -> Vec<Result<BigUint>> {
-        let (tracker, mut unreported) = (&*self.tracker, steps.len() as f64 * row_seconds);
+        let tracker = &*self.tracker;
+        let mut unreported = steps.len() as f64 * row_seconds;
         let counts = match &mut self.counts {
             Counts::Ready(counts) => counts.take(steps.len()).map(Ok).collect(),
             Counts::Residues(recombiner) => {
                 let Route::Stencil(walks) = &self.plan.route else { unreachable!("only the stencil gives residues") };
-                let (first, recombiner) = (self.rows_made, &*recombiner);
+                let first = self.rows_made;
+                let recombiner = &*recombiner;
                 let count = |(index, &step): (usize, &u64)| {
                     recombiner.value(first + index, walks.bits(step), || format!("at {step} steps"))
                 };

@@ -17,7 +17,9 @@ const MAX_ORBITS: [f64; 2] = [6e5, 4e4];
 
 /// The growth rate against the size of the board, and then its gap to the number of moves.
 pub fn growth_charts(spec: &Spec, settings: &Settings) -> Result<[Chart; 2]> {
-    let (runner, mut gaps, mut is_complete) = (Runner::new(settings.clone())?, Vec::new(), true);
+    let runner = Runner::new(settings.clone())?;
+    let mut gaps = Vec::new();
+    let mut is_complete = true;
     let chart = Chart {
         title: "Growth against board size".into(),
         subtitle: "The limit as the steps grow.".into(),
@@ -78,18 +80,17 @@ pub fn counts_chart(spec: &Spec, results: &Index) -> Result<Chart> {
     let families = if across_boards { spec.families() } else { spec.lone_boards() };
     // With a free end each line falls from 1. Any other may be tiny throughout.
     let is_linear = spec.variants().all(|job| job.problem.end() == End::Any && !job.problem.is_cumulative());
-    let (chart, variants) = (
-        Chart {
-            title: "Counts against steps".into(),
-            subtitle: "Each is divided by the number of walks that no wall stops. Counts of zero are left out.".into(),
-            x: axis("Steps t"),
-            y: axis(if is_linear { "Count / moves^t" } else { "log10 of count / moves^t" }),
-            ..Chart::default()
-        },
-        exact_variants(spec)?,
-    );
+    let chart = Chart {
+        title: "Counts against steps".into(),
+        subtitle: "Each is divided by the number of walks that no wall stops. Counts of zero are left out.".into(),
+        x: axis("Steps t"),
+        y: axis(if is_linear { "Count / moves^t" } else { "log10 of count / moves^t" }),
+        ..Chart::default()
+    };
+    let variants = exact_variants(spec)?;
     with_lines(chart, spec, &variants, &families, MAX_SAMPLES, |job, _| {
-        let (starts, moves) = ((Facts(&job.problem).starts() as f64).log10(), moves(&job.problem).max(1.0).log10());
+        let starts = (Facts(&job.problem).starts() as f64).log10();
+        let moves = moves(&job.problem).max(1.0).log10();
         let share = |Sample { x, y, .. }| (x, y - starts - x * moves);
         let shares = counts(job, results)?.into_iter().map(share);
         Ok(shares.map(|(x, y)| sample(x, if is_linear { 10f64.powf(y) } else { y })).collect())
@@ -135,7 +136,8 @@ fn exact_variants(spec: &Spec) -> Result<Vec<usize>> {
 
 /// Their common logarithms.
 fn counts(job: &Job, results: &Index) -> Result<Vec<Sample>> {
-    let (mut samples, mut stride) = (Vec::new(), 1);
+    let mut samples = Vec::new();
+    let mut stride = 1;
     let nonzero =
         results.rows(job).filter_map(|row| row.map(|row| row.steps().zip(log10(row.count.digits()))).transpose());
     for (index, row) in nonzero.enumerate() {

@@ -56,8 +56,8 @@ impl Undone {
     /// Refuses as soon as the total is past the limit of time, or the free space at `folder`.
     fn find(queue: &Queue<'_>, folder: &Path) -> Result<Self> {
         // A file system that does not say is given the benefit of the doubt.
-        let (mut undone, free) =
-            (Self::default(), fs4::available_space(folder).map_or(f64::INFINITY, |free| free as f64));
+        let mut undone = Self::default();
+        let free = fs4::available_space(folder).map_or(f64::INFINITY, |free| free as f64);
         let add = |(item, pending): (WorkItem, Option<Pending>)| {
             pending.map_or(Ok(()), |pending| undone.add(item, pending, free))
         };
@@ -78,7 +78,8 @@ impl Undone {
         }
         let jobs = self.without_route.len() + self.whole.len() + self.split.len();
         if self.disk_bytes > free_bytes {
-            let (bytes, free) = (format_bytes(self.disk_bytes), format_bytes(free_bytes));
+            let bytes = format_bytes(self.disk_bytes);
+            let free = format_bytes(free_bytes);
             bail!(
                 TooLarge,
                 "the first {jobs} of the jobs would take {bytes} of disk, and {free} is free; ask for fewer rows, or use another disk"
@@ -109,7 +110,8 @@ impl Run<'_> {
     }
 
     fn run_whole(&mut self, items: &[WorkItem], mut planned: PlannedAhead) -> Result<()> {
-        let (queue, total) = (self.queue, planned.total());
+        let queue = self.queue;
+        let total = planned.total();
         let again = |item: WorkItem| -> Result<Plan> {
             let plan = queue.pending(item)?.and_then(|pending| pending.plan);
             plan.ok_or_else(|| error!(Mismatch, "a job was planned in two ways; run the sweep again"))

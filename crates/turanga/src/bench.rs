@@ -99,8 +99,8 @@ impl Benchmark {
 
     /// Adds a case: every count up to `steps`, timed `repeats` times on each engine.
     pub fn run(&mut self, board: &str, problem: &Problem, steps: u64, repeats: u32) -> Result<()> {
-        let (plan, stencil) =
-            (self.verifier.plan(problem, &Question::Table((0..=steps).into()))?, stencil(problem, steps)?);
+        let plan = self.verifier.plan(problem, &Question::Table((0..=steps).into()))?;
+        let stencil = stencil(problem, steps)?;
         if stencil.is_zero() {
             bail!(InvalidInput, "on {board} no wall is in reach of {steps} steps, so no engine runs; give more steps");
         }
@@ -110,7 +110,8 @@ impl Benchmark {
             self.start_up_seconds += gpu.take_counters().start_up.as_secs_f64();
         }
         let time = |engine: &dyn Engine| self.verifier.install(|| time(engine, problem, &stencil, steps, repeats));
-        let (cpu, gpu) = (time(&*self.cpu)?, self.gpu.as_deref().map(|gpu| time(gpu)).transpose()?);
+        let cpu = time(&*self.cpu)?;
+        let gpu = self.gpu.as_deref().map(|gpu| time(gpu)).transpose()?;
         let seconds = cpu.median_seconds + gpu.map_or(0.0, |gpu| gpu.median_seconds);
         self.pace = Some(seconds * (f64::from(repeats) + 1.0) / work(&stencil));
         let side = problem.board().size().map_or(0, |(rows, columns)| rows.max(columns));

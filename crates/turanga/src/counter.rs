@@ -272,7 +272,8 @@ impl Counter {
 
     /// With the hooks, and without the checkpoint.
     pub(crate) fn settings(&self) -> Settings {
-        let (on_note, on_detail) = (self.on_note.clone(), self.on_detail.clone());
+        let on_note = self.on_note.clone();
+        let on_detail = self.on_detail.clone();
         let notes = move |level, note: &dyn Fn() -> String| {
             if let Some(hook) = if level == Level::Notice { &on_note } else { &on_detail } {
                 hook.lock().unwrap_or_else(PoisonError::into_inner)(&note());

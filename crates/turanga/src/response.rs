@@ -101,7 +101,8 @@ impl Counter {
     }
 
     fn table_chunks(&self, request: &Request, distances: &[Option<u64>]) -> Result<(Chunks, Estimate)> {
-        let (own_request, own_distances) = (request.clone(), distances.to_vec());
+        let own_request = request.clone();
+        let own_distances = distances.to_vec();
         let tables = self.batch(0..request.boards.count(), move |place| {
             let Job { problem, steps, .. } = own_request.job(place)?;
             // An end that is never reached is not the start, so zero steps give its count of 0.

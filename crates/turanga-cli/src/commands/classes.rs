@@ -45,7 +45,8 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let job = arguments.walks.request(|walks| walks)?.only()?;
-    let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
+    let format = arguments.output.format()?;
+    let mut out = arguments.output.open()?;
     let counter = if let Some(bytes) = arguments.memory { Counter::new().memory(bytes) } else { Counter::new() };
     let classes = &counter.classes(&job.problem)?;
     let report = Report { classes, title: job.title() };
@@ -72,7 +73,8 @@ impl Report<'_> {
     }
 
     fn matrix(&self) -> Grid<impl Fn(usize, usize) -> Option<u64>> {
-        let (size, transitions) = (self.classes.sizes().len(), self.classes.transitions());
+        let size = self.classes.sizes().len();
+        let transitions = self.classes.transitions();
         let cell = |to, from| {
             let found = transitions.binary_search_by_key(&(from, to), |entry| (entry.from, entry.to));
             Some(found.map_or(0, |index| transitions[index].moves))

@@ -56,7 +56,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     request.steps = arguments.steps.clone();
     let job = request.only()?;
     let problem = &job.problem;
-    let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
+    let format = arguments.output.format()?;
+    let mut out = arguments.output.open()?;
     let is_in_space = problem.board().dimensions() > 2;
     if is_in_space && !matches!(format, Format::Csv | Format::Json) {
         refuse!("a map of more than two dimensions is a list of squares; give --format csv or --format json");
@@ -72,7 +73,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         refuse!("--show is for a map of shortest routes; give --steps shortest, or drop it");
     }
 
-    let (map, has_chances) = (&counter.map(problem, steps)?, problem.has_probability());
+    let map = &counter.map(problem, steps)?;
+    let has_chances = problem.has_probability();
     console::hide_progress();
     note_origin(map.ranges(), format);
     let values = grid(map.ranges(), |square| match has_chances {

@@ -56,7 +56,8 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
     let job = arguments.walks.request(|walks| walks.cumulative(arguments.cumulative))?.only()?;
-    let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
+    let format = arguments.output.format()?;
+    let mut out = arguments.output.open()?;
     let recurrence = counter.recurrence(&job.problem)?.shifted(arguments.offset);
     console::hide_progress();
     let write = |out: &mut Output, form| writeln!(out, "{}", recurrence.format(form));

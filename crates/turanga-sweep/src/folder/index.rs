@@ -40,7 +40,9 @@ impl Index {
                 let record: Record<IgnoredAny> = parse(line.data, path)?;
                 if record.verified || !verified_only {
                     let first_step = record.steps.split(['.', ',']).next().and_then(|first| first.parse().ok());
-                    let (key, offset, length) = (record.question.key(), line.offset, line.whole.len());
+                    let key = record.question.key();
+                    let offset = line.offset;
+                    let length = line.whole.len();
                     entries.push(Entry { key, first_step, steps: record.steps.into(), segment, offset, length });
                 }
                 Ok(())

@@ -96,7 +96,8 @@ impl Spec {
     fn check_job_count(&self) -> Result<()> {
         let jobs = self.choices().iter().fold(self.boards.count() as f64, |jobs, &choices| jobs * choices as f64);
         if jobs > MAX_JOBS {
-            let (jobs, limit) = (quantity(jobs), quantity(MAX_JOBS));
+            let jobs = quantity(jobs);
+            let limit = quantity(MAX_JOBS);
             bail!(TooLarge, "the lists combine into {jobs} jobs, and the limit is {limit}; split the sweep");
         }
         Ok(())
@@ -108,7 +109,8 @@ impl Spec {
             bail!(InvalidInput, "it takes the place of `ends`; keep one of them");
         }
         // Only the board, the condition and, for the end `start`, the start decide the squares.
-        let (pieces, steps) = (self.pieces[..1].to_vec(), StepsRule::Shortest);
+        let pieces = self.pieces[..1].to_vec();
+        let steps = StepsRule::Shortest;
         let summed = Self { ends: vec![ends], pieces, steps, moduli: vec![None], ..self.clone() };
         let mut lists = summed.jobs().map(|job| {
             let model = Facts(&job?.problem).model();

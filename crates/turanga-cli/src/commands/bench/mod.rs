@@ -62,7 +62,8 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     quieten_mesa();
-    let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
+    let format = arguments.output.format()?;
+    let mut out = arguments.output.open()?;
     let mut cases = Vec::new();
     for (label, board) in arguments.mask.boards(&arguments.board)? {
         let Some(steps) = arguments.steps.for_board(&board)?.and_then(|steps| steps.last()) else {

@@ -36,7 +36,8 @@ pub fn note_origin(ranges: &[Range<i64>], format: Format) {
 
 pub fn grid<T>(ranges: &[Range<i64>], show: impl Fn(&[i64]) -> Option<T>) -> Grid<impl Fn(usize, usize) -> Option<T>> {
     let [rows, columns] = sides(ranges);
-    let (top, left) = (rows.start, columns.start);
+    let top = rows.start;
+    let left = columns.start;
     let cell = move |row, column| show(&[top + row as i64, left + column as i64]);
     Grid { rows: rows.count(), columns: columns.count(), cell }
 }

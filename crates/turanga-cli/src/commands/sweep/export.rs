@@ -142,7 +142,8 @@ fn write_sequence(
 ) -> Outcome {
     let mut writer = TableWriter::new(out, format, vec![Column { name: "count", kind: Kind::Count, width: FITTED }]);
     let sizes = sequence.jobs.iter().map(|job| outer_sides(job.problem.board()));
-    let (index, mut written) = (Index::choose(format, offset, sizes.clone(), sequence.by_steps)?, 0);
+    let index = Index::choose(format, offset, sizes.clone(), sequence.by_steps)?;
+    let mut written = 0;
     for (job, size) in sequence.jobs.iter().zip(sizes) {
         for row in results.rows(job) {
             let row = row?;

@@ -29,7 +29,8 @@ pub struct Missing {
 impl Missing {
     pub fn of(results: &Results) -> Outcome<Self> {
         const NAMED: usize = 10;
-        let (mut count, mut list) = (0, String::new());
+        let mut count = 0;
+        let mut list = String::new();
         for job in results.missing() {
             let job = job?;
             count += 1;

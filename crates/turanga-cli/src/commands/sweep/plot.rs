@@ -20,7 +20,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let results = open(&arguments.dir)?;
-    let (spec, missing) = (results.spec(), Missing::of(&results)?.count);
+    let spec = results.spec();
+    let missing = Missing::of(&results)?.count;
     if missing > 0 {
         console::note(&format!("the chart of counts lacks {missing} of {} jobs, which are not done", spec.job_count()));
     }

@@ -50,7 +50,10 @@ fn list(left: impl Iterator<Item = turanga::Result<Pending>>) -> Outcome {
     let label = |name, width| Column { name, kind: Kind::Label, width };
     let columns = vec![figure("time"), figure("memory"), figure("disk"), label("method", 11), label("job", usize::MAX)];
     let mut writer = TableWriter::new(Output::open(None)?, TableFormat::Text, columns);
-    let (mut jobs, mut seconds, mut peak_memory, mut disk) = (0, 0.0, 0.0f64, 0.0);
+    let mut jobs = 0;
+    let mut seconds = 0.0;
+    let mut peak_memory = 0.0f64;
+    let mut disk = 0.0;
     for job in left {
         let job = job?;
         let memory = job.estimate().map_or(0.0, |estimate| estimate.bytes());
