@@ -25,6 +25,15 @@ fn large_boards_and_long_lists_run_in_little_memory() {
 }
 
 #[test]
+fn the_rows_of_each_end_are_not_held() {
+    let sandbox = Sandbox::new();
+    let ends = "table --board infinite --piece wazir --each-end '0<=x<600 and 0<=y<600' --steps 2 --format bfile";
+    let sums = "awk '{ walks += $2 } END { print NR, walks }'";
+    // Four walks return, two reach 1,1, and one each reaches 2,0 and 0,2.
+    assert_eq!(sandbox.ok(&capped(&format!("{ends} --offset 0 | {sums}"))), "360000 8\n");
+}
+
+#[test]
 fn what_does_not_fit_the_cap_is_refused_and_does_not_abort() {
     for line in [
         "count --board 20001 --start 1,2 --end 2,4 --steps 30001 --memory 100GB",
