@@ -58,7 +58,7 @@ impl Counter {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn respond(&self, request: &Request) -> Result<Response> {
-        if request.listing == Listing::One && request.boards.count() > 1 {
+        if request.listing == Listing::One && request.boards.count() != 1 {
             request.boards.only().map_err(|cause| cause.with_remedies([Remedy::Table]))?;
         }
         let distances = self.distances(request).map_err(|cause| cause.about(Subject::Steps))?;

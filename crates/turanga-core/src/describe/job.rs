@@ -43,7 +43,7 @@ impl Job {
     /// The one length of its walks, as a map needs. It is `None` for shortest routes.
     pub fn length(&self) -> Result<Option<u64>> {
         let Some(steps) = &self.steps else { return Ok(None) };
-        if self.is_any_length() || steps.iter().nth(1).is_some() {
+        if self.is_any_length() || steps.iter().take(2).count() != 1 {
             let cause = error!(InvalidInput(Steps), "this takes one number of steps");
             return Err(cause.with_remedies([Remedy::OneByOne]));
         }
