@@ -9,8 +9,7 @@ use std::path::Path;
 use turanga_core::text::{decode, format_bytes, split_tuples};
 use turanga_core::{Board, BoardList, FiniteBoard, Piece, Result, bail, error};
 
-use super::document::{Document, Files};
-use super::read::required;
+use super::document::{Document, Files, Word};
 use super::step_sets::{self, NamedPiece};
 
 const MAX_FILE_BYTES: u64 = 100_000_000;
@@ -61,6 +60,13 @@ pub fn boards(document: &mut Document, folder: &Path, piece: &Piece, dimensions:
         return Err(hole.locate_error(error!(InvalidInput, "it is one symbol, for the masks among the boards")));
     }
     Ok(boards)
+}
+
+pub fn required<'a>(document: &'a Document, key: &str, example: &str) -> Result<&'a [Word]> {
+    match document.words(key) {
+        [] => bail!(InvalidInput, "`{key}` is missing; add a line like {key} = {example}"),
+        words => Ok(words),
+    }
 }
 
 fn rows(board: &FiniteBoard) -> Vec<String> {

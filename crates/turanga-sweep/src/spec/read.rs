@@ -14,7 +14,7 @@ use turanga_core::{
 
 use super::Spec;
 use super::document::{Document, Word};
-use super::files::{self, read_input};
+use super::files::{self, read_input, required};
 use crate::folder::checked_spec;
 
 const MAX_JOBS: f64 = 1e7;
@@ -199,13 +199,6 @@ fn steps(document: &Document) -> Result<StepsRule> {
     }
     let list = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(",");
     list.parse().map_err(|cause| words[0].locate_error(cause))
-}
-
-pub(super) fn required<'a>(document: &'a Document, key: &str, example: &str) -> Result<&'a [Word]> {
-    match document.words(key) {
-        [] => bail!(InvalidInput, "`{key}` is missing; add a line like {key} = {example}"),
-        words => Ok(words),
-    }
 }
 
 fn parse_each<T>(words: &[Word], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
