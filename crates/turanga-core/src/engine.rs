@@ -5,44 +5,39 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use crate::lattice::LatticeStencil;
-use crate::{Result, Stencil};
+use crate::stencil::Stencil;
+use crate::{Result, bail};
 
 /// Every engine takes any modulus from 1 up to, and not including, this.
 pub const MODULUS_LIMIT: u64 = 1 << 63;
 
 /// One stencil, to be run modulo each of some numbers.
-pub struct Batch<'a, S = Stencil> {
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
     /// What to run.
-    pub stencil: &'a S,
+    pub stencil: &'a Stencil,
     /// Each below [`MODULUS_LIMIT`].
     pub moduli: &'a [u64],
-    /// For each modulus, the reduced values of [`Initial::Given`](crate::Initial::Given), or of a lattice
-    /// stencil's state. Otherwise it is empty.
+    /// For each modulus, the reduced values of the state at the stencil's first step. It is empty at step 0.
     pub state: &'a [Vec<u64>],
 }
 
-impl<S> Clone for Batch<'_, S> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S> Copy for Batch<'_, S> {}
-
-impl<'a, S> Batch<'a, S> {
-    /// For a stencil that needs no state.
-    pub fn new(stencil: &'a S, moduli: &'a [u64]) -> Self {
+impl<'a> Batch<'a> {
+    /// For a stencil that begins at step 0.
+    pub fn new(stencil: &'a Stencil, moduli: &'a [u64]) -> Self {
         Self { stencil, moduli, state: &[] }
     }
 }
 
-/// For each modulus of a batch, the [`Stencil::output_len`] values of its output, fully reduced.
+/// For each modulus of a batch, the values of its stencil's output, fully reduced.
 pub type Residues = Vec<Vec<u64>>;
 
-/// Hears of work just done, as [`Stencil::updates_during`] times the number of moduli, several times a second.
+/// Hears of work just done, in the cells of [`Stencil::work`] times the number of moduli, several times a second.
 /// The engine stops and returns any error that this gives.
 pub type Monitor<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
+
+/// No value of a stencil at a step is as large as two to this power, which never falls as the step grows.
+pub type Bits<'a> = &'a (dyn Fn(u64) -> u64 + Sync);
 
 /// An engine and its device, which computed some of a result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -97,44 +92,20 @@ pub trait Engine: Send + Sync {
     /// multiples of this; [`Engine::run`] takes any number.
     fn batch_size(&self, stencil: &Stencil) -> usize;
 
-    /// Prices a run of `stencil` modulo so many numbers. It is quick, and needs no device.
-    fn price(&self, stencil: &Stencil, moduli: usize) -> Price;
+    /// Prices a run of `stencil` modulo so many numbers of so many bits. It is quick, and needs no device.
+    fn price(&self, stencil: &Stencil, moduli: usize, bits: u32) -> Price;
 
     /// Gives the residues of each batch, in order. Working memory does not grow with the number of moduli.
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>>;
 
-    /// The same engine on exact numbers, if it can do that.
-    fn limbs(&self) -> Option<&dyn LimbEngine> {
+    /// Prices a run in exact integers, if the engine can make it.
+    fn price_on_limbs(&self, _: &Stencil, _: Bits<'_>) -> Option<Price> {
         None
     }
 
-    /// The same engine on lattice stencils, if it can do that.
-    fn lattices(&self) -> Option<&dyn LatticeEngine> {
-        None
+    /// Gives a stencil's output in exact signed integers, which take more limbs as they grow. The state is as a
+    /// [`Batch`] has it, and the monitor hears of cells times the bits that they hold.
+    fn run_on_limbs(&self, _: &Stencil, _: Bits<'_>, _state: Vec<BigInt>, _: Monitor<'_>) -> Result<Vec<BigInt>> {
+        bail!(InvalidInput(Method), "{} has no limbs; drop the method", self.provenance())
     }
-}
-
-/// Runs lattice stencils, as an [`Engine`] does the plane's.
-pub trait LatticeEngine: Sync {
-    /// How many moduli keep the engine busy, and repay the lowering of the layers.
-    fn batch_size(&self, stencil: &LatticeStencil) -> usize;
-
-    /// Prices a run modulo so many numbers. It is quick, and needs no device.
-    fn price(&self, stencil: &LatticeStencil, moduli: usize) -> Price;
-
-    /// Gives the fully reduced output of each batch, in order. The monitor hears of computed cells times moduli.
-    fn run(&self, batches: &[Batch<'_, LatticeStencil>], monitor: Monitor<'_>) -> Result<Vec<Residues>>;
-}
-
-/// No value of a stencil at a step is as large as two to this power, which never falls as the step grows.
-pub type Bits<'a> = &'a (dyn Fn(u64) -> u64 + Sync);
-
-/// Runs stencils in exact signed integers, which take more limbs as they grow.
-pub trait LimbEngine: Sync {
-    /// Prices a run.
-    fn price(&self, stencil: &Stencil, bits: Bits<'_>) -> Price;
-
-    /// Gives the [`Stencil::output_len`] values of the output. `state` is as a [`Batch`] has it, and the monitor hears
-    /// of updates times the bits that they hold.
-    fn run(&self, stencil: &Stencil, bits: Bits<'_>, state: Vec<BigInt>, monitor: Monitor<'_>) -> Result<Vec<BigInt>>;
 }

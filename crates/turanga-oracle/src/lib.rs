@@ -4,14 +4,14 @@
 //! colour, cones or moduli.
 
 mod check;
-mod lattice;
-mod lattice_check;
-mod plain;
+mod count;
+mod plane;
+mod problem;
 mod random;
+mod random_plane;
 mod rook;
 
-pub use check::{assert_counts, assert_map, assert_segments};
-pub use lattice::{Finish, LatticeCase, Site, Space, Test};
-pub use lattice_check::{assert_any_length, assert_lattice, in_segments};
-pub use plain::{Case, Ground, KNIGHT, Place, Stop, leaper};
+pub use check::{Trial, assert_any_length, assert_counts, assert_lattice, assert_map};
+pub use count::{Finish, LatticeCase, Site, Space, Test};
+pub use plane::{Case, Ground, KNIGHT, Place, Stop, leaper};
 pub use rook::rook_returns;

@@ -1,106 +1,170 @@
-//! Seeded random problems, with enough symmetry among them to exercise every fold.
+//! Seeded random problems of any sort.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
-use crate::{Case, Ground, KNIGHT, Place, Stop, leaper};
+use crate::count::{Finish, LatticeCase, Site, Space, Test, grid};
 
-impl Case {
-    /// Any sort of problem, with sides up to `side`.
-    pub fn random(rng: &mut Rng, side: i64) -> Self {
-        let ground = random_ground(rng, side);
-        let bounded = matches!(ground, Ground::Bounded { .. });
-        let start = (!bounded || rng.u8(..6) > 0).then(|| random_square(rng, &ground));
-        let stop = match rng.u8(..5) {
-            0 if start.is_some() || ground.squares().len() < 80 => Stop::AtStart,
-            1 => Stop::At(random_square(rng, &ground)),
-            _ => Stop::Anywhere,
-        };
-        Self { ground, moves: random_moves(rng), start, stop }
-    }
-
-    /// A cycle of shifts, the extremes among them, or none where the moves cannot be taken back.
-    pub fn random_shifts(&self, rng: &mut Rng) -> Vec<u32> {
-        let is_reversible = self.moves.iter().all(|&(row, column)| self.moves.contains(&(-row, -column)));
-        let (length, most) = (if is_reversible { rng.usize(..9) } else { 0 }, (self.moves.len() as u32).pow(2));
-        (0..length).map(|_| [0, most, rng.u32(..=most), rng.u32(..=most)][rng.usize(..4)]).collect()
-    }
-
-    /// A knight on a plain rectangle with sides up to `side`, from any one square to anywhere.
-    pub fn random_knight(rng: &mut Rng, side: i64) -> Self {
-        let (rows, columns) = random_size(rng, side);
-        let case = Self::knight(rows, columns);
-        Self { start: Some(random_square(rng, &case.ground)), ..case }
-    }
-}
-
-fn random_size(rng: &mut Rng, side: i64) -> Place {
-    let rows = rng.i64(1..=side);
-    (rows, if rng.bool() { rows } else { rng.i64(1..=side) })
-}
-
-fn random_ground(rng: &mut Rng, side: i64) -> Ground {
-    let (rows, columns) = random_size(rng, side);
-    let mut holes = BTreeSet::new();
-    if rng.u8(..3) == 0 {
-        let seeds =
-            (0..rng.i64(1..=rows * columns / 12 + 1)).map(|_| (rng.i64(0..rows), rng.i64(0..columns))).collect();
-        holes = mirrored(rng, seeds, (rows - 1, columns - 1));
-        holes.retain(|&(row, column)| (0..rows).contains(&row) && (0..columns).contains(&column));
-        if holes.len() as i64 == rows * columns {
-            holes.clear();
-        }
-    }
-    match rng.u8(..16) {
-        0 => Ground::Infinite,
-        1 => Ground::HalfPlane,
-        2 => Ground::QuarterPlane,
-        wrap => Ground::Bounded { rows, columns, holes, wrap_rows: wrap < 6, wrap_columns: wrap < 8 },
-    }
-}
-
-/// Adds the images under a random choice of the reflections of the box from (0, 0) to `far`.
-fn mirrored(rng: &mut Rng, mut places: BTreeSet<Place>, far: Place) -> BTreeSet<Place> {
-    let reflections: [fn(Place, Place) -> Place; 4] = [
-        |(row, column), _| (column, row),
-        |(row, column), far| (far.1 - column, far.0 - row),
-        |(row, column), far| (far.0 - row, column),
-        |(row, column), far| (row, far.1 - column),
-    ];
-    for reflect in reflections.into_iter().filter(|_| rng.bool()) {
-        places.extend(places.clone().into_iter().map(|place| reflect(place, far)));
-    }
-    places
-}
-
-fn random_square(rng: &mut Rng, ground: &Ground) -> Place {
-    loop {
-        let place = match *ground {
-            Ground::Bounded { rows, columns, .. } => {
-                let (row, column) = (rng.i64(0..rows), rng.i64(0..columns));
-                let middle = (rows / 2, columns / 2);
-                let special = [middle, middle, (0, 0), (row, row), (row, columns - 1 - row), (middle.0, column)];
-                special.get(rng.usize(..8)).copied().unwrap_or((row, column))
+impl Test {
+    /// With up to `2^depth` comparisons.
+    pub fn random(random: &mut Rng, dimensions: usize, depth: u32) -> Self {
+        let mut pair = || Box::new([(); 2].map(|()| Self::random(&mut random.fork(), dimensions, depth - 1)));
+        let pair = (depth > 0).then(&mut pair);
+        match (pair, random.u8(..3)) {
+            (Some(pair), 0) => Self::And(pair),
+            (Some(pair), 1) => Self::Or(pair),
+            _ => {
+                // Equal coefficients keep some symmetry.
+                let alike = (random.u8(..4) == 0).then(|| random.i64(-1..=1));
+                let coefficients =
+                    (0..dimensions).map(|_| alike.unwrap_or([0, 0, 1, -1, 2, -3][random.usize(..6)])).collect();
+                Self::Compare(coefficients, ["<", "<=", "=", "!=", ">=", ">"][random.usize(..6)], random.i64(-4..=6))
             }
-            _ if rng.bool() => (0, 0),
-            _ => (rng.i64(-5..=5), rng.i64(-5..=5)),
-        };
-        if ground.land(place) == Some(place) {
-            return place;
         }
     }
 }
 
-fn random_moves(rng: &mut Rng) -> Vec<Place> {
-    match rng.u8(..8) {
-        0 | 1 => KNIGHT.into(),
-        2 | 3 => leaper(rng.i64(0..=3), rng.i64(1..=4)),
-        4 => leaper(0, 1).into_iter().chain(leaper(rng.i64(1..=2), rng.i64(1..=3))).collect(),
-        _ => {
-            let reach = rng.i64(1..=3);
-            let seeds = (0..rng.u8(1..=4)).map(|_| (rng.i64(-reach..=reach), rng.i64(-reach..=reach))).collect();
-            if rng.bool() { mirrored(rng, seeds, (0, 0)) } else { seeds }.into_iter().collect()
+impl LatticeCase {
+    /// Walks in a box or an orthant that a projection serves, and enough steps for them to pass several walls.
+    pub fn random_for_projection(random: &mut Rng) -> (Self, u64) {
+        let dimensions = [2, 2, 3, 3, 4][random.usize(..5)];
+        let (longest, side) = ([12, 6, 4][dimensions - 2], random.i64(3..=[12, 6, 4][dimensions - 2]));
+        let sides = Vec::from_iter((0..dimensions).map(|_| if random.bool() { side } else { random.i64(3..=longest) }));
+        let is_box = random.bool();
+        let start = |random: &mut Rng, side: i64, kind| [0, side / 2, random.i64(0..side)][kind];
+        let kind = random.usize(..3);
+        let start = sides.iter().map(|&side| start(random, side, kind)).collect();
+        let on_first_axis =
+            |relation, right| Test::Compare((0..dimensions).map(|axis| (axis == 0).into()).collect(), relation, right);
+        let finish = match random.u8(..8) {
+            0 => Finish::Outside,
+            1 => Finish::Where(on_first_axis("=", 0)),
+            2 => Finish::Where(on_first_axis(">=", 2)),
+            _ => Finish::Anywhere,
+        };
+        let is_short = |(by, _): &(Site, u64)| by.iter().all(|length| length.abs() <= 2);
+        let moves = std::iter::repeat_with(|| random_moves(random, dimensions));
+        let moves = moves.take(100).find(|moves| moves.len() < 13 && moves.iter().all(is_short)).unwrap();
+        let wrapped = usize::from(random.u8(..8) == 0);
+        let space = if is_box { Space::Box { sides, wrapped, holes: BTreeSet::new() } } else { Space::Orthant };
+        let start = (!is_box || random.u8(..5) > 0).then_some(start);
+        (Self { space, region: None, moves, piece: None, start, finish }, random.u64(1..=[22, 10, 7][dimensions - 2]))
+    }
+
+    /// A cycle of shifts, the extremes among them, or none where a Newton basis does not serve.
+    pub fn random_shifts(&self, random: &mut Rng) -> Vec<u32> {
+        let opposite = |(by, weight): &(Site, u64)| (by.iter().map(|length| -length).collect(), *weight);
+        let weight: u64 = self.moves.iter().map(|(_, weight)| weight).sum();
+        let serves = self.moves.iter().all(|step| self.moves.contains(&opposite(step)))
+            && weight <= 48
+            && self.piece.is_none()
+            && !matches!(self.finish, Finish::Outside);
+        let (length, most) = (if serves { random.usize(..9) } else { 0 }, weight.min(48).pow(2) as u32);
+        (0..length).map(|_| [0, most, random.u32(..=most), random.u32(..=most)][random.usize(..4)]).collect()
+    }
+
+    /// A small problem of any sort, and a number of steps that the textbook count can take.
+    pub fn random(random: &mut Rng) -> (Self, u64) {
+        let dimensions = random.usize(1..=4);
+        let (longest, side) = ([40, 9, 5, 4][dimensions - 1], random.i64(1..=[40, 9, 5, 4][dimensions - 1]));
+        let space = match random.u8(..5) {
+            0 => Space::Whole,
+            1 | 2 => Space::Orthant,
+            _ => {
+                let sides = Vec::from_iter(
+                    (0..dimensions).map(|_| if random.u8(..3) > 0 { side } else { random.i64(1..=longest) }),
+                );
+                let has_holes = dimensions == 2 && random.u8(..3) == 0;
+                let holes = grid(&sides).into_iter().skip(1).filter(|_| has_holes && random.u8(..5) == 0).collect();
+                Space::Box { sides, wrapped: [0, 0, 0, 1, dimensions][random.usize(..5)], holes }
+            }
+        };
+        let mut case = Self {
+            space,
+            region: None,
+            moves: random_moves(random, dimensions),
+            piece: None,
+            start: None,
+            finish: Finish::Anywhere,
+        };
+        match &case.space {
+            Space::Box { sides, wrapped: 0, holes } if holes.is_empty() && sides[0] > 2 && random.u8(..3) == 0 => {
+                let piece = ["rook", "queen", "rook+knight"][random.usize(..if dimensions == 1 { 1 } else { 3 })];
+                (case.moves, case.piece) = (sliding_moves(piece, sides), Some(piece));
+            }
+            _ => case.region = (random.u8(..3) == 0).then(|| Test::random(random, dimensions, 2)),
+        }
+        let mut site = |case: &Self| {
+            let place = |random: &mut Rng| match (&case.space, random.u8(..3)) {
+                (Space::Box { sides, .. }, 0) => sides.iter().map(|side| side / 2).collect(),
+                (Space::Box { sides, .. }, 1) => {
+                    sides.iter().map(|&side| random.i64(..side).rem_euclid(side)).collect()
+                }
+                (_, 1) => (0..dimensions).map(|_| random.i64(0..4)).collect(),
+                _ => vec![0; dimensions],
+            };
+            (0..20).find_map(|_| case.land(place(random)))
+        };
+        let Some([start, end, other]) = site(&case).zip(site(&case)).zip(site(&case)).map(|((a, b), c)| [a, b, c])
+        else {
+            return Self::random(random);
+        };
+        case.start = (!matches!(case.space, Space::Box { .. }) || random.u8(..4) > 0).then_some(start);
+        case.finish = match random.u8(..8) {
+            0 if case.start.is_some() || case.sites().len() < 30 => Finish::AtStart,
+            1 if case.piece.is_none() => Finish::Outside,
+            2 => Finish::On(vec![end]),
+            3 => Finish::On(vec![end, other]),
+            4 | 5 => Finish::Where(Test::random(random, dimensions, 1)),
+            _ => Finish::Anywhere,
+        };
+        let most = if case.moves.len() > 12 { [20, 9, 4, 3] } else { [60, 16, 8, 6] };
+        (case, random.u64(..=most[dimensions - 1]))
+    }
+}
+
+/// A few moves, with their images under some mirrors and exchanges of axes.
+fn random_moves(random: &mut Rng, dimensions: usize) -> Vec<(Site, u64)> {
+    let (reach, scale) =
+        ([1, 1, 2, 3][random.usize(..if dimensions > 2 { 3 } else { 4 })], [1, 1, 1, 1, 2, 7][random.usize(..6)]);
+    let heaviest = [1, 1, 1, 5, 65_535][random.usize(..5)];
+    // Each is an axis to mirror, two to exchange, or a turn of all of them.
+    let maps = Vec::from_iter(
+        (0..random.usize(..4)).map(|_| (random.u8(..3), random.usize(..dimensions), random.usize(..dimensions))),
+    );
+    let (mut moves, mut pending) = (BTreeMap::new(), Vec::new());
+    for _ in 0..random.usize(1..=if maps.is_empty() { 6 } else { 2 }) {
+        let weight = if random.bool() { heaviest } else { random.u64(1..=heaviest) };
+        pending.push(Site::from_iter((0..dimensions).map(|_| scale * random.i64(-reach..=reach))));
+        while let Some(by) = pending.pop().filter(|_| moves.len() < 48) {
+            for &(kind, a, b) in maps.iter().filter(|_| !moves.contains_key(&by)) {
+                let mut image = by.clone();
+                match kind {
+                    0 => image[a] = -image[a],
+                    1 => image.swap(a, b),
+                    _ => image.rotate_left(1),
+                }
+                pending.push(image);
+            }
+            moves.entry(by).or_insert(weight);
         }
     }
+    moves.into_iter().collect()
+}
+
+fn sliding_moves(piece: &str, sides: &[i64]) -> Vec<(Site, u64)> {
+    let longest = sides.iter().fold(3, |longest, &side| side.max(longest));
+    let is_move =
+        |by: &Site| match Vec::from_iter(by.iter().filter(|&&length| length != 0).map(|length| length.abs()))[..] {
+            [1, 2] | [2, 1] => piece == "rook+knight",
+            _ if by.iter().zip(sides).any(|(length, &side)| length.abs() >= side) => false,
+            [_] => true,
+            [a, b] => a == b && piece == "queen",
+            _ => false,
+        };
+    let offsets = grid(&vec![2 * longest + 1; sides.len()])
+        .into_iter()
+        .map(|site| site.iter().map(|place| place - longest).collect());
+    BTreeSet::from_iter(offsets.filter(is_move)).into_iter().map(|by| (by, 1)).collect()
 }

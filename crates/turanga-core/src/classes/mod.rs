@@ -1,20 +1,15 @@
 //! Partitioning the squares by how they move on, which leaves a small transition matrix.
 
-mod general;
+mod budget;
 mod orbits;
-mod plane;
 mod refine;
 
-pub use orbits::ClassBudget;
+pub use budget::ClassBudget;
 
-use self::general::ModelOrbits;
-use self::orbits::Orbits;
-use self::plane::PlaneOrbits;
-use crate::describe::problem::Form;
-use crate::lattice::{Bounds, Model, Target, Vector, place_in, points};
-use crate::{Coordinates, Facts, Problem, Result};
-
-const HOLE: u32 = u32::MAX;
+use self::orbits::{NONE as HOLE, Orbits};
+use crate::lattice::{Bounds, Vector, place_in, points};
+use crate::model::Target;
+use crate::{Coordinates, Problem, Result};
 
 /// The coarsest partition of a bounded board in which the squares of one class have equally many moves into each
 /// class, and no class has both ends and other squares. A move counts as often as its weight says.
@@ -68,21 +63,16 @@ impl Classes {
     /// Partitions the problem's board.
     pub fn new(problem: &Problem) -> Result<Self> {
         ClassBudget::new(problem)?;
-        let model = Facts(problem).model();
-        Ok(match &problem.form {
-            Form::Plane(plane) => Self::of(&PlaneOrbits::new(plane), &model),
-            Form::General(_) => Self::of(&ModelOrbits::new(&model, model.bounds().unwrap_or_default()), &model),
-        })
-    }
-
-    fn of(orbits: &impl Orbits, model: &Model) -> Self {
+        let model = &problem.model;
+        let orbits = Orbits::new(model);
         let is_end = |orbit| model.is_end(orbits.square(orbit));
         let block_of = orbits
             .blocks(|orbit| if model.target == Target::EachToItself { orbit as u32 } else { is_end(orbit).into() });
 
         let mut blocks = vec![Block::default(); block_of.iter().max().map_or(0, |&last| last as usize + 1)];
-        let start = model.start.and_then(|start| place_in(orbits.bounds(), start));
-        for (place, orbit) in orbits.orbits().enumerate().filter_map(|(place, orbit)| Some((place, orbit?))) {
+        let start = model.start.and_then(|start| place_in(model.walls, start));
+        for (place, &orbit) in orbits.numbers.iter().enumerate().filter(|(_, orbit)| **orbit != HOLE) {
+            let orbit = orbit as usize;
             let block = &mut blocks[block_of[orbit] as usize];
             if block.size == 0 {
                 (block.first, block.is_end) = (place, is_end(orbit));
@@ -117,13 +107,14 @@ impl Classes {
             if is_outside { all_moves - u64::from(degree) } else { blocks[block].is_end.into() }
         };
         let ends = Vec::from_iter(order.iter().zip(&degrees).map(end));
-        Self {
+        let mut class_of = orbits.numbers;
+        for orbit in class_of.iter_mut().filter(|orbit| **orbit != HOLE) {
+            *orbit = number[block_of[*orbit as usize] as usize] as u32;
+        }
+        Ok(Self {
             dimensions: model.dimensions,
-            bounds: orbits.bounds(),
-            class_of: orbits
-                .orbits()
-                .map(|orbit| orbit.map_or(HOLE, |orbit| number[block_of[orbit] as usize] as u32))
-                .collect(),
+            bounds: model.walls,
+            class_of,
             sizes: order.iter().map(|&block| blocks[block].size).collect(),
             starts: order.iter().map(|&block| blocks[block].starts).collect(),
             tally: match &model.target {
@@ -139,7 +130,7 @@ impl Classes {
             degrees,
             transitions,
             reachable,
-        }
+        })
     }
 
     /// The rows and columns of the board, holes included. For a region they are those of a box around it. In other

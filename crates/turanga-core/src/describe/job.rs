@@ -32,7 +32,7 @@ impl Job {
 
     /// Whether it asks for the total over all lengths. Its `steps` are then not those of the walks.
     pub fn is_any_length(&self) -> bool {
-        Facts(&self.problem).is_any_length()
+        self.problem.model.is_any_length()
     }
 
     /// The greatest of its steps, or 0.
@@ -72,8 +72,8 @@ impl Job {
         } else {
             title += &format!(", from {}", problem.start());
         }
-        if problem.end() != End::Any {
-            title += &format!(" to {}", problem.ends());
+        if *problem.end() != End::Any {
+            title += &format!(" to {}", problem.end());
         }
         title
     }
@@ -99,7 +99,7 @@ impl Job {
     pub fn variant(&self) -> String {
         let problem = &self.problem;
         let piece = self.name.clone().unwrap_or_else(|| self.piece());
-        let mut words = format!("{piece} from {} to {}", problem.start(), problem.ends());
+        let mut words = format!("{piece} from {} to {}", problem.start(), problem.end());
         if let Some(condition) = problem.condition() {
             words += &format!(" where {condition}");
         }

@@ -5,7 +5,7 @@ pub mod board;
 pub mod board_list;
 pub mod condition;
 pub mod coordinates;
-pub mod end_set;
+pub mod end;
 mod expression;
 pub mod facts;
 pub mod finite;

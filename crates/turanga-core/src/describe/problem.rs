@@ -6,37 +6,18 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::board::Shape;
-use crate::geometry::terrain::Terrain;
-use crate::lattice::{Model, Target};
-use crate::{Board, Condition, End, EndSet, Piece, Point, Remedy, Result, Square, Start, Subject, Wrap, bail, error};
+use crate::lattice::{FAR, Region, Vector};
+use crate::model::{Model, Target};
+use crate::{Board, Condition, End, Piece, Remedy, Result, Square, Start, Subject, Wrap, bail, error};
 
 /// What to count, for any number of steps. It is valid by construction.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    pub(super) given: ProblemBuilder,
-    pub(crate) form: Form,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Form {
-    Plane(Plane),
-    General(Arc<Model>),
-}
-
-/// A problem that the plane's own geometry serves: no condition, no weights, and one end or any.
-#[derive(Clone, Debug)]
-pub(crate) struct Plane {
-    pub terrain: Terrain,
-    pub moves: Arc<[Point]>,
-    pub ends: Ends,
-}
-
-/// The start and the end as places. `None` is every square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ends {
-    Between(Option<Point>, Option<Point>),
-    /// From every square back to that same square.
-    EachToItself,
+    pub(crate) given: ProblemBuilder,
+    /// The parts as they were given, which is how stored work is named.
+    pub(crate) spelled: Arc<Model>,
+    /// The same walks in the form that all their spellings share.
+    pub(crate) model: Arc<Model>,
 }
 
 /// The parts of a [`Problem`], not yet checked. The default is a knight that starts in the centre and ends anywhere.
@@ -48,7 +29,7 @@ pub struct ProblemBuilder {
     pub(super) condition: Option<Condition>,
     pub(super) piece: Piece,
     pub(super) start: Start,
-    pub(super) ends: EndSet,
+    pub(super) end: End,
     pub(super) modulus: Option<BigUint>,
     pub(super) cumulative: bool,
     pub(super) probability: bool,
@@ -66,7 +47,7 @@ impl Problem {
             condition: None,
             piece: Piece::default(),
             start: Start::default(),
-            ends: EndSet::default(),
+            end: End::default(),
             modulus: None,
             cumulative: false,
             probability: false,
@@ -101,13 +82,8 @@ impl Problem {
     }
 
     /// The end, as it was named.
-    pub fn end(&self) -> End {
-        if let EndSet::One(end) = self.given.ends { end } else { End::Several }
-    }
-
-    /// The same, with any list or condition.
-    pub fn ends(&self) -> &EndSet {
-        &self.given.ends
+    pub fn end(&self) -> &End {
+        &self.given.end
     }
 
     /// The condition that the squares of the board must meet.
@@ -166,12 +142,12 @@ impl ProblemBuilder {
 
     /// Sets where walks must end.
     pub fn end(self, end: impl Into<End>) -> Self {
-        self.ends(end.into())
+        Self { end: end.into(), ..self }
     }
 
-    /// The same for a list of squares or a condition: the counts on them are summed.
-    pub fn ends(self, ends: impl Into<EndSet>) -> Self {
-        Self { ends: ends.into(), ..self }
+    /// Lets walks end on every square that meets a condition.
+    pub fn ends(self, condition: Condition) -> Self {
+        self.end(End::Where(condition))
     }
 
     /// Keeps only the squares of the board that meet a condition.
@@ -204,77 +180,105 @@ impl ProblemBuilder {
     /// Checks that the parts fit together.
     pub fn build(self) -> Result<Problem> {
         self.check_combination()?;
-        let form = match self.plane()? {
-            Some(plane) => Form::Plane(plane),
-            None => Form::General(Arc::new(self.model()?)),
-        };
-        Ok(Problem { given: self, form })
-    }
-
-    fn plane(&self) -> Result<Option<Plane>> {
-        let is_plain = self.board.dimensions() == 2 && self.condition.is_none() && !self.any_length;
-        let (&EndSet::One(end @ (End::Any | End::Start | End::Square(_))), true) = (&self.ends, is_plain) else {
-            return Ok(None);
-        };
-        let start = match self.start {
-            Start::All => None,
-            Start::Square(square) => Some(square.place(Subject::Start, &self.board)?.into()),
-        };
-        let ends = match end {
-            End::Start if start.is_none() => Ends::EachToItself,
-            End::Start => Ends::Between(start, start),
-            End::Square(square) => Ends::Between(start, Some(square.place(Subject::End, &self.board)?.into())),
-            _ => Ends::Between(start, None),
-        };
-        let moves = self.piece.moves(&self.board)?;
-        let plane = || Plane {
-            terrain: Terrain::new(&self.board, self.wrap),
-            moves: moves.iter().map(|step| step.by.into()).collect(),
-            ends,
-        };
-        Ok(moves.iter().all(|step| step.weight == 1).then(plane))
-    }
-
-    pub(super) fn model(&self) -> Result<Model> {
-        let mut model = Model::new(&self.board, self.wrap, self.condition.as_ref(), &self.piece)?;
-        let place = |model: &Model, role: Subject, square: Square| {
-            let point = square.place(role, &self.board)?;
-            if let Some(condition) = self.condition.as_ref().filter(|_| !model.is_square(point)) {
-                let noun = if role == Subject::Start { "start" } else { "end" };
-                let point = model.coordinates(point);
-                let cause = error!(
-                    InvalidInput,
-                    "the {noun}, {point}, is outside the region `{condition}`; choose one of its squares"
-                );
-                return Err(cause.about(Subject::Condition));
-            }
-            Ok(point)
-        };
+        let mut spelled = self.board_model()?;
+        let mut model = spelled.clone();
+        model.fit_to_condition();
+        if self.piece.slides() {
+            self.fit_slides(&mut model)?;
+        }
         match self.start {
             Start::All => model.start_everywhere()?,
-            Start::Square(square) => model.start = Some(place(&model, Subject::Start, square)?),
+            Start::Square(square) => model.start = Some(self.place(&model, Subject::Start, square)?),
         }
-        model.target = match &self.ends {
-            EndSet::One(End::Any) => Target::Anywhere,
-            EndSet::One(End::Start) => model.start.map_or(Target::EachToItself, |start| Target::Squares(vec![start])),
-            EndSet::One(End::Square(square)) => Target::Squares(vec![place(&model, Subject::End, *square)?]),
-            EndSet::One(End::Outside) => Target::Outside,
-            EndSet::Squares(squares) if !squares.is_empty() => {
-                let ends: BTreeSet<_> =
-                    squares.iter().map(|&square| place(&model, Subject::End, square)).collect::<Result<_>>()?;
+        model.target = self.target(&model)?;
+        (spelled.start, spelled.target) = (model.start, model.target.clone());
+        model.simplify();
+        if self.any_length {
+            // Stored totals are filed under the levels of the spelling.
+            model.levels = Some(spelled.find_levels().or_else(|_| model.find_levels())?);
+            spelled.levels = model.levels;
+        }
+        let model = Arc::new(model);
+        let spelled = if spelled == *model { model.clone() } else { Arc::new(spelled) };
+        Ok(Problem { given: self, spelled, model })
+    }
+
+    /// The walks from the origin to anywhere, whether or not that is a square.
+    fn board_model(&self) -> Result<Model> {
+        let (board, dimensions) = (&self.board, self.board.dimensions());
+        let wall = |side: usize, far: i64| {
+            std::array::from_fn(|axis| if axis < dimensions { board.walls(axis)[side].unwrap_or(far) } else { 0 })
+        };
+        let walls = [wall(0, -FAR), wall(1, FAR)];
+        let is_joined = |axis| match self.wrap {
+            Wrap::None => false,
+            Wrap::Cylinder => axis + 1 == dimensions,
+            Wrap::Torus => axis < dimensions,
+        };
+        let condition = self.condition.as_ref().map(|condition| condition.region(dimensions).cloned()).transpose();
+        Ok(Model {
+            dimensions,
+            moves: self.piece.moves(board)?,
+            start: Some([0; 4]),
+            target: Target::Anywhere,
+            slides: self.piece.directions(dimensions),
+            walls,
+            periods: std::array::from_fn(|axis| if is_joined(axis) { walls[1][axis] + 1 } else { 0 }),
+            condition: condition.map_err(|cause| cause.about(Subject::Condition))?.unwrap_or_else(Region::everywhere),
+            mask: if let Shape::Mask(mask) = &board.0 { Some(mask.clone()) } else { None },
+            squares: board.squares().unwrap_or(u128::MAX),
+            levels: None,
+            must_pass: [false; 4],
+        })
+    }
+
+    /// Gives a piece that slides its moves in the box that the condition leaves.
+    fn fit_slides(&self, model: &mut Model) -> Result<()> {
+        let piece = &self.piece;
+        if model.bounds().is_none() || model.has_joins() || model.mask.is_some() || !model.condition.is_everywhere() {
+            bail!(
+                InvalidInput(Piece),
+                "the {piece} slides, so it needs a plain rectangle: bounded, unwrapped, with no holes"
+            );
+        }
+        if self.condition.is_some() {
+            let sides = Vec::from_iter((0..model.dimensions).map(|axis| model.side(axis) as u64));
+            model.moves = piece.moves(&Board::with_sides(&sides)?)?;
+        }
+        Ok(())
+    }
+
+    fn target(&self, model: &Model) -> Result<Target> {
+        let place = |square: Square| self.place(model, Subject::End, square);
+        Ok(match &self.end {
+            End::Any => Target::Anywhere,
+            End::Start => model.start.map_or(Target::EachToItself, |start| Target::Squares(vec![start])),
+            End::Square(square) => Target::Squares(vec![place(*square)?]),
+            End::Outside => Target::Outside,
+            End::Squares(squares) if !squares.is_empty() => {
+                let ends: BTreeSet<_> = squares.iter().copied().map(place).collect::<Result<_>>()?;
                 Target::Squares(ends.into_iter().collect())
             }
-            EndSet::Where(condition) => {
+            End::Where(condition) => {
                 Target::Within(condition.region(model.dimensions).map_err(|cause| cause.about(Subject::End))?.clone())
             }
-            EndSet::One(End::Several) | EndSet::Squares(_) => {
+            End::Squares(_) => {
                 bail!(InvalidInput(End), "no end is named; give a list of squares or a condition")
             }
-        };
-        if self.any_length {
-            model.take_any_length()?;
+        })
+    }
+
+    fn place(&self, model: &Model, role: Subject, square: Square) -> Result<Vector> {
+        let point = square.place(role, &self.board)?;
+        if let Some(condition) = self.condition.as_ref().filter(|_| !model.is_square(point)) {
+            let noun = if role == Subject::Start { "start" } else { "end" };
+            let point = model.coordinates(point);
+            bail!(
+                InvalidInput(Condition),
+                "the {noun}, {point}, is outside the region `{condition}`; choose one of its squares"
+            );
         }
-        Ok(model)
+        Ok(point)
     }
 
     fn check_combination(&self) -> Result<()> {
@@ -285,14 +289,7 @@ impl ProblemBuilder {
         if !board.is_bounded() && self.start == Start::All && self.condition.is_none() {
             bail!(InvalidInput(Start), "the {board} board has infinitely many starts; start on one square");
         }
-        let is_plain = matches!(board.0, Shape::Rectangle { .. } | Shape::Box(_)) && self.wrap == Wrap::None;
-        if piece.slides() && !(is_plain && self.condition.is_none()) {
-            bail!(
-                InvalidInput(Piece),
-                "the {piece} slides, so it needs a plain rectangle: bounded, unwrapped, with no holes"
-            );
-        }
-        if piece.slides() && self.ends == End::Outside.into() {
+        if piece.slides() && self.end == End::Outside {
             bail!(
                 InvalidInput(End),
                 "the {piece} slides only within the board, so it never ends outside; choose another end"
@@ -301,13 +298,13 @@ impl ProblemBuilder {
         if self.modulus == Some(BigUint::ZERO) {
             bail!(InvalidInput(Modulus), "the modulus must be at least 1; leave it out for exact counts");
         }
-        if self.legal && self.ends == End::Outside.into() {
+        if self.legal && self.end == End::Outside {
             bail!(
                 InvalidInput(Legal),
                 "a walk that picks among its legal moves never ends outside; choose another end"
             );
         }
-        if self.legal && self.probability && self.start == Start::All && self.ends == End::Start.into() {
+        if self.legal && self.probability && self.start == Start::All && self.end == End::Start {
             bail!(InvalidInput(Start), "a legal walk's chance of being home is that of one square; name the start");
         }
         if self.probability && piece.slides() && !self.legal {

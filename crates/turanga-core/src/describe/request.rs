@@ -81,7 +81,7 @@ impl Request {
     }
 
     fn note_on_centre(&self) -> Option<String> {
-        if self.walks.start != Square::Centre.into() && self.walks.ends != End::from(Square::Centre).into() {
+        if self.walks.start != Square::Centre.into() && self.walks.end != End::from(Square::Centre) {
             return None;
         }
         let mut all_sides = self.boards.iter().filter_map(|(_, board)| board.sides());

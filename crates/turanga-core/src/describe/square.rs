@@ -1,4 +1,4 @@
-//! Where a walk starts and ends.
+//! The names of squares, and where a walk starts.
 
 use std::fmt;
 use std::str::FromStr;
@@ -102,7 +102,7 @@ impl Square {
     }
 
     /// Reads a square where the words in `others` would have done too.
-    fn parse(text: &str, others: &[&str]) -> Result<Self> {
+    pub(super) fn parse(text: &str, others: &[&str]) -> Result<Self> {
         let point = || text.parse::<Coordinates>().ok().map(Self::from);
         look_up(text, &NAMED).or_else(point).or_else(|| parse_chess(text.trim())).ok_or_else(|| {
             let hint = suggestion(text, NAMED.iter().map(|&(name, _)| name).chain(others.iter().copied()));
@@ -192,50 +192,6 @@ impl fmt::Display for Start {
         match self {
             Self::Square(square) => square.fmt(f),
             Self::All => f.write_str("all"),
-        }
-    }
-}
-
-/// Where walks must end. It parses from `any`, `start`, `outside` or a [`Square`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum End {
-    /// Anywhere on the board.
-    #[default]
-    Any,
-    /// Each on its own first square.
-    Start,
-    /// On one square.
-    Square(Square),
-    /// Off the board, by their last move.
-    Outside,
-    /// On one of several squares, which [`Problem::ends`](crate::Problem::ends) names.
-    Several,
-}
-
-impl From<Square> for End {
-    fn from(square: Square) -> Self {
-        Self::Square(square)
-    }
-}
-
-impl FromStr for End {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        look_up(text, &[("any", Self::Any), ("start", Self::Start), ("outside", Self::Outside)])
-            .map_or_else(|| Square::parse(text, &["any", "start", "outside"]).map(Self::Square), Ok)
-    }
-}
-
-impl fmt::Display for End {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Any => f.write_str("any"),
-            Self::Start => f.write_str("start"),
-            Self::Outside => f.write_str("outside"),
-            Self::Several => f.write_str("several squares"),
-            Self::Square(square) => square.fmt(f),
         }
     }
 }

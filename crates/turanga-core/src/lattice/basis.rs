@@ -6,7 +6,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::Vector;
+use super::vector::Vector;
 
 /// With entries no larger, coordinates stay within 64 bits.
 const MAX_ENTRY: u64 = 1 << 24;
@@ -44,9 +44,9 @@ impl Basis {
             for (pivot, row) in rows.iter_mut().enumerate() {
                 // Euclid's algorithm leaves their common divisor in the row, and zero in the rest.
                 while rest[pivot] != BigInt::ZERO {
-                    let remainder = row.as_ref().map_or_else(Default::default, |row| less(row, &rest, pivot));
-                    let divisor = std::mem::replace(&mut rest, remainder);
-                    *row = Some(if divisor[pivot] < BigInt::ZERO { divisor.map(|entry| -entry) } else { divisor });
+                    let divisor = if rest[pivot] < BigInt::ZERO { rest.map(|entry| -entry) } else { rest };
+                    rest = row.as_ref().map_or_else(Default::default, |row| less(row, &divisor, pivot));
+                    *row = Some(divisor);
                 }
             }
             for (above, pivot) in (1..5).flat_map(|pivot| (0..pivot).map(move |above| (above, pivot))) {

@@ -1,9 +1,14 @@
 //! How far walks can have gone: the cone over the moves, and a direction in which they all lead.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use num_integer::Integer;
 
 use super::basis::{Basis, Lifted, offset, perpendicular};
-use super::{HalfSpace, Move, Vector, cube, dot, moved, wide_dot};
+use super::half_space::HalfSpace;
+use super::vector::{Bounds, Move, Vector, cube, dot, moved, wide_dot};
 
 /// Facets are looked for among at most so many sets of moves. With more, diagonal directions stand in for them.
 const MAX_SUBSETS: f64 = 10_000.0;
@@ -11,8 +16,42 @@ const MAX_SUBSETS: f64 = 10_000.0;
 const MAX_NORMAL: u128 = 1 << 20;
 const MAX_LAG: i64 = 4096;
 
-/// Half-spaces through the origin that hold every sum of the lifted moves. Each wrapped axis is among these with lag 0.
-pub fn cone(generators: &[Lifted], dimensions: usize) -> Vec<HalfSpace> {
+/// The sums of some lifted moves. A turn around a joined axis is a move with lag 0.
+#[derive(Debug)]
+pub struct Cone {
+    /// The lattice on which they lie.
+    pub basis: Basis,
+    /// Half-spaces through the origin that hold them all.
+    pub facets: Vec<HalfSpace>,
+}
+
+impl Cone {
+    /// A table or a sweep asks for the same few cones again for each board, so the latest are kept.
+    pub fn new(generators: Vec<Lifted>, dimensions: usize) -> Arc<Self> {
+        const KEPT: usize = 64;
+        type Known = HashMap<(Vec<Lifted>, usize), Arc<Cone>>;
+        thread_local!(static KNOWN: RefCell<Known> = RefCell::default());
+        let new = |(generators, _): &(Vec<Lifted>, usize)| {
+            // Only the direction of a turn matters to the facets, and its length may be vast.
+            let shortened = |&by: &Lifted| if by[0] == 0 { by.map(i64::signum) } else { by };
+            let facets = facets(&Vec::from_iter(generators.iter().map(shortened)), dimensions);
+            Arc::new(Self { basis: Basis::new(generators.iter().copied(), dimensions), facets })
+        };
+        KNOWN.with_borrow_mut(|known| {
+            if known.len() > KEPT {
+                known.clear();
+            }
+            known.entry((generators, dimensions)).or_insert_with_key(new).clone()
+        })
+    }
+
+    /// The facets of the cone that begins with the points of a box.
+    pub fn from(&self, starts: Bounds) -> Vec<HalfSpace> {
+        self.facets.iter().map(|facet| facet.widened(-facet.least(starts))).collect()
+    }
+}
+
+fn facets(generators: &[Lifted], dimensions: usize) -> Vec<HalfSpace> {
     let basis = Basis::new(generators.iter().copied(), dimensions).0;
     let (pivots, rows): (Vec<usize>, Vec<Lifted>) = basis.into_iter().unzip();
     let rank = pivots.len().saturating_sub(1);
@@ -75,7 +114,7 @@ fn for_each_subset(items: &[Lifted], size: usize, chosen: &mut Vec<Lifted>, visi
 }
 
 /// A direction in which every move leads.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Direction {
     normal: Vector,
     /// The common divisor of the moves' advances.

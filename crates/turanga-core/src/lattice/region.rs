@@ -2,53 +2,12 @@
 
 use std::fmt;
 
-use num_integer::Integer;
-
+use super::half_space::HalfSpace;
 use super::simplex::{Optimum, maximise};
-use super::{Bounds, Vector, dot, hull, unit, wide_dot};
+use super::vector::{Bounds, Vector, hull, unit};
 
-/// A bound beyond this counts as none. Every square that can be named is nearer.
-const FAR: i128 = 1 << 61;
-
-/// The points p with `normal . p + rate * step + offset >= 0`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct HalfSpace {
-    pub normal: Vector,
-    pub rate: i64,
-    pub offset: i128,
-}
-
-impl HalfSpace {
-    /// One that stands still, in lowest terms.
-    pub fn new(normal: Vector, offset: i128) -> Self {
-        let common = normal.iter().fold(0, |common, entry| entry.gcd(&common)).max(1);
-        Self { normal: normal.map(|entry| entry / common), rate: 0, offset: offset.div_euclid(common.into()) }
-    }
-
-    /// The two sides of a box along one axis.
-    pub fn sides(axis: usize, [low, high]: Bounds) -> [Self; 2] {
-        [Self::new(unit(axis, 1), -i128::from(low[axis])), Self::new(unit(axis, -1), high[axis].into())]
-    }
-
-    pub fn widened(self, by: i128) -> Self {
-        Self { offset: self.offset + by, ..self }
-    }
-
-    /// In coordinates that have this origin.
-    pub fn seen_from(self, origin: Vector) -> Self {
-        self.widened(wide_dot(self.normal, origin))
-    }
-
-    pub fn complement(self) -> Self {
-        Self { normal: self.normal.map(|entry| -entry), rate: -self.rate, offset: -self.offset - 1 }
-    }
-
-    /// The left side, for coordinates below 2^38 and steps below 2^28. Far from zero, only its sign is right.
-    #[inline]
-    pub fn value(&self, point: Vector, step: i64) -> i64 {
-        dot(self.normal, point) + self.rate * step + self.offset.clamp(-2 * FAR, 2 * FAR) as i64
-    }
-}
+/// A side of a box that is this far out is open. Every square that can be named is less than half as far.
+pub const FAR: i64 = 1 << 61;
 
 /// A union of convex pieces. Its form is sorted and has nothing twice, so that symmetries show as equality.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,7 +33,37 @@ impl Region {
     }
 
     pub fn of_box(bounds: Bounds, dimensions: usize) -> Self {
-        Self::new([(0..dimensions).flat_map(|axis| HalfSpace::sides(axis, bounds)).collect()])
+        let sides = (0..dimensions).flat_map(|axis| HalfSpace::sides(axis, bounds));
+        Self::new([sides.filter(|side| side.offset < FAR.into()).collect()])
+    }
+
+    pub fn is_everywhere(&self) -> bool {
+        self.0.first().is_some_and(Vec::is_empty)
+    }
+
+    /// Whether any of its inequalities has this coordinate in it.
+    pub fn depends_on(&self, axis: usize) -> bool {
+        self.0.iter().flatten().any(|half_space| half_space.normal[axis] != 0)
+    }
+
+    /// The other points, unless they make more than `most` pieces.
+    pub fn complement(&self, most: usize) -> Option<Self> {
+        self.0.iter().try_fold(Self::everywhere(), |outside, piece| {
+            let beyond = Self::new(piece.iter().map(|half_space| vec![half_space.complement()]));
+            Some(outside.intersection(&beyond)).filter(|outside| outside.0.len() <= most)
+        })
+    }
+
+    /// The same within a box at step 0, without the inequalities that hold all over it or the pieces that miss it.
+    pub fn within(&self, bounds: Bounds) -> Self {
+        let cutting = |piece: &Vec<HalfSpace>| piece.iter().copied().filter(|side| side.least(bounds) < 0).collect();
+        Self::new(self.0.iter().filter(|piece| tighten(piece, bounds).is_some()).map(cutting))
+    }
+
+    /// A box around its part of a box at step 0, if it may have one. It is quick, and not always the least.
+    #[inline]
+    pub fn tighten(&self, bounds: Bounds) -> Option<Bounds> {
+        hull(self.0.iter().filter_map(|piece| tighten(piece, bounds)).flatten())
     }
 
     pub fn pieces(&self) -> &[Vec<HalfSpace>] {
@@ -104,22 +93,29 @@ impl Region {
         self.0.iter().map(|piece| maximise(direction, rate, piece)).max().unwrap_or(Optimum::Empty)
     }
 
-    /// A box around it, or `None` if it is unbounded. The box may be empty.
+    /// The least box around its real points, which may be open, or `None` if it has none.
     pub fn bounds(&self, dimensions: usize) -> Option<Bounds> {
-        let mut corners = Vec::new();
-        'pieces: for piece in &self.0 {
+        let of_piece = |piece: &Vec<HalfSpace>| {
             let mut bounds = [[0; 4]; 2];
-            for (axis, (side, sign)) in (0..dimensions).flat_map(|axis| [(axis, (0, -1)), (axis, (1, 1))]) {
-                match maximise(unit(axis, sign), 0, piece) {
-                    Optimum::Empty => continue 'pieces,
-                    Optimum::At(most) if most.abs() < FAR => bounds[side][axis] = sign * most as i64,
-                    _ => return None,
+            for (side, sign) in [(0, -1), (1, 1)] {
+                for axis in 0..dimensions {
+                    bounds[side][axis] = match maximise(unit(axis, sign), 0, piece) {
+                        Optimum::Empty => return None,
+                        Optimum::At(most) if most.abs() < FAR.into() => sign * most as i64,
+                        _ => sign * FAR,
+                    };
                 }
             }
-            corners.extend(bounds);
-        }
-        Some(hull(corners).unwrap_or([[0; 4], [-1; 4]]))
+            Some(bounds)
+        };
+        hull(self.0.iter().filter_map(of_piece).flatten())
     }
+}
+
+/// A box around the part of a box that is in a convex piece at step 0, if there may be one.
+#[inline]
+pub fn tighten(piece: &[HalfSpace], bounds: Bounds) -> Option<Bounds> {
+    piece.iter().try_fold(bounds, |bounds, half_space| half_space.tighten(bounds))
 }
 
 /// Each half-space as its normal and its offset. Stored results are filed under this, so its form is fixed.

@@ -3,7 +3,8 @@
 use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 
-use super::{HalfSpace, Vector};
+use super::half_space::HalfSpace;
+use super::vector::Vector;
 
 /// Every variable is first held within two to this power. No vertex of the given half-spaces is nearly as far out.
 const ARTIFICIAL_BITS: u32 = 300;

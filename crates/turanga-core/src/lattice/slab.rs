@@ -1,15 +1,15 @@
 //! A region's section by a plane of the lattice, from which each row's spans follow in a few operations.
 
+use super::half_space::HalfSpace;
 use super::spans::{Span, unite};
-use super::{HalfSpace, Vector, dot, moved};
+use super::vector::{Vector, dot, moved};
 
-/// The points `base + row * across + column * along`, at one step.
+/// The points `base + row * across + column * along`.
 #[derive(Clone, Debug)]
 pub struct Slab {
     pub base: Vector,
     pub across: Vector,
     pub along: Vector,
-    pub step: i64,
     pub rows: Span,
     pub columns: Span,
 }
@@ -50,11 +50,8 @@ impl Section {
         'pieces: for piece in pieces {
             for half_space in piece.as_ref() {
                 let [per_row, per_column] = [slab.across, slab.along].map(|by| dot(half_space.normal, by));
-                let (value, rows, columns) = (
-                    half_space.value(slab.base, slab.step),
-                    extremes(per_row, &slab.rows),
-                    extremes(per_column, &slab.columns),
-                );
+                let (value, rows, columns) =
+                    (half_space.value(slab.base), extremes(per_row, &slab.rows), extremes(per_column, &slab.columns));
                 if i128::from(value) + rows[1] + columns[1] < 0 {
                     self.limits.truncate(self.ends.last().map_or(0, |&end| end));
                     continue 'pieces;
@@ -95,7 +92,7 @@ impl Section {
     /// For one convex piece, its part of a span of a row.
     #[inline]
     pub fn span(&self, row: i64, within: &Span) -> Span {
-        if self.ends.is_empty() { 0..0 } else { clip(&self.limits, row, within.clone()) }
+        if self.ends.is_empty() { 0..0 } else { clip(self.limits.iter().copied(), row, within.clone()) }
     }
 
     /// Its part of a span of a row.
@@ -104,7 +101,7 @@ impl Section {
         self.spans.clear();
         let mut first = 0;
         for &end in &self.ends {
-            let span = clip(&self.limits[first..end], row, within.clone());
+            let span = clip(self.limits[first..end].iter().copied(), row, within.clone());
             if !span.is_empty() {
                 self.spans.push(span);
             }
@@ -117,8 +114,15 @@ impl Section {
     }
 }
 
+/// Those of the points `first + column * along` that are in a convex piece.
 #[inline]
-fn clip(limits: &[Limit], row: i64, mut span: Span) -> Span {
+pub fn span_in(piece: &[HalfSpace], first: Vector, along: Vector, columns: Span) -> Span {
+    let limit = |side: &HalfSpace| Limit { value: side.value(first), per_row: 0, per_column: dot(side.normal, along) };
+    clip(piece.iter().map(limit), 0, columns)
+}
+
+#[inline]
+fn clip(limits: impl IntoIterator<Item = Limit>, row: i64, mut span: Span) -> Span {
     for limit in limits {
         // Most limits leave a row as it is, and then need no division.
         let value = limit.value + limit.per_row * row;

@@ -26,6 +26,17 @@ pub fn overlaps(spans: &[Span], within: &Span) -> impl Iterator<Item = Span> {
     spans.iter().map(|span| overlap(span, within)).filter(|span| !span.is_empty())
 }
 
+/// Keeps what is also in `others`.
+#[inline]
+pub fn intersect(spans: &mut Vec<Span>, others: &[Span]) {
+    let given = spans.len();
+    for index in 0..given {
+        let span = spans[index].clone();
+        spans.extend(overlaps(others, &span));
+    }
+    spans.drain(..given);
+}
+
 /// Visits what is in `a` and not in `b`, in one pass over both.
 #[inline]
 pub fn subtract<T: Ord + Copy>(a: &[Range<T>], mut b: &[Range<T>], mut visit: impl FnMut(Range<T>)) {

@@ -1,127 +1,82 @@
-//! Which squares matter at each step: those that a walk can have reached, and from which it can still be read out.
+//! The backward cones: the points from which walks can still get to the read-out.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::geometry::octagon::{DIRECTIONS, Octagon, UNBOUNDED};
-use crate::geometry::point::advance;
-use crate::geometry::window::{Cut, Window};
-use crate::{Fold, Point, Zone};
+use crate::lattice::basis::lifted;
+use crate::lattice::cone::Cone;
+use crate::lattice::{Bounds, FAR, HalfSpace, Move, Region, Vector, dot, points, wide_dot};
+use crate::model::{Axes, Model};
 
-/// An octagon whose sides move at constant rates.
-#[derive(Clone, Copy, Debug)]
-struct Cone {
-    base: Octagon,
-    rates: [i64; 8],
+/// With more ways to leave a region, every point is taken to matter.
+const MAX_EXITS: usize = 16;
+
+/// The moves of one face, and the steps that they have.
+pub struct Approach<'a> {
+    pub model: &'a Model,
+    pub moves: &'a [Move],
+    pub periods: Vector,
+    pub steps: u64,
 }
 
-impl Cone {
-    const EVERYWHERE: Self = Self { base: Octagon([UNBOUNDED; 8]), rates: [0; 8] };
+impl Approach<'_> {
+    /// The points from which a walk may be in a region by the last step.
+    pub fn to_region(&self, region: &Region) -> Region {
+        let crosses_a_join = |side: &HalfSpace| (0..4).any(|axis| self.periods[axis] > 0 && side.normal[axis] != 0);
+        region.map(|side| (!crosses_a_join(&side)).then(|| self.to_half_space(side)))
+    }
 
-    /// The cone that begins as the hull of the orbit of `apex`. It sets no bound across a joined edge.
-    fn new(fold: &Fold, apex: Point, rate: impl Fn(Point) -> i64) -> Self {
-        let open =
-            |direction: Point| fold.rows.wraps && direction.row != 0 || fold.columns.wraps && direction.column != 0;
-        let orbit = fold.images(apex);
-        Self {
-            base: Octagon(
-                DIRECTIONS.map(|direction| if open(direction) { UNBOUNDED } else { advance(&orbit, direction) }),
-            ),
-            rates: DIRECTIONS.map(|direction| if open(direction) { 0 } else { rate(direction) }),
+    /// The points from which a walk may try to leave a region by the last step.
+    pub fn to_outside_of(&self, region: &Region) -> Region {
+        region.complement(MAX_EXITS).map_or_else(Region::everywhere, |outside| self.to_region(&outside))
+    }
+
+    /// The points from which a walk may get to the hull of some ends by the last step.
+    pub fn to_points(&self, cone: &Cone, ends: impl Iterator<Item = Vector>) -> Region {
+        let mut hull = Vec::from_iter(cone.facets.iter().map(|facet| (facet.complement().normal, None::<i128>)));
+        for end in ends {
+            for (normal, offset) in &mut hull {
+                *offset = (*offset).max(Some(-wide_dot(*normal, end)));
+            }
         }
+        let sides = hull.into_iter().map(|(normal, offset)| Some(HalfSpace::new(normal, offset?)));
+        self.to_region(&Region::new(sides.collect::<Option<Vec<_>>>()))
     }
 
-    #[inline]
-    fn bound(&self, side: usize, steps: i64) -> i64 {
-        self.base.0[side] + steps * self.rates[side]
-    }
-}
-
-/// A window's axis as the rim read-out sees it: the distance that one move covers toward each end that is a wall.
-#[derive(Clone, Copy, Debug)]
-struct Approach {
-    length: i64,
-    toward_walls: [i64; 2],
-}
-
-impl Approach {
-    fn new(cut: Cut, moves: &[Point], up: Point) -> Self {
-        let toward = |wall: bool, direction| if wall { advance(moves, direction).max(0) } else { 0 };
-        Self { length: cut.length, toward_walls: [toward(cut.walls[0], -up), toward(cut.walls[1], up)] }
-    }
-
-    /// The coordinates from which so many moves cannot cross a wall.
-    #[inline]
-    fn interior(self, moves: i64) -> Range<i64> {
-        moves * self.toward_walls[0]..self.length - moves * self.toward_walls[1]
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Cones {
-    /// The step that is called 0.
-    first: i64,
-    steps: i64,
-    domain: Octagon,
-    forward: Cone,
-    backward: Cone,
-    /// Set where the read-out is the walls' rim alone.
-    rim: Option<[Approach; 2]>,
-}
-
-impl Cones {
-    /// For `steps` of `moves` from `start`, which the fold must fix, read out at `end`. `None` is every square.
-    pub fn new(fold: &Fold, moves: &[Point], start: Option<Point>, end: Option<Point>, steps: u64) -> Self {
-        let forward = start.map(|start| Cone::new(fold, start, |direction| advance(moves, direction)));
-        // The end is read at every step, so this cone never loses its apex.
-        let backward = end.map(|end| Cone::new(fold, end, |direction| advance(moves, -direction).max(0)));
-        Self {
-            first: 0,
-            steps: steps as i64,
-            domain: fold.domain(),
-            forward: forward.unwrap_or(Cone::EVERYWHERE),
-            backward: backward.unwrap_or(Cone::EVERYWHERE),
-            rim: None,
-        }
-    }
-
-    /// Drops the squares from which no walk can try to leave by a wall, at the latest on the move after the last step.
-    pub fn toward_walls(self, window: &Window, moves: &[Point]) -> Self {
-        let rim = [
-            Approach::new(window.rows, moves, Point::new(1, 0)),
-            Approach::new(window.columns, moves, Point::new(0, 1)),
-        ];
-        Self { rim: Some(rim), ..self }
-    }
-
-    pub fn starting_at(&self, step: u64) -> Self {
-        Self { first: self.first + step as i64, ..self.clone() }
-    }
-
-    #[inline]
-    pub fn live(&self, step: u64, lag: u64) -> Zone {
-        let (now, then) = (self.first + step as i64, self.first + step.saturating_sub(lag) as i64);
-        let left = self.steps - now;
-        let cones = Octagon::from_fn(|side| {
-            self.forward.bound(side, now).max(self.forward.bound(side, then)).min(self.backward.bound(side, left))
-        });
-        let interior = self.rim.map(|[rows, columns]| (rows.interior(left + 1), columns.interior(left + 1)));
-        let interior = interior.filter(|(rows, columns)| !rows.is_empty() && !columns.is_empty()).unwrap_or_default();
-        Zone { outline: cones.intersection(self.domain), interior }
-    }
-
-    /// An octagon around every square that is ever live.
-    pub fn envelope(&self) -> Octagon {
-        let cones = Octagon::from_fn(|side| {
-            // With any lag the forward side never draws back, and the backward side never advances,
-            // so the nearer of the two is farthest out where they cross.
-            let (ahead, behind) = (self.forward.rates[side].max(0), self.backward.rates[side]);
-            let nearer = |step: i64| {
-                (self.forward.base.0[side] + step * ahead).min(self.backward.bound(side, self.steps - step))
+    /// The points from which a walk may pass a wall of each of some axes by the last step, at once or in turn.
+    pub fn to_corners(&self, walls: Bounds, axes: Axes) -> Region {
+        let last = axes.map(i64::from);
+        let has_walls =
+            |sides: &Vector| (0..4).all(|axis| !axes[axis] || walls[sides[axis] as usize][axis].abs() < FAR);
+        let to_corner = |sides: Vector| {
+            let signs: Vector = std::array::from_fn(|axis| last[axis] * (2 * sides[axis] - 1));
+            let beyond = std::array::from_fn(|axis| last[axis] * walls[sides[axis] as usize][axis] + signs[axis]);
+            // The gaps to the walls must lie in the steps left times the hull of the gains.
+            let facing = |facet: &HalfSpace| {
+                let normal = std::array::from_fn(|axis| -facet.normal[axis] * signs[axis]);
+                let offset = i128::from(facet.rate) * i128::from(self.steps) - wide_dot(normal, beyond);
+                HalfSpace { normal, rate: -facet.rate, offset }
             };
-            let gap = self.backward.bound(side, self.steps) - self.forward.base.0[side];
-            let crossing = (gap / (ahead + behind).max(1)).clamp(0, self.steps);
-            nearer(crossing).max(nearer((crossing + 1).min(self.steps)))
-        });
-        cones.intersection(self.domain)
+            let is_outer = |facet: &&HalfSpace| facet.normal.iter().all(|&entry| entry <= 0);
+            self.gains(signs).facets.iter().filter(is_outer).map(facing).collect()
+        };
+        Region::new(points([[0; 4], last]).filter(has_walls).map(to_corner))
+    }
+
+    /// The cone of what each move gains towards some walls, and of anything less.
+    fn gains(&self, signs: Vector) -> Arc<Cone> {
+        let gain = |step: &Move| -> Vector { std::array::from_fn(|axis| (step.by[axis] * signs[axis]).max(0)) };
+        let gains = BTreeSet::from_iter(self.moves.iter().map(gain));
+        let parts = |gain: Vector| {
+            points([[0; 4], gain.map(i64::signum)]).map(move |kept| std::array::from_fn(|axis| kept[axis] * gain[axis]))
+        };
+        let parts = BTreeSet::from_iter(gains.into_iter().flat_map(parts).map(|part| lifted(1, part)));
+        Cone::new(parts.into_iter().collect(), self.model.dimensions)
+    }
+
+    pub fn to_half_space(&self, side: HalfSpace) -> HalfSpace {
+        let speed = |step: &Move| (dot(side.normal, step.by).max(0) as u64).div_ceil(self.model.lag(step.by) as u64);
+        let speed = self.moves.iter().map(speed).max().unwrap_or(0) as i64;
+        HalfSpace { rate: -speed, ..side.widened(i128::from(speed) * i128::from(self.steps)) }
     }
 }

@@ -1,125 +1,132 @@
-//! A problem as an engine needs it.
+//! The rule for each step of a model, as an engine needs it.
 
-mod build;
+mod block;
+mod cells;
 mod cones;
-pub mod parts;
-mod segment;
+mod counts;
+mod face;
+mod geometry;
+mod goal;
+mod layer;
+mod lines;
+mod size;
+mod state;
+mod zone;
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use num_bigint::BigInt;
+pub use self::block::Block;
+pub use self::cells::{Cells, Run, Shared};
+pub(crate) use self::cones::Approach;
+pub use self::counts::{Exact, Modulo, Ring};
+pub use self::face::{Face, Term};
+use self::geometry::Geometry;
+pub(crate) use self::goal::Goal;
+pub use self::goal::Probes;
+use self::goal::has_exits;
+pub use self::layer::{Action, Layer, Mark, Passage, Sum};
+pub use self::lines::Lines;
+pub use self::size::Size;
+use self::size::Sizes;
+pub use self::state::{Held, Stretch};
+pub(crate) use self::zone::Zone;
+use crate::Result;
+use crate::lattice::{Bounds, moved};
+use crate::model::Model;
 
-use self::cones::Cones;
-use crate::geometry::point::reach;
-use crate::geometry::window::Window;
-use crate::geometry::zone::sampled_sum;
-use crate::{Colouring, Fold, Point, Zone};
-
-/// Rows and steps sampled for an estimate of work, which is then within a percent or two.
-const SAMPLES: u64 = 16;
-
-/// The rule `next[s] = sum of now[s - m] over the moves m`, on a folded window of the board.
+/// The rule `next[s] = sum of now[s - m] over the moves m`, for some steps of a model's walks. Clones are cheap.
 ///
-/// With [`shifts`](Self::shifts), each even step also takes away a multiple of the values of two steps before.
-///
-/// It has no memory layout and is cheap to build, however large the region. An engine holds one value for each square
-/// of the [`region`](Self::region), and reads any other point through [`source`](Self::source).
+/// An engine begins with the state at the [`first`](Self::first) step, and takes the [`blocks`](Self::blocks) in order.
+/// Its output is the read-out of their steps, and then the state at the last if the stencil
+/// [`gives_state`](Self::gives_state).
 #[derive(Clone, Debug)]
 pub struct Stencil {
-    window: Window,
-    fold: Fold,
-    /// All of the piece's moves, for the read-out. Those that fit the window come first.
-    moves: Vec<Point>,
-    fitting_moves: usize,
-    colouring: Colouring,
-    cones: Cones,
-    region: Zone,
-    has_holes: bool,
-    initial: Initial,
-    goal: Goal,
-    steps: u64,
-    shifts: Vec<u32>,
-    /// Whether this is a segment that another follows.
-    is_continued: bool,
+    geometry: Arc<Geometry>,
+    estimates: Arc<Estimates>,
+    first: u64,
+    last: u64,
+    shifts: Arc<[u32]>,
 }
 
-/// The values at step 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Initial {
-    /// 1 on this square and 0 on the rest. If no walk from it can be read out, it may lie outside the region.
-    Square(Point),
-    /// 1 on every square that is no hole.
-    Everywhere,
-    /// A batch's [`state`](crate::Batch::state) on [`Stencil::initial_squares`], and 0 on the rest.
-    Given,
-}
-
-/// What an engine gives back for each modulus.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Output {
-    /// For each step from 0 to the last, the weighted sum over [`Stencil::read_out`].
-    Sums,
-    /// The values at the last step, on [`Stencil::field_squares`].
-    Field,
-    /// The one and then the other, from a segment that another follows.
-    SumsAndField,
-}
-
-/// What the output is for.
-#[derive(Clone, Copy, Debug)]
-enum Goal {
-    /// The walks that end on one square of the folded window, or on none if it is out of reach.
-    Square(Option<Point>),
-    /// All walks, from this many starts. The output is the moves that leave the board.
-    Total {
-        starts: u128,
-    },
-    Field,
+/// What is worked out when it is first asked for.
+#[derive(Debug, Default)]
+struct Estimates {
+    sizes: OnceLock<Sizes>,
+    first_count: OnceLock<u128>,
 }
 
 impl Stencil {
-    /// The number of steps to run.
+    /// The stencil for the counts from 0 to `steps`, of walks that end anywhere, in a region or on some squares.
+    pub fn for_counts(model: Arc<Model>, steps: u64) -> Result<Self> {
+        Geometry::new(model, steps, Goal::of_counts).map(Self::new)
+    }
+
+    /// The stencil whose output is the state after `steps`: the count on every square.
+    pub fn for_map(model: Arc<Model>, steps: u64) -> Result<Self> {
+        Geometry::new(model, steps, |_, _, _| Goal::Field).map(Self::new)
+    }
+
+    /// The stencil that reads out the count of each probe.
+    pub fn for_probes(model: Arc<Model>, probes: Probes) -> Result<Self> {
+        let steps = probes.last().map_or(0, |probe| probe.0);
+        Geometry::new(model, steps, |_, _, _| Goal::Probes(probes)).map(Self::new)
+    }
+
+    /// A stencil for the counts that, with a free end, needs no square that is far from every wall.
+    pub(crate) fn by_exits(model: Arc<Model>, steps: u64) -> Result<Self> {
+        let goal = |model: &Model, window: &_, moves: &_| {
+            if has_exits(model, window) { Goal::Exits } else { Goal::of_counts(model, window, moves) }
+        };
+        Geometry::new(model, steps, goal).map(Self::new)
+    }
+
+    fn new(geometry: Geometry) -> Self {
+        Self {
+            first: 0,
+            last: geometry.steps,
+            geometry: Arc::new(geometry),
+            estimates: Arc::default(),
+            shifts: Arc::default(),
+        }
+    }
+
+    /// The steps after `steps.start`, which is even, up to `steps.end`, of a whole stencil.
+    #[must_use]
+    pub fn segment(&self, steps: Range<u64>) -> Self {
+        assert!(steps.start.is_multiple_of(2) && steps.start <= steps.end && steps.end <= self.geometry.steps);
+        Self { first: steps.start, last: steps.end, ..self.clone() }
+    }
+
+    /// With a cycle of shifts a, none above the square of the total weight. Step 2j + 2 is then the usual sum less
+    /// `a[j % len]` times the cell's value at step 2j, which runs the walks in a Newton basis. The model must be
+    /// reversible, so that the two steps share a plane.
+    #[must_use]
+    pub fn with_shifts(self, shifts: &[u32]) -> Self {
+        Self { shifts: shifts.into(), ..self }
+    }
+
+    /// Its walks.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.geometry.model
+    }
+
+    /// The step that it begins with.
+    pub fn first(&self) -> u64 {
+        self.first
+    }
+
+    /// The step that it ends with.
+    pub fn last(&self) -> u64 {
+        self.last
+    }
+
+    /// The number of steps that it takes.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.last - self.first
     }
 
-    /// The moves, sorted. On a wrapped board one may be there twice, and then counts twice. There may be none.
-    pub fn moves(&self) -> &[Point] {
-        &self.moves[..self.fitting_moves]
-    }
-
-    /// The longest move along each axis.
-    pub fn reach(&self) -> Point {
-        reach(self.moves())
-    }
-
-    /// The window's walls, joins and mirrors.
-    pub fn fold(&self) -> &Fold {
-        &self.fold
-    }
-
-    /// The colours. The fold keeps them, so a point is live exactly when its source is.
-    pub fn colouring(&self) -> Colouring {
-        self.colouring
-    }
-
-    /// The squares that an engine holds. Their coordinates are not negative.
-    pub fn region(&self) -> &Zone {
-        &self.region
-    }
-
-    /// The squares of the region to compute at `step`, of which those of the live colour count.
-    ///
-    /// Any other square is either zero or has no effect on the output. With one-way moves the walks leave squares
-    /// behind, so an engine that overwrites the values of `lag` steps ago is given those squares too, to clear them.
-    /// What it then computes from stale values, outside the zone for no lag, never reaches the output.
-    #[inline]
-    pub fn live(&self, step: u64, lag: u64) -> Zone {
-        self.cones.live(step, lag)
-    }
-
-    /// The cycle of shifts a, or nothing. Step 2j + 2 is then the usual sum less `a[j % len]` times the square's value
-    /// at step 2j, which runs the walks in a Newton basis.
+    /// The cycle of shifts, or nothing.
     pub fn shifts(&self) -> &[u32] {
         &self.shifts
     }
@@ -127,166 +134,151 @@ impl Stencil {
     /// The shift of one step: 0 at an odd one.
     #[inline]
     pub fn shift(&self, step: u64) -> u32 {
-        match step.checked_sub(2) {
-            Some(before) if before % 2 == 0 && !self.shifts.is_empty() => {
-                self.shifts[before as usize / 2 % self.shifts.len()]
+        let has_shift = step >= 2 && step.is_multiple_of(2) && !self.shifts.is_empty();
+        if has_shift { self.shifts[(step / 2 - 1) as usize % self.shifts.len()] } else { 0 }
+    }
+
+    /// The board, and in a projection the faces that its walks pass on to.
+    pub fn faces(&self) -> &[Face] {
+        &self.geometry.faces
+    }
+
+    /// No cell gains more values than this at a step from all its passages, by their weights. It is at most 2^14.
+    pub fn inflow(&self) -> u64 {
+        self.geometry.inflow
+    }
+
+    /// No sum of terms and of lines is more than this times the largest value before it.
+    pub fn growth(&self) -> u64 {
+        let model = self.model();
+        if model.slides() { model.branching() + model.slides.len() as u64 } else { self.faces()[0].total_weight() }
+    }
+
+    /// The lines that a step sums, if the piece slides. They add to the terms.
+    pub fn lines(&self) -> Option<&Lines> {
+        let Geometry { model, window, lines, .. } = &*self.geometry;
+        model.slides().then(|| lines.get_or_init(|| Lines::new(&model.slides, window.bounds[1], model.dimensions)))
+    }
+
+    /// The number of directions in which the piece slides.
+    pub fn slides(&self) -> usize {
+        self.model().slides.len()
+    }
+
+    /// The number of symmetries by which the board is folded.
+    pub fn order(&self) -> usize {
+        self.faces()[0].symmetries.order()
+    }
+
+    /// Whether the mark that fills a cell is never farther from a cell that reads it than the longest move goes.
+    pub fn is_local(&self) -> bool {
+        self.faces()[0].symmetries.is_made_of_mirrors()
+    }
+
+    /// Whether the read-out is known to be all zeros, so that no engine need run.
+    pub fn is_zero(&self) -> bool {
+        self.geometry.is_zero
+    }
+
+    /// Whether each step reads out one sum. If not, it reads out the picks of its block that are due.
+    pub fn has_sums(&self) -> bool {
+        !matches!(self.geometry.goal, Goal::Probes(_) | Goal::Field)
+    }
+
+    /// The number of values that its steps read out.
+    pub fn read_out_len(&self) -> usize {
+        match &self.geometry.goal {
+            Goal::Probes(probes) => {
+                let [before, through] =
+                    [self.first, self.last].map(|step| probes.partition_point(|probe| probe.0 <= step));
+                through - before
             }
-            _ => 0,
+            Goal::Field => 0,
+            _ => self.steps() as usize,
         }
     }
 
-    /// With these shifts, of which none is above the square of the number of the piece's moves. The moves must be
-    /// closed under negation, so that a square once reached stays live.
-    #[must_use]
-    pub fn with_shifts(self, shifts: &[u32]) -> Self {
-        Self { shifts: shifts.into(), ..self }
+    /// Whether another segment follows, or the state is what is wanted.
+    pub fn gives_state(&self) -> bool {
+        self.last < self.geometry.steps || matches!(self.geometry.goal, Goal::Field)
     }
 
-    /// The values at step 0.
-    pub fn initial(&self) -> Initial {
-        self.initial
+    /// The steps of a block, or fewer in the last. It is even.
+    pub fn block_steps(&self) -> u64 {
+        self.sizes().block_steps
     }
 
-    /// Whether the window has holes.
-    pub fn has_holes(&self) -> bool {
-        self.has_holes
-    }
-
-    /// Whether a square of the region is a hole, whose value is always 0.
-    pub fn is_hole(&self, square: Point) -> bool {
-        self.has_holes && self.window.is_hole(square)
-    }
-
-    /// The square of the region whose value stands at `point`, which may be anywhere. `None` reads as 0.
-    pub fn source(&self, point: Point) -> Option<Point> {
-        self.fold.apply(point).filter(|&square| self.region.contains(square) && !self.is_hole(square))
-    }
-
-    /// What to give back.
-    pub fn output(&self) -> Output {
-        match self.goal {
-            Goal::Field => Output::Field,
-            _ if self.is_continued => Output::SumsAndField,
-            _ => Output::Sums,
-        }
-    }
-
-    /// The number of values to give back for each modulus.
-    pub fn output_len(&self) -> usize {
-        match self.output() {
-            Output::Sums => self.steps as usize + 1,
-            Output::Field => self.field_squares().count(),
-            Output::SumsAndField => self.steps as usize + 1 + self.field_squares().count(),
-        }
-    }
-
-    /// The squares of [`Output::Sums`] with their weights, in reading order. They are of both colours and in the
-    /// region, and none is a hole. Weights are from 1 to 64,000: an orbit of eight times the most moves.
-    pub fn read_out(&self) -> Vec<(Point, u32)> {
-        match self.goal {
-            Goal::Square(end) => Vec::from_iter(end.and_then(|end| self.source(end)).map(|end| (end, 1))),
-            Goal::Total { .. } => self.rim(),
-            Goal::Field => Vec::new(),
-        }
-    }
-
-    /// The squares of [`Output::Field`], in reading order. A hole may be among them.
-    pub fn field_squares(&self) -> impl Iterator<Item = Point> {
-        self.live(self.steps, 0).squares().filter(|&square| self.colouring.is_live(self.steps, square))
-    }
-
-    /// An estimate of the live squares computed, for one modulus, in the whole run.
-    pub fn updates(&self) -> f64 {
-        self.updates_during(1..self.steps + 1)
-    }
-
-    /// An estimate of the live squares computed, for one modulus, at these steps.
-    pub fn updates_during(&self, steps: Range<u64>) -> f64 {
-        let area =
-            sampled_sum(steps.start as i64..steps.end as i64, SAMPLES, |step| self.live(step as u64, 0).area(SAMPLES));
-        area * self.colouring.density()
-    }
-
-    /// The live squares computed for one modulus, counted one row at a time.
-    pub fn exact_updates(&self) -> u64 {
-        let stride = self.colouring.column_stride();
-        let in_row = |step, zone: &Zone, row| {
-            let (span, first) = (zone.columns(row), self.colouring.first_column(step, row)?);
-            let before = |column: i64| (column - first + stride - 1).div_euclid(stride);
-            u64::try_from(before(span.end) - before(span.start)).ok()
-        };
-        let at_step = |step| {
-            let zone = self.live(step, 0);
-            zone.rows().filter_map(|row| in_row(step, &zone, row)).sum::<u64>()
-        };
-        (1..=self.steps).map(at_step).sum()
-    }
-
-    /// Turns one modulus's [`Output::Sums`] into the counts of walks from step 0 on. There may be one to spare.
-    /// With shifts they are the counts' moments.
-    pub fn counts(&self, sums: Vec<u64>, modulus: u64) -> Vec<u64> {
-        let modulus = u128::from(modulus);
-        let next = |[earlier, last]: [&u64; 2], moves: u32, shift: u32, leaving: u64| {
-            let lost = u128::from(shift) * (modulus - u128::from(*earlier)) + modulus - u128::from(leaving);
-            ((u128::from(moves) * u128::from(*last) + lost) % modulus) as u64
-        };
-        self.counts_by(sums, |starts| (starts % modulus) as u64, next)
-    }
-
-    /// The same in exact integers.
-    pub fn exact_counts(&self, sums: Vec<BigInt>) -> Vec<BigInt> {
-        self.counts_by(sums, BigInt::from, |[earlier, last], moves, shift, leaving| {
-            last * moves - earlier * shift - leaving
+    /// The blocks of its steps. Each is lowered as it is asked for.
+    pub fn blocks(&self) -> impl Iterator<Item = Result<Arc<Block>>> + Send + use<> {
+        let (geometry, end, sizes) = (self.geometry.clone(), self.last + 1, self.sizes());
+        let (length, most_period, mut before) = (sizes.block_steps, sizes.most_period, None::<Arc<Block>>);
+        (self.first + 1..end).step_by(length as usize).map(move |first| {
+            let block = Block::new(&geometry, first..end.min(first + length), most_period, before.take().as_deref())?;
+            Ok(before.insert(Arc::new(block)).clone())
         })
     }
 
-    fn counts_by<T>(
-        &self,
-        sums: Vec<T>,
-        first: impl Fn(u128) -> T,
-        next: impl Fn([&T; 2], u32, u32, T) -> T,
-    ) -> Vec<T> {
-        let Goal::Total { starts } = self.goal else { return sums };
-        // Every walk goes on by each move, but for the moves that leave the board.
-        let mut counts = Vec::with_capacity(sums.len() + 1);
-        counts.push(first(starts));
-        for (step, leaving) in sums.into_iter().enumerate() {
-            let last_two = [&counts[step.saturating_sub(1)], &counts[step]];
-            counts.push(next(last_two, self.moves.len() as u32, self.shift(step as u64 + 1), leaving));
+    /// An estimate of what its steps compute in all, for one modulus.
+    pub fn work(&self) -> Size {
+        if self.is_zero() { Size::default() } else { self.sizes().during(self.first..self.last) }
+    }
+
+    /// An estimate of one plane of every face, in the largest block.
+    pub fn room(&self) -> Size {
+        self.sizes().room
+    }
+
+    /// The planes that a block gives the first face.
+    pub fn planes(&self) -> usize {
+        self.sizes().planes
+    }
+
+    /// Refuses a stencil whose planes would have too many cells.
+    pub fn check_size(&self) -> Result<()> {
+        if self.is_zero() { Ok(()) } else { cells::check_cells(self.room().cells) }
+    }
+
+    /// A box around the squares in reach, which may run past a joined edge of the board.
+    pub fn extent(&self) -> Bounds {
+        let Geometry { model, window, .. } = &*self.geometry;
+        let mut bounds = window.bounds.map(|corner| moved(window.origin, 1, corner));
+        for axis in (0..4).filter(|&axis| window.periods[axis] > 0) {
+            [bounds[0][axis], bounds[1][axis]] = model.walls.map(|corner| corner[axis]);
         }
-        counts
+        bounds
     }
 
-    /// The square of the region that stands for a square of the board, or `None` if no walk gets there.
-    pub fn locate(&self, square: Point) -> Option<Point> {
-        self.source(self.window.locate(square)?)
+    /// The layers that a block lowers for the first face, unless it has those of the block before.
+    pub fn layers(&self) -> usize {
+        self.sizes().layers
     }
 
-    /// The rows and columns of a box around the squares within reach, which may run past a joined edge of the board.
-    pub fn extent(&self) -> (Range<i64>, Range<i64>) {
-        self.window.extent()
+    /// An estimate of the marks of one layer of every face, in the largest block.
+    pub fn marks(&self) -> f64 {
+        let Sizes { room, margin, .. } = *self.sizes();
+        margin + if self.geometry.window.has_holes { room.cells / 2.0 } else { 0.0 }
     }
 
-    /// The squares that have moves off the board, each weighted by those moves over its whole orbit.
-    fn rim(&self) -> Vec<(Point, u32)> {
-        let reach = reach(&self.moves);
-        let inner = |length: i64, reach: i64| if self.has_holes { 0..0 } else { reach..length - reach };
-        let (inner_rows, inner_columns) =
-            (inner(self.fold.rows.length, reach.row), inner(self.fold.columns.length, reach.column));
-        let leaves = |point| self.fold.apply(point).is_none_or(|square| self.is_hole(square));
-        let mut rim = Vec::new();
-        for row in self.region.rows() {
-            let span = self.region.columns(row);
-            let skipped =
-                if inner_rows.contains(&row) && !inner_columns.is_empty() { inner_columns.clone() } else { 0..0 };
-            let columns = (span.start..span.end.min(skipped.start)).chain(span.start.max(skipped.end)..span.end);
-            for square in columns.map(|column| Point::new(row, column)).filter(|&square| !self.is_hole(square)) {
-                let leaving = self.moves.iter().filter(|&&step| leaves(square + step)).count() as u32;
-                if leaving > 0 {
-                    rim.push((square, leaving * self.fold.orbit_size(square)));
-                }
-            }
-        }
-        rim
+    /// An estimate of the cells of the whole stencil's last step.
+    pub fn last_cells(&self) -> f64 {
+        self.sizes().last().cells
+    }
+
+    /// About the step with the most cells.
+    pub fn widest_step(&self) -> u64 {
+        self.sizes().widest_step
+    }
+
+    pub(crate) fn goal(&self) -> &Goal {
+        &self.geometry.goal
+    }
+
+    /// The last step of the whole stencil.
+    pub(crate) fn horizon(&self) -> u64 {
+        self.geometry.steps
+    }
+
+    fn sizes(&self) -> &Sizes {
+        self.estimates.sizes.get_or_init(|| Sizes::new(&self.geometry))
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use turanga_core::lattice::points;
-use turanga_core::{Board, Condition, End, ErrorKind, Facts, Piece, Problem};
+use turanga_core::{Board, Condition, ErrorKind, Facts, Piece, Problem};
 use turanga_oracle::Test;
 
 /// Which points of a small box in four dimensions meet a condition.
@@ -10,7 +10,6 @@ fn members(text: &str) -> Vec<bool> {
     let builder =
         Problem::builder(Board::lattice(4).unwrap()).piece(Piece::WAZIR).ends(text.parse::<Condition>().unwrap());
     let problem = builder.build().unwrap();
-    assert_eq!(problem.end(), End::Several);
     let model = Facts(&problem).model();
     small_box().map(|point| model.is_end(point)).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 /// One number for each dimension.
 pub type Site = Vec<i64>;
@@ -65,8 +65,31 @@ pub enum Space {
         wrapped: usize,
         holes: BTreeSet<Site>,
     },
+    /// The plane with y at least 0.
+    HalfPlane,
     Orthant,
     Whole,
+}
+
+impl Space {
+    /// The site on which a move to this place lands.
+    pub fn land(&self, mut site: Site) -> Option<Site> {
+        let is_on_board = match self {
+            Self::Box { sides, wrapped, holes } => {
+                site.iter_mut()
+                    .zip(sides)
+                    .rev()
+                    .take(*wrapped)
+                    .for_each(|(coordinate, &side)| *coordinate = coordinate.rem_euclid(side));
+                site.iter().zip(sides).all(|(coordinate, &side)| (0..side).contains(coordinate))
+                    && !holes.contains(&site)
+            }
+            Self::Orthant => site.iter().all(|&coordinate| coordinate >= 0),
+            Self::HalfPlane => site[1] >= 0,
+            Self::Whole => true,
+        };
+        is_on_board.then_some(site)
+    }
 }
 
 /// Where walks end.
@@ -97,21 +120,8 @@ pub struct LatticeCase {
 
 impl LatticeCase {
     /// The site on which a move to this place lands.
-    pub fn land(&self, mut site: Site) -> Option<Site> {
-        let is_on_board = match &self.space {
-            Space::Box { sides, wrapped, holes } => {
-                site.iter_mut()
-                    .zip(sides)
-                    .rev()
-                    .take(*wrapped)
-                    .for_each(|(coordinate, &side)| *coordinate = coordinate.rem_euclid(side));
-                site.iter().zip(sides).all(|(coordinate, &side)| (0..side).contains(coordinate))
-                    && !holes.contains(&site)
-            }
-            Space::Orthant => site.iter().all(|&coordinate| coordinate >= 0),
-            Space::Whole => true,
-        };
-        (is_on_board && self.region.as_ref().is_none_or(|region| region.holds(&site))).then_some(site)
+    pub fn land(&self, site: Site) -> Option<Site> {
+        self.space.land(site).filter(|site| self.region.as_ref().is_none_or(|region| region.holds(site)))
     }
 
     /// The sites of a box.
@@ -121,14 +131,15 @@ impl LatticeCase {
     }
 
     /// For each length from 0 on, the walks on the board, and those that have just left it.
-    pub fn fields(&self) -> impl Iterator<Item = (Field, BigUint)> {
+    pub fn fields(&self) -> impl Iterator<Item = (Field, BigUint)> + use<> {
+        let case = self.clone();
         let starts = self.start.clone().map_or_else(|| self.sites(), |start| vec![start]);
         let first = starts.into_iter().map(|start| (start, BigUint::from(1u8))).collect();
-        std::iter::successors(Some((first, BigUint::ZERO)), |(walks, _): &(Field, BigUint)| {
+        std::iter::successors(Some((first, BigUint::ZERO)), move |(walks, _): &(Field, BigUint)| {
             let (mut next, mut left) = (Field::new(), BigUint::ZERO);
             for (site, count) in walks {
-                for (by, weight) in &self.moves {
-                    match self.land(site.iter().zip(by).map(|(a, b)| a + b).collect()) {
+                for (by, weight) in &case.moves {
+                    match case.land(site.iter().zip(by).map(|(a, b)| a + b).collect()) {
                         Some(site) => *next.entry(site).or_default() += count * *weight,
                         None => left += count * *weight,
                     }
@@ -149,6 +160,18 @@ impl LatticeCase {
             _ => walks.iter().filter(|(site, _)| self.is_end(site)).map(|(_, count)| count).sum(),
         };
         self.fields().take(steps as usize + 1).map(count).collect()
+    }
+
+    /// The counts in the Newton basis of a cycle of shifts a. Let x^t stand for the count of t steps: then moment 2j
+    /// is (x^2 - a[0]) ... (x^2 - a[j - 1]), and moment 2j + 1 is x times that.
+    pub fn moments(&self, steps: u64, shifts: &[u32]) -> Vec<BigInt> {
+        let mut terms = Vec::from_iter(self.counts(steps).into_iter().map(BigInt::from));
+        for (done, &shift) in (2..terms.len()).step_by(2).zip(shifts.iter().cycle()) {
+            for step in (done..terms.len()).rev() {
+                terms[step] = &terms[step] - &terms[step - 2] * shift;
+            }
+        }
+        terms
     }
 
     /// Whether walks from one start may end on a site.

@@ -1,12 +1,13 @@
-//! The part of a board that a walk can reach, as a small board of its own.
-//!
-//! No walk of the given length leaves the window, so it has the same counts as the board. It often has more symmetry.
+//! The rectangle of a grid, turned so as to suit the kernels.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::point::{advance, reversed};
-use super::terrain::{Extent, Terrain};
-use crate::{Axis, Colouring, Fold, Point};
+use super::colouring::Colouring;
+use super::fold::{Axis, Fold};
+use super::moves::{advance, reversed};
+use crate::Point;
+use crate::lattice::FAR;
+use crate::model::Model;
 
 /// One axis of a window, in the board's own orientation.
 #[derive(Clone, Copy, Debug)]
@@ -22,24 +23,25 @@ pub struct Cut {
 }
 
 impl Cut {
-    fn whole(extent: &Extent) -> Self {
-        let length = extent.len();
-        Self { origin: 0, length, wraps: extent.wraps, walls: [!extent.wraps; 2], centre_twice: length - 1 }
+    fn whole(model: &Model, axis: usize) -> Self {
+        let (length, wraps) = (model.side(axis), model.periods[axis] > 0);
+        Self { origin: model.walls[0][axis], length, wraps, walls: [!wraps; 2], centre_twice: length - 1 }
     }
 
     /// The coordinates from `below` under `anchor` to `above` over it.
-    fn around(extent: &Extent, anchor: i64, below: i128, above: i128) -> Self {
-        if extent.wraps && below + above >= extent.len().into() {
+    fn around(model: &Model, axis: usize, anchor: i64, below: i128, above: i128) -> Self {
+        let whole = Self::whole(model, axis);
+        if whole.wraps && below + above >= whole.length.into() {
             // A ring has no ends, so turn it until the anchor is in the middle.
-            let middle = extent.len() / 2;
-            return Self { origin: anchor - middle, centre_twice: 2 * middle, ..Self::whole(extent) };
+            let middle = whole.length / 2;
+            return Self { origin: anchor - middle, centre_twice: 2 * middle, ..whole };
         }
-        let (low, high) = (i128::from(anchor) - below, i128::from(anchor) + above + 1);
-        let (first, end) = (i128::from(extent.range.start), i128::from(extent.range.end));
-        let (origin, stop) = if extent.wraps { (low, high) } else { (low.max(first), high.min(end)) };
-        let length = (stop - origin) as i64;
+        let (low, high) = (i128::from(anchor) - below, i128::from(anchor) + above);
+        let [first, last] = model.walls.map(|corner| i128::from(corner[axis]));
         let walls =
-            [low < first && extent.has_wall_at(extent.range.start), high > end && extent.has_wall_at(extent.range.end)];
+            [low < first && first > (-FAR).into(), high > last && last < FAR.into()].map(|wall| wall && !whole.wraps);
+        let (origin, stop) = (if walls[0] { first } else { low }, if walls[1] { last } else { high });
+        let length = (stop - origin + 1) as i64;
         Self { origin: origin as i64, length, wraps: false, walls, centre_twice: length - 1 }
     }
 
@@ -48,10 +50,10 @@ impl Cut {
     }
 }
 
-/// A window, turned so as to suit the engines. Its squares run from (0, 0).
+/// The squares that walks can reach. They run from (0, 0).
 #[derive(Clone, Debug)]
 pub struct Window {
-    terrain: Terrain,
+    model: Arc<Model>,
     pub rows: Cut,
     pub columns: Cut,
     /// The board's rows are the window's columns.
@@ -62,28 +64,28 @@ pub struct Window {
 
 impl Window {
     /// The whole of a bounded board.
-    pub fn whole(terrain: &Terrain) -> Self {
-        Self::new(terrain, Cut::whole(&terrain.rows), Cut::whole(&terrain.columns))
+    pub fn whole(model: &Arc<Model>) -> Self {
+        Self::new(model, Cut::whole(model, 0), Cut::whole(model, 1))
     }
 
     /// The squares that walks of up to `steps` from `from` to `to` can visit, where `None` is every square.
-    pub fn for_walks(terrain: &Terrain, moves: &[Point], from: Option<Point>, to: Option<Point>, steps: u64) -> Self {
+    pub fn for_walks(model: &Arc<Model>, moves: &[Point], from: Option<Point>, to: Option<Point>, steps: u64) -> Self {
         match (from, to) {
-            (Some(start), _) => Self::within_reach(terrain, moves, start, steps),
-            (None, Some(end)) => Self::within_reach(terrain, &reversed(moves), end, steps),
-            (None, None) => Self::whole(terrain),
+            (Some(start), _) => Self::within_reach(model, moves, start, steps),
+            (None, Some(end)) => Self::within_reach(model, &reversed(moves), end, steps),
+            (None, None) => Self::whole(model),
         }
     }
 
-    fn within_reach(terrain: &Terrain, moves: &[Point], anchor: Point, steps: u64) -> Self {
+    fn within_reach(model: &Arc<Model>, moves: &[Point], anchor: Point, steps: u64) -> Self {
         let distance = |row, column| i128::from(advance(moves, Point::new(row, column)).max(0)) * i128::from(steps);
-        let rows = Cut::around(&terrain.rows, anchor.row, distance(-1, 0), distance(1, 0));
-        let columns = Cut::around(&terrain.columns, anchor.column, distance(0, -1), distance(0, 1));
-        Self::new(terrain, rows, columns)
+        let rows = Cut::around(model, 0, anchor.row, distance(-1, 0), distance(1, 0));
+        let columns = Cut::around(model, 1, anchor.column, distance(0, -1), distance(0, 1));
+        Self::new(model, rows, columns)
     }
 
-    fn new(terrain: &Terrain, rows: Cut, columns: Cut) -> Self {
-        Self { terrain: terrain.clone(), rows, columns, transposed: false, flipped: false }
+    fn new(model: &Arc<Model>, rows: Cut, columns: Cut) -> Self {
+        Self { model: model.clone(), rows, columns, transposed: false, flipped: false }
     }
 
     /// Lays a tall window on its side, since engines run along rows.
@@ -104,23 +106,17 @@ impl Window {
         })
     }
 
-    /// Its rows and columns on the board. Those that cross a joined edge run on past it.
-    pub fn extent(&self) -> (Range<i64>, Range<i64>) {
-        let range = |cut: Cut| if cut.wraps { 0..cut.length } else { cut.origin..cut.origin + cut.length };
-        let (rows, columns) = (range(self.rows), range(self.columns));
-        if self.transposed { (columns, rows) } else { (rows, columns) }
-    }
-
     pub fn to_board(&self, point: Point) -> Point {
         let column = if self.flipped { self.columns.length - 1 - point.column } else { point.column };
         let shifted = Point::new(point.row + self.rows.origin, column + self.columns.origin);
-        self.terrain.wrap(if self.transposed { shifted.transposed() } else { shifted })
+        self.model.wrap(if self.transposed { shifted.transposed() } else { shifted }.into()).into()
     }
 
     /// The window's name for a square of the board, or `None` if that is out of reach.
     pub fn locate(&self, square: Point) -> Option<Point> {
         let origin = Point::new(self.rows.origin, self.columns.origin);
-        let offset = self.terrain.wrap(square - if self.transposed { origin.transposed() } else { origin });
+        let offset = square - if self.transposed { origin.transposed() } else { origin };
+        let offset = Point::from(self.model.wrap(offset.into()));
         let Point { row, column } = if self.transposed { offset.transposed() } else { offset };
         let inside = (0..self.rows.length).contains(&row) && (0..self.columns.length).contains(&column);
         inside.then(|| Point::new(row, if self.flipped { self.columns.length - 1 - column } else { column }))
@@ -144,7 +140,7 @@ impl Window {
     }
 
     pub fn is_hole(&self, point: Point) -> bool {
-        self.terrain.has_holes() && self.terrain.is_hole(self.to_board(point))
+        self.model.mask.is_some() && self.model.is_hole(self.to_board(point).into())
     }
 
     pub fn has_holes(&self) -> bool {
@@ -156,7 +152,7 @@ impl Window {
     }
 
     fn holes(&self) -> impl Iterator<Item = Point> {
-        let rows = if self.terrain.has_holes() { self.rows.length } else { 0 };
+        let rows = if self.model.mask.is_some() { self.rows.length } else { 0 };
         let points = (0..rows).flat_map(|row| (0..self.columns.length).map(move |column| Point::new(row, column)));
         points.filter(|&point| self.is_hole(point))
     }

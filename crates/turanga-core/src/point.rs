@@ -20,6 +20,12 @@ impl From<Vector> for Point {
     }
 }
 
+impl From<Point> for Vector {
+    fn from(Point { row, column }: Point) -> Self {
+        [row, column, 0, 0]
+    }
+}
+
 impl Point {
     /// The point at `row` and `column`.
     pub const fn new(row: i64, column: i64) -> Self {
@@ -33,23 +39,6 @@ impl Point {
     pub(crate) fn dot(self, other: Self) -> i64 {
         self.row * other.row + self.column * other.column
     }
-}
-
-/// The farthest that one of `moves` goes in `direction`: negative if they all go against it.
-pub(crate) fn advance(moves: &[Point], direction: Point) -> i64 {
-    moves.iter().map(|step| step.dot(direction)).max().unwrap_or(0)
-}
-
-/// The longest of `moves` along each axis.
-pub(crate) fn reach(moves: &[Point]) -> Point {
-    moves.iter().fold(Point::default(), |reach, step| {
-        Point::new(reach.row.max(step.row.abs()), reach.column.max(step.column.abs()))
-    })
-}
-
-/// The moves of the walk run backward.
-pub(crate) fn reversed(moves: &[Point]) -> Vec<Point> {
-    moves.iter().rev().map(|&step| -step).collect()
 }
 
 impl Add for Point {

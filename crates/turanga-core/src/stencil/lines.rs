@@ -1,11 +1,11 @@
 //! The lines along which a piece slides.
 
-use super::{Vector, moved, points};
+use crate::lattice::{Vector, moved, points};
 
 /// A slide brings a square all the others on its line: the line's sum, less the square itself. So a step first sums
 /// every line of the values before it, and each computed cell then gains that much for each direction.
 ///
-/// The board is a whole box, and every layer but that of step 0 computes the same runs: its rows.
+/// The board is a whole box, and the runs of its one layer are its rows.
 #[derive(Clone, Debug, Default)]
 pub struct Lines {
     /// How many lines cross the rows. They are numbered over all directions together.
