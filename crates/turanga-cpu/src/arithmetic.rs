@@ -1,29 +1,55 @@
-//! The ways in which a step adds in 64-bit lanes. `residues` and `limbs` say which is safe at each step.
+//! The ways in which a step adds in a vector. `numbers` says which is safe at each step.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u32x16, u64x4, u64x8};
 
-use crate::LANES;
+use crate::{LANES, WORDS};
 
 /// Lazy reduction splits a value at this bit, so the best moduli lie just below its power of two.
 pub const SPLIT_BIT: u32 = 51;
 
 const LOW_HALF: u64 = u32::MAX as u64;
 
-/// One step's arithmetic, as data. A `shift` times the cell's old value is taken from each sum.
-pub enum Rule<'a> {
-    /// Wrapping addition.
-    Plain { shift: u32 },
-    /// The same, and then [`Reduced`]. `offsets` are multiples of the moduli that keep the sum from going below zero.
-    Reduced { shift: u32, offsets: [u64; LANES], factors: [u64; LANES] },
-    /// [`Eager`].
-    Eager { shift: u32, moduli: [u64; LANES] },
-    /// The same as `Plain`, and then [`Carried`].
-    Carried { shift: u32, bits: u32, ends: [bool; 2], carries: Carries<'a> },
+/// One step's arithmetic, as data.
+pub struct Rule<'a> {
+    /// So many times the cell's old value is taken from each sum.
+    pub shift: u32,
+    /// With a shift, these are added: multiples of the moduli that keep the sum from going below zero.
+    pub offsets: [u64; LANES],
+    pub finish: Finish<'a>,
+}
+
+/// What keeps the sums from overflowing.
+pub enum Finish<'a> {
+    /// Nothing, at this step.
+    Plain,
+    /// [`Reduced`], by these factors.
+    Reduced([u64; LANES]),
+    /// [`Carried`].
+    Carried { bits: u32, is_top: bool, carries: &'a mut [u16] },
+    /// [`Eager`], in 64-bit lanes.
+    Wide(u64),
+    /// [`Eager`], in 32-bit lanes.
+    Narrow(u32),
+}
+
+/// Reads a vector.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, words: &[u32; WORDS]) -> u64x8<S> {
+    u32x16::load_array_ref(simd, words).bitcast()
+}
+
+/// A vector's words.
+#[inline(always)]
+pub fn words<S: Simd>(vector: u64x8<S>) -> [u32; WORDS] {
+    *vector.bitcast::<u32x16<S>>()
 }
 
 /// How one step sums its terms.
 pub trait Arithmetic<S: Simd> {
+    /// Whether it serves cells that are less than a vector.
+    const TAKES_ONE_LANE: bool = true;
+
     /// Adds two terms or partial sums.
     #[inline(always)]
     fn add(&self, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
@@ -31,7 +57,7 @@ pub trait Arithmetic<S: Simd> {
     }
 
     /// Readies a whole sum to be stored over `old`, the value of two steps before, in cell number `cell`.
-    fn finish(&mut self, sum: u64x8<S>, old: &[u64; LANES], cell: usize) -> u64x8<S>;
+    fn finish(&mut self, sum: u64x8<S>, old: &[u32; WORDS], cell: usize) -> u64x8<S>;
 }
 
 /// Leaves the sum as it is.
@@ -39,7 +65,7 @@ pub struct Plain;
 
 impl<S: Simd> Arithmetic<S> for Plain {
     #[inline(always)]
-    fn finish(&mut self, sum: u64x8<S>, _: &[u64; LANES], _: usize) -> u64x8<S> {
+    fn finish(&mut self, sum: u64x8<S>, _: &[u32; WORDS], _: usize) -> u64x8<S> {
         sum
     }
 }
@@ -61,9 +87,11 @@ impl<S: Simd, A> Shifted<S, A> {
 }
 
 impl<S: Simd, A: Arithmetic<S>> Arithmetic<S> for Shifted<S, A> {
+    const TAKES_ONE_LANE: bool = A::TAKES_ONE_LANE;
+
     #[inline(always)]
-    fn finish(&mut self, sum: u64x8<S>, old: &[u64; LANES], cell: usize) -> u64x8<S> {
-        let (value, [low, high]) = (u64x8::load_array_ref(sum.simd, old), self.halves);
+    fn finish(&mut self, sum: u64x8<S>, old: &[u32; WORDS], cell: usize) -> u64x8<S> {
+        let (value, [low, high]) = (load(sum.simd, old), self.halves);
         if S::u64s::LEN == LANES {
             return self.then.finish(sum + self.offsets - value * low, old, cell);
         }
@@ -79,33 +107,50 @@ pub struct Reduced<S: Simd>(pub u64x8<S>);
 
 impl<S: Simd> Arithmetic<S> for Reduced<S> {
     #[inline(always)]
-    fn finish(&mut self, sum: u64x8<S>, _: &[u64; LANES], _: usize) -> u64x8<S> {
+    fn finish(&mut self, sum: u64x8<S>, _: &[u32; WORDS], _: usize) -> u64x8<S> {
         // The mask changes nothing, but shows the compiler that a 32-bit multiply will do.
         (sum & ((1 << SPLIT_BIT) - 1)) + (sum >> SPLIT_BIT) * (self.0 & LOW_HALF)
     }
 }
 
-/// Reduces after every addition, for any modulus m below 2^63. With a below m and b at most m, a + b cannot overflow,
-/// and a + b - m wraps to something larger exactly when a + b is already below m.
-pub struct Eager<S: Simd> {
-    pub moduli: u64x8<S>,
-    pub shift: u32,
+/// Reduces after every addition, for any modulus m below half of a lane's range. With a below m and b at most m, a + b
+/// cannot overflow, and a + b - m wraps to something larger exactly when a + b is already below m.
+pub struct Eager<S: Simd, const IS_NARROW: bool> {
+    /// In each 32-bit lane if it is narrow.
+    moduli: u64x8<S>,
+    shift: u32,
 }
 
-impl<S: Simd> Arithmetic<S> for Eager<S> {
+impl<S: Simd, const IS_NARROW: bool> Eager<S, IS_NARROW> {
+    #[inline(always)]
+    pub fn new(simd: S, modulus: u64, shift: u32) -> Self {
+        Self { moduli: u64x8::splat(simd, if IS_NARROW { modulus << 32 | modulus } else { modulus }), shift }
+    }
+}
+
+impl<S: Simd, const IS_NARROW: bool> Arithmetic<S> for Eager<S, IS_NARROW> {
     #[inline(always)]
     fn add(&self, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
+        if IS_NARROW {
+            let sum = a.bitcast::<u32x16<S>>() + b.bitcast::<u32x16<S>>();
+            return sum.min(sum - self.moduli.bitcast::<u32x16<S>>()).bitcast();
+        }
         let sum = a + b;
         sum.min(sum - self.moduli)
     }
 
     /// By doubling and adding. The planner never shifts under such a modulus, so this need only be right.
     #[inline(always)]
-    fn finish(&mut self, mut sum: u64x8<S>, old: &[u64; LANES], _: usize) -> u64x8<S> {
-        let (mut multiple, mut shift) = (u64x8::load_array_ref(sum.simd, old), self.shift);
+    fn finish(&mut self, mut sum: u64x8<S>, old: &[u32; WORDS], _: usize) -> u64x8<S> {
+        let mut shift = self.shift;
+        if shift == 0 {
+            return sum;
+        }
+        let mut multiple = load(sum.simd, old);
         while shift > 0 {
             if shift & 1 == 1 {
-                sum = self.add(sum, self.moduli - multiple);
+                let negated = self.moduli.bitcast::<u32x16<S>>() - multiple.bitcast::<u32x16<S>>();
+                sum = self.add(sum, if IS_NARROW { negated.bitcast() } else { self.moduli - multiple });
             }
             (multiple, shift) = (self.add(multiple, multiple), shift >> 1);
         }
@@ -124,43 +169,33 @@ pub const LANE_OF_LIMB: [usize; LANES] = [7, 3, 6, 2, 5, 1, 4, 0];
 pub struct Carried<'a, S: Simd> {
     bits: u32,
     masks: u64x8<S>,
-    /// The bits of each lane's incoming carry that count.
-    incoming: u64x8<S>,
-    /// What each lane's incoming carry has had added.
-    biases: u64x8<S>,
-    carries: Carries<'a>,
-}
-
-/// One step's carries between groups. Cell i finds the one from below at i times the stride, and leaves its own there.
-pub struct Carries<'a> {
-    pub words: &'a mut [u16],
-    pub stride: usize,
+    /// Each cell finds the carry from the group below here, and leaves its own.
+    carries: &'a mut [u16],
 }
 
 impl<'a, S: Simd> Carried<'a, S> {
-    /// The lowest group takes no carry in. The top limb of the top group keeps all its bits, and so its sign.
+    /// The top limb of the top group keeps all its bits, and so its sign.
     #[inline(always)]
-    pub fn new(simd: S, bits: u32, [is_lowest, is_top]: [bool; 2], carries: Carries<'a>) -> Self {
+    pub fn new(simd: S, bits: u32, is_top: bool, carries: &'a mut [u16]) -> Self {
         let masks =
             u64x8::from_fn(
                 simd,
                 |lane| if is_top && lane == LANE_OF_LIMB[LANES - 1] { u64::MAX } else { (1 << bits) - 1 },
             );
-        let incoming =
-            u64x8::from_fn(simd, |lane| if is_lowest && lane == LANE_OF_LIMB[0] { 0 } else { u16::MAX.into() });
-        Self { bits, masks, incoming, biases: incoming & (1 << (63 - bits)), carries }
+        Self { bits, masks, carries }
     }
 }
 
 impl<S: Simd> Arithmetic<S> for Carried<'_, S> {
+    const TAKES_ONE_LANE: bool = false;
+
     #[inline(always)]
-    fn finish(&mut self, sum: u64x8<S>, _: &[u64; LANES], cell: usize) -> u64x8<S> {
-        let word = &mut self.carries.words[cell * self.carries.stride];
+    fn finish(&mut self, sum: u64x8<S>, _: &[u32; WORDS], cell: usize) -> u64x8<S> {
+        let word = &mut self.carries[cell];
         let (odd, even) = ((sum ^ (1 << 63)) >> u64x8::splat(sum.simd, self.bits.into())).split();
-        let from_below: u64x4<S> = u16x16::splat(sum.simd, *word).bitcast();
+        let from_below = u64x4::splat(sum.simd, (*word).into());
         *word = odd.bitcast::<u16x16<S>>()[0];
-        let raised = even.combine(odd.slide::<1>(from_below)) & self.incoming;
-        (sum & self.masks) + raised - self.biases
+        (sum & self.masks) - (1 << (63 - self.bits)) + even.combine(odd.slide::<1>(from_below))
     }
 }
 
@@ -175,7 +210,7 @@ mod tests {
     #[test]
     fn lanes_agree_with_wide_arithmetic_at_the_edges() {
         fn check<S: Simd>(simd: S) {
-            let (edges, zeros) = (EDGES.map(i64::cast_unsigned), [0; LANES]);
+            let (edges, zeros) = (EDGES.map(i64::cast_unsigned), [0; WORDS]);
             let moduli =
                 [1, 2, 1_000_000_007, (1 << 32) - 1, 1 << 32, 1 << 51, (1 << 51) - 129, (1 << 51) - 0xffff_ffff];
             for value in edges {
@@ -188,18 +223,27 @@ mod tests {
 
             let modulus = (1 << 63) - 1;
             let (a, b) = (u64x8::splat(simd, modulus - 1), [0, 1, 2, 3, modulus - 1, modulus - 2, 7, 8]);
-            let sums = Eager { moduli: u64x8::splat(simd, modulus), shift: 0 }.add(a, b.simd_into(simd));
+            let sums = Eager::<S, false>::new(simd, modulus, 0).add(a, b.simd_into(simd));
             assert_eq!(*sums, [modulus - 1, 0, 1, 2, modulus - 2, modulus - 3, 6, 7]);
 
+            let (narrow, halves) = ((1 << 31) - 1, |low: u64, high: u64| u64x8::splat(simd, high << 32 | low));
+            let sums =
+                Eager::<S, true>::new(simd, narrow, 0).add(halves(narrow - 1, 3), halves(narrow - 1, narrow - 3));
+            assert_eq!(*sums, *halves(narrow - 2, 0));
+
             for shift in [1, 63, u32::MAX] {
-                let shifted = Shifted::new(simd, shift, [5; LANES], Plain).finish(u64x8::splat(simd, 7), &edges, 0);
+                let shifted = Shifted::new(simd, shift, [5; LANES], Plain).finish(
+                    u64x8::splat(simd, 7),
+                    &bytemuck::cast(edges),
+                    0,
+                );
                 assert_eq!(*shifted, edges.map(|old| 12u64.wrapping_sub(old.wrapping_mul(shift.into()))));
             }
 
             for bits in [48, 49, 56] {
                 let (low, mut above) = ((1 << bits) - 1, [(1 << (63 - bits)) - 3]);
-                let mut arithmetic = Carried::new(simd, bits, [false; 2], Carries { words: &mut above, stride: 0 });
-                let carried = arithmetic.finish(edges.simd_into(simd), &zeros, 9);
+                let mut arithmetic = Carried::new(simd, bits, false, &mut above);
+                let carried = arithmetic.finish(edges.simd_into(simd), &zeros, 0);
                 let from_below =
                     |limb: usize| limb.checked_sub(1).map_or(-3, |below| EDGES[LANE_OF_LIMB[below]] >> bits);
                 for (limb, lane) in LANE_OF_LIMB.into_iter().enumerate() {

@@ -1,84 +1,94 @@
-//! What a run costs. The constants, in nanoseconds, were fitted on an AMD EPYC (Zen 4).
+//! What a run costs. The constants, in nanoseconds, were fitted on an AMD EPYC (Zen 3).
 
 use turanga_core::Stencil;
+use turanga_core::stencil::Size;
 
-use crate::bands::{Shape, threads_for_each};
-use crate::layout::Layout;
-use crate::planes::Plane;
-use crate::{Instructions, LANES, Tiling, kernels};
+use crate::bands::threads_for_each;
+use crate::instructions::Instructions;
+use crate::program::LEAST_TASK;
+use crate::tiling::Tiling;
+use crate::{WORDS, kernels};
 
-/// About what a thread has of the last cache.
+/// About what a thread has of L3.
 const CACHE_BYTES: f64 = 8e6;
 
 /// The prices of one stencil, for cells of one width.
 pub(crate) struct Costs<'a> {
     stencil: &'a Stencil,
     width: usize,
-    /// Of one group's planes.
-    pub bytes: f64,
-    rows: f64,
-    per_square: f64,
-    pub tiling: Tiling,
+    /// Of one plane of every face.
+    plane_bytes: f64,
+    /// Those of a sum: its terms, and the passes over the plane that slides take.
+    addends: f64,
+    per_cell: f64,
 }
 
 impl<'a> Costs<'a> {
-    pub fn new(stencil: &'a Stencil, layout: &Layout, width: usize, instructions: Instructions) -> Self {
-        let tiling = Tiling::choose(stencil, width, instructions).made_safe(stencil);
-        let (moves, bytes) = (stencil.moves().len() as f64, 2.0 * Plane::bytes(layout, width));
-        // A square costs at least what it takes to bring it from the cache and back. A leaper's kernel adds nothing.
-        let is_leaper = kernels::is_leaper(stencil, layout);
+    pub fn new(stencil: &'a Stencil, width: usize, instructions: Instructions) -> Self {
+        let board = &stencil.faces()[0];
+        let addends = board.terms.iter().map(|term| term.weight.count_ones() + term.weight.ilog2() / 2).sum::<u32>();
+        let addends = f64::from(addends) + 4.0 * stencil.slides() as f64;
+        let plane_bytes = stencil.room().cells * (width * size_of::<u32>()) as f64;
+        // A cell costs at least what it takes to bring it from the cache and back. A leaper's kernel adds nothing.
         let in_cache = match width {
-            LANES if is_leaper => 2.4,
-            LANES => 2.4f64.max(0.45 * moves),
-            _ => 0.1 + 0.06 * moves,
+            WORDS if kernels::leaper(board).is_some() => 2.6,
+            WORDS => 1.2 + 0.35 * addends,
+            _ if stencil.growth() > 8000 && width > 1 => 0.25 * addends,
+            _ => width as f64 * (0.05 + 0.03 * addends),
         };
-        // Long moves leave a tile few steps, so a large board comes from main memory again and again.
-        let from_memory = if bytes > CACHE_BYTES { 1.2 * width as f64 / tiling.steps as f64 } else { 0.0 };
+        // Where a tile takes few steps, a large board comes from main memory again and again.
+        let is_tiled = stencil.is_local() && stencil.slides() == 0;
+        let depth = if is_tiled { Tiling::steps(board).min(stencil.block_steps()) } else { 1 };
+        let from_memory = if plane_bytes > CACHE_BYTES / 2.0 {
+            0.5 * width as f64 * stencil.planes().min(3) as f64 / depth as f64
+        } else {
+            0.0
+        };
         let shifting = if stencil.shifts().is_empty() { 1.0 } else { 1.15 };
-        let rows = stencil.region().rows();
-        let rows = (rows.end - rows.start).max(0) as f64;
-        Self {
-            stencil,
-            width,
-            bytes,
-            rows,
-            per_square: in_cache * shifting * instructions.slowness() + from_memory,
-            tiling,
-        }
+        let per_cell = in_cache * shifting * instructions.slowness() + from_memory;
+        Self { stencil, width, plane_bytes, addends, per_cell }
     }
 
-    /// One thread's time for one group to take so many steps, with so many updates in all.
-    pub fn group_seconds(&self, steps: f64, updates: f64) -> f64 {
-        let (per_row, per_step) = if self.width == LANES { (6.0, 200.0) } else { (16.0, 130.0) };
-        // Those prices include the knight's boundary updates. Longer moves have more of them in each row.
-        let reach = self.stencil.reach();
-        let per_row = per_row + 2.0 * self.width as f64 * (reach.row + reach.column - 4).max(0) as f64;
-        1e-9 * (updates * self.per_square + steps * (self.rows * per_row + per_step) + 500.0)
+    /// One thread's time for one group to take so many steps, with this much work.
+    pub fn group_seconds(&self, steps: u64, work: Size) -> f64 {
+        let per_run = 15.0 + (1.5 + 0.1 * self.width as f64) * self.addends;
+        let per_step = 250.0 * self.stencil.faces().len().pow(2) as f64;
+        // A block computes more than its steps need, and moves the values to its own cells.
+        let blocks = 1.05 + 3.0 / self.stencil.block_steps() as f64;
+        1e-9 * ((work.cells * self.per_cell + work.runs * per_run) * blocks + steps as f64 * per_step + 1000.0)
     }
 
-    /// How many threads so many groups keep busy at `step`.
-    pub fn busy_threads(&self, groups: usize, step: u64) -> f64 {
-        let threads = rayon::current_num_threads();
-        let bands = match threads_for_each(groups, threads) {
-            1 => 1,
-            each => Shape::new(self.stencil, step, (self.width, self.tiling.steps), each).bands,
-        };
+    /// How many threads so many groups keep busy.
+    pub fn busy_threads(&self, groups: usize) -> f64 {
+        let (stencil, threads) = (self.stencil, rayon::current_num_threads());
+        let words = stencil.room().cells * (self.width as u64 * stencil.block_steps().min(stencil.steps())) as f64;
+        let has_bands = stencil.faces()[0].rank() > 1 && stencil.slides() == 0;
+        let bands =
+            if has_bands { threads_for_each(groups, threads).min(words as usize / LEAST_TASK).max(1) } else { 1 };
         let tasks = (groups * bands) as f64;
-        tasks / (tasks / threads as f64).ceil()
+        if words * groups as f64 > 2.0 * LEAST_TASK as f64 { tasks / (tasks / threads as f64).ceil() } else { 1.0 }
     }
 
-    /// Listing the boundary updates, and the first touch of so many groups' planes in a row.
-    pub fn set_up_seconds(&self, groups: f64) -> f64 {
-        let reach = self.stencil.reach();
-        let margin = self.rows * (reach.row + reach.column + 1) as f64;
-        1e-9 * (2000.0 + margin * (40.0 + 5.0 * self.stencil.moves().len() as f64) + 0.4 * self.bytes * groups)
+    /// Lowering every block once, and the first touch of so many bytes.
+    pub fn set_up_seconds(&self, bytes: f64) -> f64 {
+        let stencil = self.stencil;
+        let layers = stencil.layers() as f64 / stencil.block_steps().min(stencil.steps()).max(1) as f64;
+        let per_run = 150.0 + 15.0 * stencil.faces()[0].terms.len() as f64;
+        let lowering =
+            layers * (stencil.work().runs * per_run + 2500.0 * (stencil.steps() * stencil.faces().len() as u64) as f64);
+        1e-9 * (3000.0 + lowering + 0.3 * bytes)
     }
 
-    /// The memory of the boundary updates, at the most.
-    pub fn boundary_bytes(&self) -> f64 {
-        let (stencil, reach) = (self.stencil, self.stencil.reach());
-        let (squares, columns) = (stencil.region().area(8), stencil.region().all_columns());
-        let margin = 2.0 * (self.rows * reach.column as f64 + (columns.end - columns.start) as f64 * reach.row as f64);
-        64.0 * (margin + if stencil.has_holes() { squares } else { 0.0 }).min(4.0 * squares + margin / 2.0)
+    /// The planes of so many groups, of which so many are at work at once.
+    pub fn bytes(&self, groups: usize, at_work: usize) -> f64 {
+        let kept = self.stencil.faces()[0].longest_lag();
+        self.plane_bytes * (groups * kept + at_work * self.stencil.planes().saturating_sub(kept).max(1)) as f64
+    }
+
+    /// The layers of one block, and the lists that lowering the next takes.
+    pub fn block_bytes(&self) -> f64 {
+        let (stencil, room) = (self.stencil, self.stencil.room());
+        let per_run = 150.0 + 4.0 * stencil.faces()[0].terms.len() as f64;
+        (room.runs * per_run + 12.0 * stencil.marks()) * stencil.layers() as f64
     }
 }

@@ -1,30 +1,37 @@
 //! The vector CPU engine. Internal to turanga: use the `turanga` crate.
 //!
-//! A square is one cache line of eight 64-bit lanes: eight moduli, or eight limbs of an exact number. A *group* is a
-//! board of such squares, and one program advances them all. With a modulus or two, or too little memory for
-//! eight, the lanes run across neighbouring squares instead. Threads share the groups, and bands of each.
+//! A cell holds one residue, or one cache line of eight 64-bit lanes: eight moduli, or eight limbs of an exact number.
+//! Either way a run of cells is a run of words, and the vectors go along it. A *group* is the planes of such cells
+//! for one stencil. Threads share the groups, and bands of each.
 
 mod arithmetic;
 mod bands;
-mod boundary;
 mod cost;
 mod engine;
+mod faces;
+mod group;
+mod growth;
 mod instructions;
 mod kernels;
-mod lattice;
-mod layout;
 mod limbs;
+mod marks;
+mod memory;
+mod numbers;
+mod options;
 mod planes;
 mod program;
 mod radix;
-mod reduction;
 mod residues;
+mod rounds;
+mod slides;
 mod tiling;
-mod totals;
 
-pub use engine::{CpuEngine, Lanes, Options};
+pub use engine::CpuEngine;
 pub use instructions::Instructions;
+pub use options::{Lanes, Options};
 pub use tiling::Tiling;
 
-/// The 64-bit words in a vector. Narrower instruction sets use several registers for one.
+/// The 64-bit lanes of a vector. Narrower instruction sets use several registers for one.
 const LANES: usize = 8;
+/// Its 32-bit words, in which planes are measured.
+const WORDS: usize = 2 * LANES;

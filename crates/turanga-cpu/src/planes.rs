@@ -1,73 +1,137 @@
-//! The memory of one group at one step.
+//! The memory of one face of one group at one step.
 
-use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use turanga_core::text::format_bytes;
-use turanga_core::{Error, Remedy, Result, Stencil, error};
+use turanga_core::Result;
+use turanga_core::stencil::{Cells, Layer, Run};
 
-use crate::layout::{Layout, Tile, columns_read};
+use crate::memory::Memory;
 
-/// The words of a page of memory.
-const PAGE: usize = 512;
+/// A copy of fewer words does not repay sharing.
+const LEAST_SHARED_WORDS: usize = 1 << 19;
 
-/// The cells of even steps, or of odd ones.
+/// The cells of a layer.
 pub struct Plane {
-    words: Vec<u64>,
-    cells: Range<usize>,
+    pub layer: Arc<Layer>,
+    width: usize,
+    memory: Memory,
+}
+
+/// Some adjacent cells of a plane.
+#[derive(Default)]
+pub struct Slice<'a, T = u32> {
+    pub first_cell: usize,
+    pub words: &'a mut [T],
 }
 
 impl Plane {
-    /// The bytes for cells of `width` words. Pages that no square lies in are never touched.
-    pub fn bytes(layout: &Layout, width: usize) -> f64 {
-        layout.cells() as f64 * (width * size_of::<u64>()) as f64
+    pub fn words(&mut self) -> &mut [u32] {
+        &mut self.memory.words()[..self.layer.cells() * self.width]
     }
 
-    /// For steps of the parity of `step`. The two kinds begin half a page apart, since a load waits for a recent store
-    /// to the same place in any page.
-    pub fn new(layout: &Layout, width: usize, step: u64) -> Result<Self> {
-        let length = layout.cells() as usize * width;
-        let words: Vec<u64> = zeros(length + PAGE)?;
-        let start =
-            words.as_ptr().align_offset(PAGE * size_of::<u64>()).wrapping_add(step as usize % 2 * PAGE / 2) % PAGE;
-        Ok(Self { words, cells: start..start + length })
+    pub fn slice(&mut self) -> Slice<'_> {
+        Slice { first_cell: 0, words: self.words() }
     }
 
-    /// They begin on a cache line.
-    pub fn words(&mut self) -> &mut [u64] {
-        &mut self.words[self.cells.clone()]
-    }
-
-    /// Readies it for steps of the parity of `step`. Fresh memory is cleared too: a page that is read before it is
-    /// written faults twice, and stalls every thread.
-    pub fn clear(&mut self, stencil: &Stencil, layout: &Layout, width: usize, step: u64) {
-        let reach = stencil.reach();
-        self.zero(layout, width, step, |row| columns_read(stencil, reach, row));
-    }
-
-    /// The same, but for the squares that `step` will write without reading them.
-    pub fn clear_around(&mut self, stencil: &Stencil, layout: &Layout, width: usize, step: u64) {
-        let (reach, live) = (stencil.reach(), stencil.live(step, 0));
-        let sides = |row| match (columns_read(stencil, reach, row), live.columns(row)) {
-            (read, live_span) if live_span.is_empty() || !live.rows().contains(&row) => [read, 0..0],
-            (read, live_span) => [read.start..live_span.start, live_span.end..read.end],
-        };
-        (0..2).for_each(|side| self.zero(layout, width, step, |row| sides(row)[side].clone()));
-    }
-
-    fn zero(&mut self, layout: &Layout, width: usize, step: u64, columns: impl Fn(i64) -> Range<i64>) {
-        let (words, spans) = (self.words(), &layout.spans(step, layout.rows.clone(), columns));
-        for cells in layout.runs(&Tile { step, spans, rows: layout.rows.clone(), columns: layout.columns.clone() }, 0) {
-            words[cells.start * width..cells.end * width].fill(0);
+    /// Takes the values of the computed cells of another plane, and zeros for the rest.
+    pub fn copy_from(&mut self, other: Option<&mut Self>, threads: usize) {
+        let (layer, width) = (self.layer.clone(), self.width);
+        match other {
+            Some(other) => copy(&other.layer.clone().runs, other.words(), &layer.runs.0, self.slice(), width, threads),
+            None => self.words().fill(0),
         }
     }
+
+    /// Visits the value of each of some cells that it has computed, with that cell's number among them.
+    pub fn for_each_among(&mut self, cells: &Cells, mut visit: impl FnMut(usize, &[u32])) {
+        let (layer, width) = (self.layer.clone(), self.width);
+        let words = self.words();
+        for shared in layer.runs.shared_with(&cells.0) {
+            let values = words[shared.from * width..][..shared.len * width].chunks(width);
+            (shared.to..).zip(values).for_each(|(place, value)| visit(place, value));
+        }
+    }
+
+    fn clear_margin(&mut self) {
+        let (layer, width, mut done) = (self.layer.clone(), self.width, 0);
+        let words = self.words();
+        for run in &layer.runs.0 {
+            words[done..run.cell as usize * width].fill(0);
+            done = run.end() as usize * width;
+        }
+        words[done..].fill(0);
+    }
 }
 
-/// Zeros whose pages are not touched, or an error if the system has no room.
-pub fn zeros<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| refused(length as f64 * size_of::<T>() as f64))
+/// The memory that one face's planes have given back. Using it again saves the system's clearing of fresh pages.
+pub struct Spares {
+    /// About the most that a plane will have.
+    most_cells: usize,
+    list: Mutex<Vec<Spare>>,
 }
 
-pub fn refused(bytes: f64) -> Error {
-    error!(TooLarge, "the system refused {} of memory; set a lower limit on it", format_bytes(bytes))
-        .with_remedies([Remedy::Smaller])
+struct Spare {
+    /// Its last layer and width, for which its margin is still clear.
+    last_use: (Weak<Layer>, usize),
+    memory: Memory,
+}
+
+impl Spares {
+    pub fn new(most_cells: usize) -> Self {
+        Self { most_cells, list: Mutex::default() }
+    }
+
+    /// A plane with any values in its computed cells. Given `is_margin_clear`, no other cell but a copy has one.
+    pub fn take(&self, layer: &Arc<Layer>, width: usize, is_margin_clear: bool) -> Result<Plane> {
+        let is_same = |spare: &Spare| spare.last_use.0.as_ptr() == Arc::as_ptr(layer) && spare.last_use.1 == width;
+        let spare = {
+            let mut spares = self.list.lock().unwrap_or_else(PoisonError::into_inner);
+            let place = spares.iter().rposition(is_same).or(spares.len().checked_sub(1));
+            place.map(|place| spares.swap_remove(place))
+        };
+        let needs_clearing = is_margin_clear && spare.as_ref().is_some_and(|spare| !is_same(spare));
+        let mut memory = spare.map(|spare| spare.memory).unwrap_or_default();
+        memory.make_room(layer.cells() * width, self.most_cells * width)?;
+        let mut plane = Plane { layer: layer.clone(), width, memory };
+        if needs_clearing {
+            plane.clear_margin();
+        }
+        Ok(plane)
+    }
+
+    pub fn give_back(&self, Plane { layer, width, memory }: Plane) {
+        let spare = Spare { last_use: (Arc::downgrade(&layer), width), memory };
+        self.list.lock().unwrap_or_else(PoisonError::into_inner).push(spare);
+    }
+}
+
+/// Fills a slice: some of its runs with the values that `cells` have, and the rest with zeros.
+fn copy(cells: &Cells, values: &[u32], runs: &[Run], mut slice: Slice<'_>, width: usize, threads: usize) {
+    if threads > 1 && runs.len() > 1 && slice.words.len() > LEAST_SHARED_WORDS {
+        let (first, second) = runs.split_at(runs.len() / 2);
+        let rest = slice.split_off(second[0].cell as usize, width);
+        let half = |runs, slice| copy(cells, values, runs, slice, width, threads);
+        rayon::join(|| half(first, slice), || half(second, rest));
+        return;
+    }
+    let mut done = 0;
+    for shared in cells.shared_with(runs) {
+        let (start, length) = ((shared.to - slice.first_cell) * width, shared.len * width);
+        slice.words[done..start].fill(0);
+        done = start + length;
+        slice.words[start..done].copy_from_slice(&values[shared.from * width..][..length]);
+    }
+    slice.words[done..].fill(0);
+}
+
+impl<'a, T> Slice<'a, T> {
+    /// Takes off the cells from one on, which have so many words each.
+    pub fn split_off(&mut self, cell: usize, width: usize) -> Self {
+        let at = ((cell - self.first_cell) * width).min(self.words.len());
+        Self { first_cell: cell, words: self.words.split_off_mut(at..).unwrap_or_default() }
+    }
+
+    pub fn reborrow(&mut self) -> Slice<'_, T> {
+        Slice { first_cell: self.first_cell, words: self.words }
+    }
 }

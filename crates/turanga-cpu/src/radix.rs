@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use crate::LANES;
+use crate::growth::Growth;
 
 /// Below this a carry would not fit 16 bits.
 const LEAST_BITS: u32 = 48;
@@ -16,21 +17,17 @@ pub struct Radix {
 }
 
 impl Radix {
-    /// The longest period that the least limbs allow, and the longest limbs for it. `None` if the moves are too many.
-    pub fn new(moves: usize, shifts: &[u32]) -> Option<Self> {
-        // A step multiplies the largest limb by at most the number of moves, and two by its square plus the shift.
-        let moves = moves.max(2) as u128;
-        let growth = |times: usize| {
-            let from = |first| {
-                shifts.iter().cycle().skip(first).take(times).map(|&shift| moves * moves + u128::from(shift)).product()
-            };
-            (0..shifts.len()).map(from).max().unwrap_or(moves.pow(times as u32))
-        };
+    /// The longest period that the least limbs allow, and the longest limbs for it. `None` if a step grows too much.
+    pub fn new(growth: Growth<'_>) -> Option<Self> {
         // After a carry a limb holds its own bits and at most the top of the limb below.
-        let fits = |bits: u32, growth: u128| ((1 << bits) + (1 << (63 - bits))) * growth < 1 << 63;
-        let times = (1..).take_while(|&times| fits(LEAST_BITS, growth(times))).last()?;
-        let (most, steps) = (growth(times), if shifts.is_empty() { times } else { 2 * times });
-        Some(Self { bits: (LEAST_BITS..63).take_while(|&bits| fits(bits, most)).last()?, period: steps as u64 })
+        let fits = |bits: u32, times: u128| ((1 << bits) + (1 << (63 - bits))) * times < 1 << 63;
+        let period = growth.longest_period(|times| fits(LEAST_BITS, times))?;
+        Some(Self { bits: (LEAST_BITS..63).take_while(|&bits| fits(bits, growth.over(period))).last()?, period })
+    }
+
+    /// A carry of zero, as it travels between groups.
+    pub fn no_carry(self) -> u16 {
+        1 << (63 - self.bits)
     }
 
     /// The groups of limbs that hold a number below `2^bits` in size. The top limb uses all of its word but a bit for
@@ -47,7 +44,7 @@ impl Radix {
         (u128::from_le_bytes(window) >> (first % 8)) as u64 & self.mask(is_top)
     }
 
-    pub fn mask(self, is_top: bool) -> u64 {
+    fn mask(self, is_top: bool) -> u64 {
         if is_top { u64::MAX } else { (1 << self.bits) - 1 }
     }
 }
@@ -84,7 +81,10 @@ mod tests {
 
     #[test]
     fn limbs_are_as_long_as_their_growth_allows() {
-        let radix = |moves, shifts| Radix::new(moves, shifts).map(|radix| (radix.bits, radix.period));
+        let radix = |weight, shifts| {
+            let radix = Radix::new(Growth { weight, shifts, inflow: 0, is_stepwise: false });
+            radix.map(|radix| (radix.bits, radix.period))
+        };
         // 8^4 is 2^12, 128 * 123 is just under 2^14, and 8000 just under 2^13.
         assert_eq!(
             [radix(8, &[]), radix(8, &[64, 59]), radix(8, &[64])],

@@ -1,90 +1,96 @@
-//! Running a stencil modulo some numbers: one group of moduli after another on each thread.
+//! Running a stencil modulo some numbers: as many groups of them at a time as the memory holds.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::ops::Range;
 
-use rayon::prelude::*;
-use turanga_core::{Batch, Initial, Monitor, Output, Residues, Result, Stencil};
+use turanga_core::stencil::{Block, Held};
+use turanga_core::{Batch, Monitor, Residues, Result};
 
 use crate::LANES;
-use crate::bands::threads_for_each;
-use crate::planes::Plane;
+use crate::group::{Group, lanes};
+use crate::growth::Growth;
+use crate::numbers::{Lazy, Numbers};
+use crate::options::Lanes;
 use crate::program::Program;
-use crate::reduction::Reduction;
-use crate::totals::Total;
+use crate::rounds::{self, Groups};
 
-/// A group keeps its bands, and its read-out unreduced, for about this many steps.
-const BLOCK_STEPS: u64 = 96;
+/// The moduli of one group.
+struct Moduli {
+    /// Their places in the batch.
+    places: Range<usize>,
+    numbers: Numbers,
+}
+
+impl Groups for &[Moduli] {
+    const IS_CHAINED: bool = false;
+
+    fn numbers(&self, group: usize, _: &Block) -> Option<Numbers> {
+        Some(self[group].numbers)
+    }
+
+    fn cell_work(&self, group: usize) -> f64 {
+        self[group].places.len() as f64
+    }
+}
 
 /// Runs a batch with so many groups in memory at once.
-pub fn run(program: &Program<'_>, batch: &Batch<'_>, in_memory: usize, monitor: Monitor<'_>) -> Result<Residues> {
-    let (width, groups) = (program.width, batch.moduli.len().div_ceil(program.width));
-    let (begun, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    // Threads that have no group of their own, as at the end, help with the others.
-    let threads =
-        || threads_for_each(in_memory.min(groups - finished.load(Ordering::Relaxed)), rayon::current_num_threads());
-    let work = |_| -> Result<Vec<(usize, Residues)>> {
-        let (mut planes, mut done) = (None, Vec::new());
-        loop {
-            let index = begun.fetch_add(1, Ordering::Relaxed);
-            let Some(moduli) = batch.moduli.chunks(width).nth(index) else { return Ok(done) };
-            let planes = match &mut planes {
-                Some(planes) => planes,
-                empty => empty.insert([Plane::new(&program.layout, width, 0)?, Plane::new(&program.layout, width, 1)?]),
-            };
-            let state = batch.state.chunks(width).nth(index).unwrap_or_default();
-            done.push((index, run_group(program, planes, (moduli, state), &threads, monitor)?));
-            finished.fetch_add(1, Ordering::Relaxed);
-        }
-    };
-    let done: Vec<_> = (0..in_memory).into_par_iter().with_max_len(1).map(work).collect::<Result<_>>()?;
-    let mut groups: Vec<_> = done.into_iter().flatten().collect();
-    groups.sort_unstable_by_key(|&(index, _)| index);
-    Ok(groups.into_iter().flat_map(|(_, residues)| residues).collect())
-}
-
-/// The blocks in which a stencil's steps are taken.
-pub fn blocks(stencil: &Stencil, length: u64) -> impl Iterator<Item = std::ops::Range<u64>> + Clone {
-    let end = stencil.steps() + 1;
-    (1..end).step_by(length as usize).map(move |first| first..end.min(first + length))
-}
-
-pub fn block_steps(program: &Program<'_>) -> u64 {
-    BLOCK_STEPS.next_multiple_of(program.tiling.steps)
-}
-
-fn run_group(
+pub fn run(
     program: &Program<'_>,
-    [even, odd]: &mut [Plane; 2],
-    (moduli, state): (&[u64], &[Vec<u64>]),
-    threads: &impl Fn() -> usize,
+    batch: &Batch<'_>,
+    lanes: Lanes,
+    at_once: usize,
     monitor: Monitor<'_>,
 ) -> Result<Residues> {
-    let stencil = program.stencil;
-    let lanes: [u64; LANES] = std::array::from_fn(|lane| moduli[lane % moduli.len()]);
-    let reduction = Reduction::new(lanes, stencil.moves().len(), stencil.shifts());
-    let sums = if stencil.output() == Output::Field { 0 } else { stencil.steps() as usize + 2 };
-    let mut output: Residues = moduli.iter().map(|_| Vec::with_capacity(sums)).collect();
-    let mut read_out = |totals: &[Total]| {
-        for (lane, (output, &modulus)) in output.iter_mut().zip(moduli).enumerate().filter(|_| sums > 0) {
-            output.extend(totals.iter().map(|total| (total[lane].cast_unsigned() % u128::from(modulus)) as u64));
+    let stencil = batch.stencil;
+    let first = stencil.held(stencil.first())?;
+    let last = if stencil.gives_state() { stencil.held(stencil.last())? } else { Vec::new() };
+    let length = stencil.read_out_len() + last.iter().map(|held| held.cells.end()).sum::<usize>();
+    let mut outputs = Vec::from_iter(batch.moduli.iter().map(|_| Vec::with_capacity(length)));
+    for round in groups(batch, lanes).chunks(at_once) {
+        let mut groups: Vec<Group> =
+            round.iter().map(|moduli| begin(program, batch, &first, moduli)).collect::<Result<_>>()?;
+        rounds::run(program, &round, &mut groups, monitor, |group, _, read_out| {
+            let Moduli { places, numbers } = &round[group];
+            for (lane, place) in places.clone().enumerate() {
+                let totals = read_out.iter().skip(lane).step_by(numbers.lanes());
+                outputs[place].extend(totals.map(|&total| reduced(total, batch.moduli[place])));
+            }
+        })?;
+        for (group, Moduli { places, numbers }) in groups.into_iter().zip(round) {
+            outputs[places.clone()].iter_mut().for_each(|output| output.resize(length, 0));
+            group.finish(program, &last, |square, words| {
+                for (place, value) in places.clone().zip(self::lanes(numbers, words)) {
+                    outputs[place][stencil.read_out_len() + square] = reduced(value, batch.moduli[place]);
+                }
+            });
         }
-    };
+    }
+    Ok(outputs)
+}
 
-    let fill = |place: usize, cell: &mut [u64]| {
-        for (lane, word) in cell.iter_mut().enumerate().take(moduli.len()) {
-            *word = if stencil.initial() == Initial::Given { state[lane][place] } else { 1 % moduli[lane] };
-        }
-    };
-    odd.clear(stencil, &program.layout, program.width, 1);
-    read_out(&[program.begin::<Reduction>(even, fill)]);
-    let monitor = |cells: f64| monitor(cells * moduli.len() as f64);
-    for steps in blocks(stencil, block_steps(program)) {
-        read_out(&program.advance(&reduction, ([even, odd], &mut []), steps, threads(), &monitor)?);
-    }
-    if stencil.output() != Output::Sums {
-        for cell in program.field(if stencil.steps().is_multiple_of(2) { even } else { odd }) {
-            output.iter_mut().zip(cell).zip(moduli).for_each(|((output, word), modulus)| output.push(word % modulus));
+fn groups(batch: &Batch<'_>, lanes: Lanes) -> Vec<Moduli> {
+    let (growth, mut groups) = (Growth::of(batch.stencil), Vec::new());
+    for (first, moduli) in (0..).step_by(LANES).zip(batch.moduli.chunks(LANES)) {
+        let single =
+            |(place, &modulus)| Moduli { places: place..place + 1, numbers: Numbers::of_modulus(modulus, growth) };
+        match (lanes == Lanes::Moduli).then(|| Lazy::new(moduli, LANES, growth)).flatten() {
+            Some(lazy) => groups.push(Moduli { places: first..first + moduli.len(), numbers: Numbers::Lazy(lazy) }),
+            None => groups.extend((first..).zip(moduli).map(single)),
         }
     }
-    Ok(output)
+    groups
+}
+
+fn begin(program: &Program<'_>, batch: &Batch<'_>, state: &[Held], moduli: &Moduli) -> Result<Group> {
+    Group::begin(program, state, moduli.numbers.width(), |square, words| {
+        words.fill(0);
+        for (lane, place) in words.chunks_mut(2).zip(moduli.places.clone()) {
+            let value = batch.state.get(place).map_or(1 % batch.moduli[place], |state| state[square]);
+            lane.iter_mut().zip([value as u32, (value >> 32) as u32]).for_each(|(word, half)| *word = half);
+        }
+    })
+}
+
+#[inline]
+fn reduced(total: i128, modulus: u64) -> u64 {
+    u64::try_from(total).map_or_else(|_| (total.cast_unsigned() % u128::from(modulus)) as u64, |total| total % modulus)
 }

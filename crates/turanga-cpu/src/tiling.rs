@@ -1,93 +1,72 @@
 //! The order of work: several steps on one tile while it is in the cache.
 //!
-//! A tile moves up and to the left by the longest move at each step. Every square that it then reads is its own or
-//! an earlier tile's, at the step before, and has not been overwritten: that takes a later step on the same square,
-//! which falls to this tile or a later one. A ghost obeys the same rule as long as its source is as near as it is.
+//! A tile moves back along every axis by the longest move at each step. Every cell that it then reads is its own or
+//! an earlier tile's, at the step before, and has not been overwritten: that takes a later step on the same cell,
+//! which falls to this tile or a later one. A copy obeys the same rule as long as its mark is as near as it is.
 
-use std::ops::Range;
-use std::sync::Arc;
+use turanga_core::lattice::{Key, moved, points};
+use turanga_core::stencil::{Cells, Face};
 
-use turanga_core::{Point, Stencil, Zone};
+use crate::instructions::Instructions;
+use crate::kernels::Piece;
 
-use crate::Instructions;
-use crate::bands::Trapezoid;
-use crate::layout::{Layout, Span, Tile};
+/// A longer row of a tile gains nothing.
+const ROW_BYTES: i64 = 8192;
+/// A tile of a solid board, in one plane. One that fitted L2 would be mostly surface.
+const SOLID_BYTES: i64 = 2 << 20;
 
-/// A tile's squares are summed in 64 bits, 48 bits a term.
-pub(crate) const MAX_TILE_SQUARES: i64 = 1 << 16;
-
-/// The size of a tile.
+/// The size of a tile, in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiling {
-    /// Its height, in squares.
+    /// Along each axis but the last.
     pub rows: i64,
-    /// Its width, in squares of both colours.
+    /// Along the last.
     pub columns: i64,
     /// The steps that it takes before the next tile has its turn.
     pub steps: u64,
 }
 
 impl Tiling {
-    /// For cells of `width` words. Both planes of a tile take under half the second cache. Tiles that fit the first
-    /// are slower: their rows are too short to repay the work of starting one.
-    pub(crate) fn choose(stencil: &Stencil, width: usize, instructions: Instructions) -> Self {
-        let (reach, region, stride) = (stencil.reach(), stencil.region(), stencil.colouring().column_stride());
-        let (rows, columns) =
-            (instructions.second_cache_bytes() / (21 << 10), 64 * (crate::LANES / width) as i64 * stride);
-        // The rows that a tile moves through should stay in the third cache until the next row of tiles needs them.
-        let steps = (96 / reach.row.max(reach.column).max(2)).max(1);
-        let [all_rows, all_columns] = [region.rows(), region.all_columns()].map(|range| range.end - range.start);
-        if region.area(8) <= 1.5 * (rows * columns) as f64 {
-            return Self {
-                rows: all_rows + steps * reach.row,
-                columns: all_columns + steps * reach.column,
-                steps: steps as u64,
-            };
+    /// For a face whose keys span so much, with so many cells of `width` words. Two planes of a tile take under half of
+    /// L2. Tiles that fit L1 are slower: their rows are too short to repay the work of starting one.
+    pub(crate) fn choose(face: &Face, sides: Key, cells: usize, width: usize, instructions: Instructions) -> Self {
+        let cell_bytes = (width * size_of::<u32>()) as i64;
+        let room = if face.rank() > 2 { SOLID_BYTES } else { instructions.second_cache_bytes() / 3 } / cell_bytes;
+        let steps = Self::steps(face);
+        if cells as i64 <= room * 3 / 2 {
+            return Self { rows: i64::MAX / 4, columns: i64::MAX / 4, steps };
         }
-        Self { rows, columns, steps: steps as u64 }
+        let outer_axes = face.rank().saturating_sub(1);
+        let columns = (ROW_BYTES * outer_axes.max(1) as i64 / cell_bytes).min(sides[3]);
+        let rows = ((room / columns) as f64).powf(1.0 / outer_axes.max(1) as f64).round() as i64;
+        // A board of few rows has room for longer ones.
+        let all_rows: i64 = sides[..3].iter().map(|&side| side.min(rows)).product();
+        Self { rows, columns: if columns == sides[3] { i64::MAX / 4 } else { columns.max(room / all_rows) }, steps }
     }
 
-    /// The nearest tiling that is correct for `stencil`.
-    pub(crate) fn made_safe(self, stencil: &Stencil) -> Self {
-        let columns = self.columns.clamp(1, MAX_TILE_SQUARES);
-        let steps = if stencil.fold().is_local() { self.steps.max(1) } else { 1 };
-        Self { rows: self.rows.clamp(1, MAX_TILE_SQUARES / columns), columns, steps }
+    /// The rows that a tile moves through should stay in L3 until the next row of tiles needs them.
+    pub(crate) fn steps(face: &Face) -> u64 {
+        (96 / face.reach().into_iter().fold(2, i64::max)).max(1) as u64
     }
 
-    /// Visits every live square of `steps` within a trapezoid, in an order that the two planes allow.
+    /// Visits the keys of each tile at each of so many steps, in an order that the planes allow.
     pub(crate) fn for_each<E>(
         self,
-        (stencil, layout): (&Stencil, &Layout),
-        steps: Range<u64>,
-        trapezoid: &Trapezoid,
-        listed: &mut Listed,
-        mut visit: impl FnMut(Tile<'_>) -> Result<(), E>,
+        [first, last]: [Key; 2],
+        reach: Key,
+        depth: usize,
+        mut visit: impl FnMut(usize, [Key; 2]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (reach, depths) = (stencil.reach(), steps.end - steps.start);
-        let (all_rows, mut layers) =
-            (hull([0, depths as i64 - 1].map(|depth| trapezoid.rows(depth))), Vec::with_capacity(depths as usize));
-        for (depth, step) in (0..).zip(steps) {
-            let (zone, latest) = (stencil.live(step, 2), &mut listed.0[step as usize % 2]);
-            let rows = intersection(&zone.rows(), &all_rows);
-            latest.take_if(|live| live.zone != zone || live.rows != rows);
-            let live = latest.get_or_insert_with(|| Arc::new(Live::new(zone, rows, layout, step))).clone();
-            let rows = intersection(&live.rows, &trapezoid.rows(depth));
-            if !rows.is_empty() && !live.columns.is_empty() {
-                layers.push(Layer { step, live, rows, skew: Point::new(depth * reach.row, depth * reach.column) });
-            }
-        }
-        let rows = hull(layers.iter().map(|layer| moved(&layer.rows, layer.skew.row)));
-        let columns = hull(layers.iter().map(|layer| moved(&layer.live.columns, layer.skew.column)));
-        for top in rows.step_by(self.rows as usize) {
-            for left in columns.clone().step_by(self.columns as usize) {
-                for Layer { step, live, rows, skew } in &layers {
-                    let rows = overlap(rows, top - skew.row, self.rows);
-                    let columns = overlap(&live.zone.columns_among(rows.clone()), left - skew.column, self.columns);
-                    if !rows.is_empty() && !columns.is_empty() {
-                        let spans =
-                            &live.spans[(rows.start - live.rows.start) as usize..(rows.end - live.rows.start) as usize];
-                        visit(Tile { step: *step, spans, rows, columns })?;
-                    }
+        let sides = [self.rows, self.rows, self.rows, self.columns].map(|side| side.max(1));
+        let spread = moved(moved(last, -1, first), depth as i64 - 1, reach);
+        for tile in points([[0; 4], std::array::from_fn(|entry| spread[entry].div_euclid(sides[entry]))]) {
+            for step in 0..depth {
+                let low: Key =
+                    std::array::from_fn(|entry| first[entry] + tile[entry] * sides[entry] - step as i64 * reach[entry]);
+                let high: Key = std::array::from_fn(|entry| last[entry].min(low[entry] + sides[entry] - 1));
+                let low: Key = std::array::from_fn(|entry| first[entry].max(low[entry]));
+                if (0..4).all(|entry| low[entry] <= high[entry]) {
+                    visit(step, [low, high])?;
                 }
             }
         }
@@ -95,49 +74,35 @@ impl Tiling {
     }
 }
 
-/// One of the steps that tiles take together.
-struct Layer {
-    step: u64,
-    live: Arc<Live>,
-    rows: Range<i64>,
-    /// How far the tiles have moved by this step.
-    skew: Point,
-}
-
-/// The live squares last listed for each plane. Between the first steps and the last they are the whole region, and
-/// need listing only once.
-#[derive(Default)]
-pub(crate) struct Listed([Option<Arc<Live>>; 2]);
-
-/// The live squares of a step, in some rows.
-struct Live {
-    zone: Zone,
-    rows: Range<i64>,
-    columns: Range<i64>,
-    spans: Vec<Span>,
-}
-
-impl Live {
-    fn new(zone: Zone, rows: Range<i64>, layout: &Layout, step: u64) -> Self {
-        let spans = layout.spans(step, rows.clone(), |row| zone.columns(row));
-        Self { columns: zone.columns_among(rows.clone()), rows, spans, zone }
+/// Sets `pieces` to the parts of some runs that are in a box of keys, and gives their number of cells. `hint` is the run
+/// to look at first, and moves to the first of them.
+#[inline]
+pub(crate) fn cut(runs: &Cells, [low, high]: [Key; 2], hint: &mut usize, pieces: &mut Vec<Piece>) -> usize {
+    pieces.clear();
+    let mut cells = 0;
+    *hint = runs.search(low, *hint);
+    let mut index = *hint;
+    for slab in points([[low[0], low[1], 0, 0], [high[0], high[1], 0, 0]]) {
+        index = runs.search([slab[0], slab[1], low[2], low[3]], index);
+        let is_within = |key: Key| key[0] == slab[0] && key[1] == slab[1] && key[2] <= high[2];
+        while let Some(run) = runs.0.get(index).filter(|run| is_within(run.key)) {
+            let (start, end) = ((low[3] - run.key[3]).max(0), (high[3] + 1 - run.key[3]).min(run.len.into()));
+            if start < end {
+                pieces.push(Piece {
+                    run: index as u32,
+                    skip: start as u32,
+                    cell: run.cell + start as u32,
+                    len: (end - start) as u32,
+                });
+                cells += (end - start) as usize;
+            }
+            index += 1;
+        }
     }
+    cells
 }
 
-fn moved(range: &Range<i64>, by: i64) -> Range<i64> {
-    range.start + by..range.end + by
-}
-
-fn hull(ranges: impl IntoIterator<Item = Range<i64>>) -> Range<i64> {
-    ranges.into_iter().reduce(|hull, range| hull.start.min(range.start)..hull.end.max(range.end)).unwrap_or(0..0)
-}
-
-#[inline(always)]
-pub(crate) fn overlap(range: &Range<i64>, start: i64, length: i64) -> Range<i64> {
-    intersection(range, &(start..start + length))
-}
-
-#[inline(always)]
-pub(crate) fn intersection(a: &Range<i64>, b: &Range<i64>) -> Range<i64> {
-    a.start.max(b.start)..a.end.min(b.end)
+/// Each run as one piece.
+pub(crate) fn whole(runs: &Cells) -> Vec<Piece> {
+    (0..).zip(&runs.0).map(|(index, run)| Piece { run: index, skip: 0, cell: run.cell, len: run.len }).collect()
 }

@@ -1,93 +1,160 @@
-//! The kernel that takes every stencil.
+//! The kernels that take every stencil.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
-use turanga_core::Stencil;
+use turanga_core::stencil::Face;
 
-use super::{Sums, Work, store_part};
-use crate::LANES;
-use crate::arithmetic::Arithmetic;
-use crate::layout::Layout;
+use super::partial::{finish_part, load_part};
+use super::work::{Sums, Work};
+use crate::arithmetic::{Arithmetic, load, words};
+use crate::{LANES, WORDS};
 
-/// Any moves, and cells of `WIDTH` words: one load and one addition for each move.
-pub struct AnyMoves<const WIDTH: usize> {
-    /// In words, for even and odd steps.
-    offsets: [Vec<isize>; 2],
+/// Any moves, and cells of any width: one load and one addition for each move.
+pub struct AnyMoves {
+    addends: Vec<Addend>,
+    terms: usize,
 }
 
-impl<const WIDTH: usize> AnyMoves<WIDTH> {
-    pub fn new(stencil: &Stencil, layout: &Layout) -> Self {
-        let offsets =
-            |step| stencil.moves().iter().map(|&movement| layout.offset(step, movement) * WIDTH as isize).collect();
-        Self { offsets: [0, 1].map(offsets) }
+/// One addition of a sum in Horner's form: the weights' bits, from the highest, take the place of multiplications.
+#[derive(Clone, Copy)]
+struct Addend {
+    term: usize,
+    lag: usize,
+    /// How often the sum is doubled after it.
+    doublings: u32,
+}
+
+impl AnyMoves {
+    pub fn new(face: &Face) -> Self {
+        let mut addends = Vec::<Addend>::with_capacity(face.terms.len());
+        let heaviest = face.terms.iter().fold(1, |heaviest, term| term.weight.max(heaviest));
+        for bit in (0..=heaviest.ilog2()).rev() {
+            if let Some(last) = addends.last_mut() {
+                last.doublings += 1;
+            }
+            let terms = face.terms.iter().enumerate().filter(|(_, term)| term.weight >> bit & 1 == 1);
+            addends.extend(terms.map(|(index, term)| Addend { term: index, lag: term.lag, doublings: 0 }));
+        }
+        Self { addends, terms: face.terms.len() }
     }
 }
 
-impl<const WIDTH: usize> Sums for AnyMoves<WIDTH> {
-    const WIDTH: usize = WIDTH;
-
+impl Sums for AnyMoves {
     #[inline(always)]
-    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
-        let Work { now, next, step, runs } = work;
-        let (offsets, mut cells) = (&self.offsets[step as usize % 2][..], 0);
-        let mut blocks = Blocks { simd, arithmetic: &mut arithmetic, now, next, offsets };
-        for run in runs {
-            cells += run.len();
-            let (mut at, end) = (run.start * WIDTH, run.end * WIDTH);
-            // Several vectors side by side share the look-up of each offset, as far as the registers allow.
-            if S::u64s::LEN == LANES {
-                at = blocks.fill::<8>(at, end);
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_, '_>) {
+        let earlier = Vec::from_iter(self.addends.iter().map(|addend| work.earlier(addend.lag)));
+        let Work { pieces, sources, width, next, .. } = work;
+        let mut rows = Vec::from_iter(self.addends.iter().map(|addend| (&[][..], addend.doublings)));
+        for piece in pieces {
+            let sources = &sources[piece.run as usize * self.terms..][..self.terms];
+            for ((row, addend), plane) in rows.iter_mut().zip(&self.addends).zip(&earlier) {
+                row.0 = &plane.words[((sources[addend.term] + piece.skip) as usize - plane.first_cell) * width..];
             }
-            at = blocks.fill::<4>(at, end);
-            at = blocks.fill::<1>(at, end);
-            if WIDTH < LANES && at < end {
-                blocks.fill_part(at, end - at);
+            let cell = piece.cell as usize - next.first_cell;
+            let next = &mut next.words[cell * width..];
+            let mut vectors = Vectors { simd, arithmetic: &mut arithmetic, rows: &rows, next, cell };
+            let (mut at, end) = (0, piece.len as usize * width);
+            // Several vectors side by side share the look-up of each row, as far as the registers allow.
+            if S::u64s::LEN == LANES {
+                at = vectors.fill::<8>(at, end);
+            }
+            at = vectors.fill::<4>(at, end);
+            at = vectors.fill::<2>(at, end);
+            at = vectors.fill::<1>(at, end);
+            if A::TAKES_ONE_LANE && at < end {
+                vectors.fill_part(at, end - at);
             }
         }
-        cells
     }
 }
 
-struct Blocks<'a, S, A> {
+/// One piece, and the rows that its addends read.
+struct Vectors<'a, S, A> {
     simd: S,
     arithmetic: &'a mut A,
-    now: &'a [u64],
-    next: &'a mut [u64],
-    offsets: &'a [isize],
+    rows: &'a [(&'a [u32], u32)],
+    next: &'a mut [u32],
+    cell: usize,
 }
 
-impl<S: Simd, A: Arithmetic<S>> Blocks<'_, S, A> {
+impl<S: Simd, A: Arithmetic<S>> Vectors<'_, S, A> {
     /// Fills `N` vectors at a time from word `at` on, as long as they end by `end`, and says where it stopped.
     #[inline(always)]
     fn fill<const N: usize>(&mut self, mut at: usize, end: usize) -> usize {
-        while at + N * LANES <= end {
-            let sums = self.sums::<N>(at);
-            let block = self.next[at..][..N * LANES].as_chunks_mut::<LANES>().0;
+        while at + N * WORDS <= end {
+            let simd = self.simd;
+            let sums = self.sums::<N>(
+                #[inline(always)]
+                |row| {
+                    let (vectors, mut terms) = (row[at..at + N * WORDS].as_chunks().0, [u64x8::splat(simd, 0); N]);
+                    for index in 0..N {
+                        terms[index] = load(simd, &vectors[index]);
+                    }
+                    terms
+                },
+            );
+            let vectors = self.next[at..at + N * WORDS].as_chunks_mut().0;
             for index in 0..N {
-                block[index] = *self.arithmetic.finish(sums[index], &block[index], at / LANES + index);
+                vectors[index] =
+                    words(self.arithmetic.finish(sums[index], &vectors[index], self.cell + at / WORDS + index));
             }
-            at += N * LANES;
+            at += N * WORDS;
         }
         at
     }
 
     /// Fills fewer words than a vector has.
     #[inline(always)]
-    fn fill_part(&mut self, at: usize, words: usize) {
-        let [sum] = self.sums::<1>(at);
-        let vector = &mut self.next[at..][..LANES].as_chunks_mut::<LANES>().0[0];
-        store_part(self.arithmetic.finish(sum, vector, at / LANES), vector, words);
+    fn fill_part(&mut self, at: usize, length: usize) {
+        let simd = self.simd;
+        let [sum] = self.sums::<1>(
+            #[inline(always)]
+            |row| [load_part(simd, &row[at..])],
+        );
+        finish_part(self.arithmetic, sum, &mut self.next[at..], length);
     }
 
     #[inline(always)]
-    fn sums<const N: usize>(&self, at: usize) -> [u64x8<S>; N] {
-        let mut sums = [u64x8::splat(self.simd, 0); N];
-        for &offset in self.offsets {
-            let terms = self.now[at.wrapping_add_signed(offset)..][..N * LANES].as_chunks().0;
-            for (sum, term) in sums.iter_mut().zip(terms) {
-                *sum = self.arithmetic.add(*sum, u64x8::load_array_ref(self.simd, term));
+    fn sums<const N: usize>(&self, terms: impl Fn(&[u32]) -> [u64x8<S>; N]) -> [u64x8<S>; N] {
+        let Some((&(first, mut doublings), others)) = self.rows.split_first() else {
+            return [u64x8::splat(self.simd, 0); N];
+        };
+        let (mut sums, mut others) = (terms(first), others.iter());
+        loop {
+            while doublings > 0 {
+                for sum in &mut sums {
+                    *sum = self.arithmetic.add(*sum, *sum);
+                }
+                doublings -= 1;
+            }
+            let Some(&(row, more)) = others.next() else { return sums };
+            let terms = terms(row);
+            for index in 0..N {
+                sums[index] = self.arithmetic.add(sums[index], terms[index]);
+            }
+            doublings = more;
+        }
+    }
+}
+
+/// Reduces or carries the values that the cells have.
+pub struct Settle;
+
+impl Sums for Settle {
+    const HAS_TERMS: bool = false;
+
+    #[inline(always)]
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_, '_>) {
+        let Work { pieces, width, next, .. } = work;
+        for piece in pieces {
+            let cell = piece.cell as usize - next.first_cell;
+            let (vectors, rest) = next.words[cell * width..][..piece.len as usize * width].as_chunks_mut();
+            for (cell, vector) in (cell..).zip(vectors) {
+                *vector = words(arithmetic.finish(load(simd, vector), vector, cell));
+            }
+            if A::TAKES_ONE_LANE && !rest.is_empty() {
+                finish_part(&mut arithmetic, load_part(simd, rest), rest, rest.len());
             }
         }
-        sums
     }
 }

@@ -1,49 +1,63 @@
-//! The kernel for small step sets, whose cells are too cheap to repay a loop over the moves.
+//! The kernel for a few moves with no weights.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
-use turanga_core::Stencil;
 
-use super::{Sums, Work};
-use crate::LANES;
-use crate::arithmetic::Arithmetic;
-use crate::layout::Layout;
+use super::partial::{finish_part, load_part};
+use super::work::{Sums, Work};
+use crate::WORDS;
+use crate::arithmetic::{Arithmetic, load, words};
 
-/// Exactly `MOVES` moves, on cells that are whole vectors.
-pub struct FewMoves<const MOVES: usize> {
-    /// In cells, for even and odd steps.
-    offsets: [[isize; MOVES]; 2],
+/// `N` moves, and cells of any width. The rows that they read all stay in registers.
+pub struct FewMoves<const N: usize> {
+    pub lags: [usize; N],
 }
 
-impl<const MOVES: usize> FewMoves<MOVES> {
-    /// `None` unless the stencil has that many moves.
-    pub fn new(stencil: &Stencil, layout: &Layout) -> Option<Self> {
-        let moves: [_; MOVES] = stencil.moves().try_into().ok()?;
-        Some(Self { offsets: [0, 1].map(|step| moves.map(|movement| layout.offset(step, movement))) })
+impl<const N: usize> Sums for FewMoves<N> {
+    #[inline(always)]
+    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_, '_>) {
+        let earlier = self.lags.map(|lag| work.earlier(lag));
+        let Work { pieces, sources, width, next, .. } = work;
+        let sources = sources.as_chunks::<N>().0;
+        for piece in pieces {
+            let (sources, length) = (&sources[piece.run as usize], piece.len as usize * width);
+            let (mut rows, mut whole) = ([&[][..]; N], [&[][..]; N]);
+            let (count, rest) = (length / WORDS, length % WORDS);
+            for term in 0..N {
+                let cell = (sources[term] + piece.skip) as usize - earlier[term].first_cell;
+                rows[term] = &earlier[term].words[cell * width..];
+                whole[term] = &rows[term].as_chunks::<WORDS>().0[..count];
+            }
+            let first = piece.cell as usize - next.first_cell;
+            let next = &mut next.words[first * width..];
+            let vectors = &mut next.as_chunks_mut::<WORDS>().0[..count];
+            for index in 0..count {
+                let sum = Self::sum(
+                    &arithmetic,
+                    #[inline(always)]
+                    |term| load(simd, &whole[term][index]),
+                );
+                vectors[index] = words(arithmetic.finish(sum, &vectors[index], first + index));
+            }
+            if A::TAKES_ONE_LANE && rest > 0 {
+                let sum = Self::sum(
+                    &arithmetic,
+                    #[inline(always)]
+                    |term| load_part(simd, &rows[term][length - rest..]),
+                );
+                finish_part(&mut arithmetic, sum, &mut next[length - rest..], rest);
+            }
+        }
     }
 }
 
-impl<const MOVES: usize> Sums for FewMoves<MOVES> {
+impl<const N: usize> FewMoves<N> {
     #[inline(always)]
-    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, mut arithmetic: A, work: Work<'_>) -> usize {
-        let Work { now, next, step, runs } = work;
-        let (now, next) = (now.as_chunks::<LANES>().0, next.as_chunks_mut::<LANES>().0);
-        let (offsets, mut cells) = (self.offsets[step as usize % 2], 0);
-        for run in runs {
-            let (start, next) = (run.start, &mut next[run]);
-            let mut terms = [now; MOVES];
-            for (terms, offset) in terms.iter_mut().zip(offsets) {
-                *terms = &now[start.wrapping_add_signed(offset)..][..next.len()];
-            }
-            cells += next.len();
-            for (index, cell) in next.iter_mut().enumerate() {
-                let mut sum = u64x8::load_array_ref(simd, &terms[0][index]);
-                for terms in &terms[1..] {
-                    sum = arithmetic.add(sum, u64x8::load_array_ref(simd, &terms[index]));
-                }
-                *cell = *arithmetic.finish(sum, cell, start + index);
-            }
+    fn sum<S: Simd>(arithmetic: &impl Arithmetic<S>, term: impl Fn(usize) -> u64x8<S>) -> u64x8<S> {
+        let mut sum = term(0);
+        for index in 1..N {
+            sum = arithmetic.add(sum, term(index));
         }
-        cells
+        sum
     }
 }

@@ -3,56 +3,34 @@
 mod any_moves;
 mod few_moves;
 mod leaper;
+mod partial;
+mod work;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
-use turanga_core::Stencil;
+use turanga_core::stencil::Face;
 
 use self::any_moves::AnyMoves;
+pub use self::any_moves::Settle;
 use self::few_moves::FewMoves;
-use self::leaper::{Across, Leaper};
-use crate::arithmetic::{Arithmetic, Carried, Eager, Plain, Reduced, Rule, Shifted};
-use crate::instructions::with_simd;
-use crate::layout::{Layout, Runs};
-use crate::{Instructions, LANES};
-
-/// Some runs of cells of `next`, the plane of `step`, to be computed from `now`.
-pub struct Work<'a> {
-    pub now: &'a [u64],
-    pub next: &'a mut [u64],
-    pub step: u64,
-    pub runs: Runs<'a>,
-}
-
-trait Sums: Sync {
-    /// The words of a cell.
-    const WIDTH: usize = LANES;
-    const SHARES_SUMS: bool = false;
-
-    /// Returns the number of cells.
-    fn advance<S: Simd, A: Arithmetic<S>>(&self, simd: S, arithmetic: A, work: Work<'_>) -> usize;
-}
+use self::leaper::Leaper;
+use self::work::Sums;
+pub use self::work::{Piece, Work};
+use crate::WORDS;
+use crate::arithmetic::{Carried, Eager, Finish, Plain, Reduced, Rule, Shifted};
+use crate::instructions::{Instructions, with_simd};
 
 /// An inner loop, compiled for every instruction set and every rule.
-pub trait Kernel: Sync {
-    /// Returns the number of cells.
-    fn run(&self, instructions: Instructions, rule: Rule<'_>, work: Work<'_>) -> usize;
-
-    /// Whether neighbouring squares share partial sums.
-    fn shares_sums(&self) -> bool;
+pub trait Kernel: Send + Sync {
+    fn run(&self, instructions: Instructions, rule: Rule<'_>, work: Work<'_, '_>);
 }
 
 impl<K: Sums> Kernel for K {
-    fn shares_sums(&self) -> bool {
-        K::SHARES_SUMS
-    }
-
-    fn run(&self, instructions: Instructions, rule: Rule<'_>, work: Work<'_>) -> usize {
-        with_simd!(instructions, simd => by_rule(self, simd, rule, work))
+    fn run(&self, instructions: Instructions, rule: Rule<'_>, work: Work<'_, '_>) {
+        with_simd!(instructions, simd => by_rule(self, simd, rule, work));
     }
 }
 
-fn by_rule<S: Simd, K: Sums>(kernel: &K, simd: S, rule: Rule<'_>, work: Work<'_>) -> usize {
+fn by_rule<S: Simd, K: Sums>(kernel: &K, simd: S, Rule { shift, offsets, finish }: Rule<'_>, work: Work<'_, '_>) {
     // Each loop is a function of its own, so that each has all the registers.
     macro_rules! with {
         ($arithmetic:expr) => {
@@ -62,49 +40,59 @@ fn by_rule<S: Simd, K: Sums>(kernel: &K, simd: S, rule: Rule<'_>, work: Work<'_>
             )
         };
     }
-    match rule {
-        Rule::Plain { shift: 0 } => with!(Plain),
-        Rule::Plain { shift } => with!(Shifted::new(simd, shift, [0; LANES], Plain)),
-        Rule::Reduced { shift: 0, factors, .. } => with!(Reduced(factors.simd_into(simd))),
-        Rule::Reduced { shift, offsets, factors } => {
-            with!(Shifted::new(simd, shift, offsets, Reduced(factors.simd_into(simd))))
-        }
-        Rule::Eager { shift, moduli } => with!(Eager { moduli: moduli.simd_into(simd), shift }),
-        Rule::Carried { .. } if K::WIDTH == 1 => unreachable!("limbs lie across the lanes"),
-        Rule::Carried { shift: 0, bits, ends, carries } => with!(Carried::new(simd, bits, ends, carries)),
-        Rule::Carried { shift, bits, ends, carries } => {
-            with!(Shifted::new(simd, shift, [0; LANES], Carried::new(simd, bits, ends, carries)))
-        }
-    }
-}
-
-/// The fastest kernel for a stencil whose cells are `width` words.
-pub fn choose(stencil: &Stencil, layout: &Layout, width: usize) -> Box<dyn Kernel> {
-    macro_rules! first_that_fits {
-        ($($kernel:ty),+) => {
-            $(if let Some(kernel) = <$kernel>::new(stencil, layout) {
-                return Box::new(kernel);
-            })+
+    macro_rules! with_shift {
+        ($arithmetic:expr) => {
+            if K::HAS_TERMS && shift > 0 {
+                with!(Shifted::new(simd, shift, offsets, $arithmetic))
+            } else {
+                with!($arithmetic)
+            }
         };
     }
-    if width == 1 {
-        first_that_fits!(Across<2, 1>, Across<4, 2>);
-        return Box::new(AnyMoves::<1>::new(stencil, layout));
+    match finish {
+        Finish::Plain if K::HAS_TERMS => with_shift!(Plain),
+        Finish::Reduced(factors) => with_shift!(Reduced(factors.simd_into(simd))),
+        Finish::Carried { bits, is_top, carries } => with_shift!(Carried::new(simd, bits, is_top, carries)),
+        Finish::Wide(modulus) if K::HAS_TERMS && K::TAKES_ONE_LANE => {
+            with!(Eager::<S, false>::new(simd, modulus, shift))
+        }
+        Finish::Narrow(modulus) if K::HAS_TERMS && K::TAKES_ONE_LANE => {
+            with!(Eager::<S, true>::new(simd, modulus.into(), shift))
+        }
+        _ => assert!(!K::HAS_TERMS, "only a kernel that takes cells of one lane is given their rules"),
     }
+}
+
+/// The fastest kernel for a face whose cells are `width` words.
+pub fn choose(face: &Face, width: usize) -> Box<dyn Kernel> {
+    leaper(face).filter(|_| width == WORDS).or_else(|| few_moves(face)).unwrap_or_else(|| Box::new(AnyMoves::new(face)))
+}
+
+fn few_moves(face: &Face) -> Option<Box<dyn Kernel>> {
+    fn of<const N: usize>(face: &Face) -> Box<dyn Kernel> {
+        Box::new(FewMoves::<N> { lags: std::array::from_fn(|term| face.terms[term].lag) })
+    }
+    Some(match face.terms.len() {
+        _ if face.terms.iter().any(|term| term.weight > 1) => return None,
+        3 => of::<3>(face),
+        4 => of::<4>(face),
+        5 => of::<5>(face),
+        6 => of::<6>(face),
+        8 => of::<8>(face),
+        _ => return None,
+    })
+}
+
+/// The kernel of a leaper that has one of its own, on whole vectors.
+pub fn leaper(face: &Face) -> Option<Box<dyn Kernel>> {
     // The knight on one colour and on both, then the camel, zebra, giraffe and antelope.
-    first_that_fits!(Leaper<2, 1>, Leaper<4, 2>, Leaper<3, 1>, Leaper<3, 2>, Leaper<4, 1>, Leaper<4, 3>);
-    first_that_fits!(FewMoves<3>, FewMoves<4>);
-    Box::new(AnyMoves::<LANES>::new(stencil, layout))
-}
-
-/// Whether the moves are those of a leaper that has a kernel of its own, on whole vectors.
-pub fn is_leaper(stencil: &Stencil, layout: &Layout) -> bool {
-    stencil.moves().len() == 8 && choose(stencil, layout, LANES).shares_sums()
-}
-
-/// Stores the first `words` lanes of a sum, and leaves the rest of the vector as it was.
-#[inline(always)]
-pub fn store_part<S: Simd>(sum: u64x8<S>, vector: &mut [u64; LANES], words: usize) {
-    let lanes = u64x8::from_fn(sum.simd, |lane| lane as u64);
-    *vector = *lanes.simd_lt(words as u64).select(sum, u64x8::load_array_ref(sum.simd, vector));
+    Some(match leaper::gaps(face)? {
+        [2, 1] => Box::new(Leaper::<2, 1>),
+        [4, 2] => Box::new(Leaper::<4, 2>),
+        [3, 1] => Box::new(Leaper::<3, 1>),
+        [3, 2] => Box::new(Leaper::<3, 2>),
+        [4, 1] => Box::new(Leaper::<4, 1>),
+        [4, 3] => Box::new(Leaper::<4, 3>),
+        _ => return None,
+    })
 }

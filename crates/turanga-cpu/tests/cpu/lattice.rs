@@ -1,31 +1,87 @@
-//! Lattice stencils against the textbook count.
+//! Walks in any dimension, and their projections, against the textbook count.
 
 use fastrand::Rng;
-use turanga_core::lattice::LatticeStencils;
-use turanga_core::{End, Facts, Piece, Problem};
-use turanga_cpu::{CpuEngine, Instructions, Options};
-use turanga_oracle::{LatticeCase, assert_any_length, assert_lattice, in_segments, rook_returns};
+use turanga_core::stencil::Modulo;
+use turanga_core::{Batch, End, Engine, Facts, Parts, Piece, Problem};
+use turanga_cpu::CpuEngine;
+use turanga_oracle::{Finish, LatticeCase, Space, Trial, assert_any_length, assert_lattice, rook_returns};
+
+use crate::oracle::{assert_limbs, engines, moduli};
 
 /// One for lazy reduction, one for eager, a small one, and the least.
 const MODULI: [u64; 4] = [(1 << 51) - 129, (1 << 63) - 25, 1_000_000_007, 1];
 
-fn engines() -> Vec<CpuEngine> {
-    // Too little memory makes it lower a step at a time, for one modulus after another.
-    let with =
-        |instructions| [None, Some(1)].map(|memory| CpuEngine(Options { instructions, memory, ..Options::default() }));
-    Instructions::available().into_iter().flat_map(with).collect()
-}
-
 #[test]
 fn random_problems_agree_with_the_textbook() {
-    let (mut random, engines) = (Rng::with_seed(15), engines());
-    let (cases, mut finite) = (300, 0);
-    for engine in engines.iter().cycle().take(cases) {
-        let (case, steps) = LatticeCase::random(&mut random);
-        assert_lattice(engine, &case, steps, &MODULI);
+    let mut random = Rng::with_seed(15);
+    let (cases, mut finite) = (600, 0);
+    for round in 0..cases {
+        let ((case, steps), engines) = (LatticeCase::random(&mut random), engines(&mut random));
+        let engine = &engines[round % engines.len()];
+        assert_lattice(engine, &case, steps, &if round % 4 == 0 { moduli(&mut random) } else { MODULI.into() });
+        assert_limbs(engine, &case, steps, random.u64(..900), &mut random);
         finite += usize::from(assert_any_length(engine, &case, &MODULI));
     }
     assert!(finite > cases / 20, "only {finite} cases had finitely many walks");
+}
+
+#[test]
+fn random_projections_agree_with_the_textbook() {
+    let (mut random, mut projected) = (Rng::with_seed(22), 0);
+    for round in 0..400 {
+        let ((case, steps), engines) = (LatticeCase::random_for_projection(&mut random), engines(&mut random));
+        let (engine, Some(trial)) = (&engines[round % engines.len()], Trial::new(&case, steps).projected()) else {
+            continue;
+        };
+        trial.assert_residues(engine, &moduli(&mut random));
+        trial.varied(&mut random).assert_residues(engine, &moduli(&mut random));
+        assert_limbs(engine, &case, steps, random.u64(..900), &mut random);
+        projected += 1;
+    }
+    assert!(projected > 250, "only {projected} cases had a projection");
+}
+
+/// These run long enough for several blocks, and for limbs to carry from group to group on every face.
+#[test]
+fn long_projections_pass_walls_at_once_and_in_turn() {
+    let mut random = Rng::with_seed(23);
+    let case = |space: &Space, start: &[i64], moves: &[[i64; 2]]| LatticeCase {
+        space: space.clone(),
+        region: None,
+        moves: moves.iter().map(|by| (by.into(), 1 + by[0].unsigned_abs() * 8)).collect(),
+        piece: None,
+        start: Some(start.into()),
+        finish: Finish::Anywhere,
+    };
+    let board = Space::Box { sides: vec![23, 31], wrapped: 0, holes: [].into() };
+    let in_turn = [[-1, 0], [0, -1], [1, 1]];
+    let at_once = [[-1, -1], [1, 0], [0, 1]];
+    let both_ways = [[-1, 0], [1, 0], [0, -1], [0, 1]];
+    for moves in [&in_turn[..], &at_once, &both_ways] {
+        for (space, start, steps) in [(&Space::Orthant, [0, 0], 70), (&board, [11, 15], 190), (&board, [0, 9], 190)] {
+            for engine in engines(&mut random) {
+                let case = case(space, &start, moves);
+                Trial::new(&case, steps)
+                    .projected()
+                    .unwrap()
+                    .varied(&mut random)
+                    .assert_residues(&engine, &moduli(&mut random));
+                assert_limbs(&engine, &case, steps, 300, &mut random);
+            }
+        }
+    }
+}
+
+/// The counts modulo the first modulus.
+fn counts(parts: &Parts) -> Vec<u64> {
+    let (ring, mut totals) = (Modulo(MODULI[0]), Vec::new());
+    for part in (0..parts.count()).map(|index| parts.part(index).unwrap()) {
+        let mut values = part.stencil.first_values(ring);
+        let output = CpuEngine::default().run(&[Batch::new(&part.stencil, &MODULI[..1])], &|_| Ok(())).unwrap();
+        part.stencil.extend_values(ring, &mut values, output.concat().concat());
+        part.add_to(ring, &mut totals, values);
+    }
+    totals
 }
 
 /// These are large enough for steps to pass together and for threads to share one. With moves that are a product, the
@@ -53,15 +109,16 @@ fn large_octants_are_powers_of_the_half_line() {
         );
         let problem =
             Problem::builder("octant".parse().unwrap()).piece(Piece::parse_moves(&moves).unwrap()).build().unwrap();
-        let stencil = LatticeStencils::new(Facts(&problem).model(), STEPS as u64).unwrap().part(0).unwrap().1;
+        let model = Facts(&problem).model();
+        let ways = [Parts::plain(model, STEPS as u64).unwrap(), Parts::projected(model, STEPS as u64).unwrap()];
         let lines = factors.map(on_half_line);
         let expected = Vec::from_iter(
             (0..=STEPS).map(|step| lines.iter().fold(1, |product, line| product * line[step] % modulus) as u64),
         );
         for threads in [1, 3] {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let output = pool.install(|| in_segments(&CpuEngine::default(), &stencil, 50, &MODULI[..1])).remove(0);
-            assert_eq!(stencil.counts(output, MODULI[0]), expected, "{moves} on {threads} threads");
+            ways.iter()
+                .for_each(|parts| assert_eq!(pool.install(|| counts(parts)), expected, "{moves} on {threads} threads"));
         }
     }
 }
@@ -73,8 +130,7 @@ fn a_rook_returns_on_large_boards() {
     for (board, side, dimensions) in [("100x100", 100, 2), ("40x40x40", 40, 3)] {
         let returning = |step| u64::try_from(rook_returns(side, dimensions, step)).unwrap();
         let problem = Problem::builder(board.parse().unwrap()).piece(Piece::ROOK).end(End::Start).build().unwrap();
-        let stencil = LatticeStencils::new(Facts(&problem).model(), STEPS.into()).unwrap().part(0).unwrap().1;
-        let output = in_segments(&CpuEngine::default(), &stencil, 3, &MODULI[..1]).remove(0);
-        assert_eq!(stencil.counts(output, MODULI[0]), Vec::from_iter((0..=STEPS).map(returning)), "{board}");
+        let parts = Parts::plain(Facts(&problem).model(), STEPS.into()).unwrap();
+        assert_eq!(counts(&parts), Vec::from_iter((0..=STEPS).map(returning)), "{board}");
     }
 }

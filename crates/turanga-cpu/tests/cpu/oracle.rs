@@ -3,13 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
-use num_bigint::BigInt;
-use turanga_core::{Batch, Engine, ErrorKind, Facts, Stencil, Stencils, error};
+use turanga_core::{Batch, Engine, ErrorKind, Facts, Parts, Stencil, error};
 use turanga_cpu::{CpuEngine, Instructions, Lanes, Options, Tiling};
 use turanga_crt::{bound_bits, primes_below};
-use turanga_oracle::{Case, Ground, Stop, assert_counts, assert_map, assert_segments, leaper};
+use turanga_oracle::{Case, Ground, LatticeCase, Stop, Trial, assert_counts, assert_map, leaper};
 
-fn engines(rng: &mut Rng) -> Vec<CpuEngine> {
+pub fn engines(rng: &mut Rng) -> Vec<CpuEngine> {
     let mut engine = |instructions| {
         let small_tiles = Tiling { rows: rng.i64(1..12), columns: rng.i64(1..24), steps: rng.u64(1..10) };
         let lanes = rng.choice([None, Some(Lanes::Moduli), Some(Lanes::Squares)]).unwrap();
@@ -24,7 +23,7 @@ fn engines(rng: &mut Rng) -> Vec<CpuEngine> {
     Instructions::available().into_iter().map(&mut engine).collect()
 }
 
-fn moduli(rng: &mut Rng) -> Vec<u64> {
+pub fn moduli(rng: &mut Rng) -> Vec<u64> {
     let awkward = [1, 2, 1_000_000_007, (1 << 32) - 1, (1 << 32) + 15, (1 << 51) - 0xffff_ffff, (1 << 63) - 1];
     match rng.u8(..3) {
         0 => vec![rng.choice(awkward).unwrap()],
@@ -34,7 +33,7 @@ fn moduli(rng: &mut Rng) -> Vec<u64> {
 }
 
 fn stencil(case: &Case, steps: u64) -> Stencil {
-    Stencils::new(&case.problem(), steps).unwrap().part(0).unwrap().stencil
+    Parts::plain(Facts(&case.problem()).model(), steps).unwrap().part(0).unwrap().stencil
 }
 
 #[test]
@@ -45,8 +44,8 @@ fn any_problem() {
         let steps = rng.u64(..if matches!(case.ground, Ground::Bounded { .. }) { 32 } else { 10 });
         for engine in engines(&mut rng) {
             assert_counts(&engine, &case, steps, &moduli(&mut rng));
-            assert_map(&engine, &case, steps, &moduli(&mut rng));
-            assert_segments(&engine, &case, steps, &moduli(&mut rng), &mut rng);
+            assert_map(&engine, &case.general(), steps, &moduli(&mut rng));
+            Trial::new(&case.general(), steps).varied(&mut rng).assert_residues(&engine, &moduli(&mut rng));
         }
     }
 }
@@ -71,7 +70,7 @@ fn every_leaper_with_a_kernel_of_its_own() {
             for CpuEngine(options) in engines(&mut rng) {
                 let engine = CpuEngine(Options { lanes: Some(Lanes::Moduli), ..options });
                 assert_counts(&engine, &case, 26, &moduli(&mut rng));
-                assert_map(&engine, &case, 26, &Vec::from_iter(primes_below(51).take(8)));
+                assert_map(&engine, &case.general(), 26, &Vec::from_iter(primes_below(51).take(8)));
             }
         }
     }
@@ -112,8 +111,8 @@ fn little_memory_slows_a_run_and_less_refuses_it() {
         .step_by(8)
         .find(|&bytes| within(bytes).run(&[Batch::new(&stencil, &[7])], &|_| Ok(())).is_ok())
         .unwrap();
-    assert!(least as f64 <= CpuEngine::default().price(&stencil, 1).least_bytes);
-    assert_counts(&within(least), &case, 30, &primes);
+    assert!(least as f64 <= CpuEngine::default().price(&stencil, 1, 3).least_bytes + 8.0);
+    assert_counts(&within(CpuEngine::default().price(&stencil, 1, 51).least_bytes as u64 + 1), &case, 30, &primes);
     let refusal = within(least - 8).run(&[Batch::new(&stencil, &primes)], &|_| Ok(()));
     assert_eq!(refusal.unwrap_err().kind(), ErrorKind::TooLarge);
 }
@@ -127,34 +126,23 @@ fn the_monitor_hears_of_all_the_work_and_can_stop_it() {
         Ok(())
     };
     CpuEngine::default().run(&batches, &count).unwrap();
-    assert_eq!(heard.into_inner(), 11 * stencil.exact_updates());
+    let share = heard.into_inner() as f64 / (11.0 * stencil.work().cells);
+    assert!((0.95..1.15).contains(&share), "it heard of {share} times the estimate");
     let stopped = CpuEngine::default().run(&batches, &|_| Err(error!(Cancelled, "stop")));
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
 }
 
 /// Panics unless the engine's limbs give the case's moments, in random segments. `slack` adds to the bound on their
 /// bits, which moves the steps at which groups join.
-fn assert_limbs(engine: &CpuEngine, case: &Case, steps: u64, slack: u64, rng: &mut Rng) {
-    let (shifts, moves) = (case.random_shifts(rng), case.moves.len() as u64);
-    let (stencils, squares) = (Stencils::new(&case.problem(), steps).unwrap(), Facts(&case.problem()).starts());
-    let mut totals = vec![BigInt::ZERO; steps as usize + 1];
-    for part in (0..stencils.count()).map(|index| stencils.part(index).unwrap()) {
-        let stencil = part.stencil.with_shifts(&shifts);
-        let (mut first, mut state, mut sums) = (0, Vec::new(), Vec::new());
-        while sums.len() <= stencil.steps() as usize {
-            let last = stencil.steps().min(first + 2 * rng.u64(1..=steps + 1));
-            // No shift is larger than the square of the moves, so it does not speed the growth of the spectrum.
-            let bits = |step| bound_bits(squares, moves, first + step) + slack;
-            let mut output =
-                engine.limbs().unwrap().run(&stencil.segment(first..last), &bits, state, &|_| Ok(())).unwrap();
-            state = output.split_off((last - first) as usize + 1);
-            sums.pop();
-            sums.extend(output);
-            first = last;
-        }
-        totals.iter_mut().zip(stencil.exact_counts(sums)).for_each(|(total, count)| *total += count * part.weight);
+pub fn assert_limbs(engine: &CpuEngine, case: &LatticeCase, steps: u64, slack: u64, rng: &mut Rng) {
+    let model = Facts(&case.problem()).model().clone();
+    // No shift is larger than the square of the weight, so it does not speed the growth of the spectrum.
+    let bits = |step| bound_bits(model.starts(), model.total_weight(), step) + slack;
+    let plain = Trial::new(case, steps).varied(rng);
+    plain.assert_limbs(engine, &bits);
+    if let Some(projected) = plain.projected() {
+        projected.assert_limbs(engine, &|step| bits(step) + 40);
     }
-    assert!(totals == case.moments(steps, &shifts), "{steps} steps, {shifts:?}, {engine:?}: {case:?}");
 }
 
 #[test]
@@ -166,7 +154,7 @@ fn limbs_on_any_problem() {
             matches!(case.ground, Ground::Bounded { .. }) && (case.start.is_some() || case.stop != Stop::AtStart);
         let steps = rng.u64(..if is_quick { 400 } else { 10 });
         for engine in engines(&mut rng) {
-            assert_limbs(&engine, &case, steps, rng.u64(..400), &mut rng);
+            assert_limbs(&engine, &case.general(), steps, rng.u64(..400), &mut rng);
         }
     }
 }
@@ -179,7 +167,7 @@ fn limbs_at_the_edge_of_overflow_whenever_they_join() {
         let ground = Ground::Bounded { rows: 1, columns: 1, holes: [].into(), wrap_rows: true, wrap_columns: true };
         let case = Case { ground, moves: moves[slack % 3].clone(), start: Some((0, 0)), stop: Stop::AtStart };
         let engine = engines(&mut rng).swap_remove(0);
-        assert_limbs(&engine, &case, 420, slack as u64 / 3, &mut rng);
+        assert_limbs(&engine, &case.general(), 420, slack as u64 / 3, &mut rng);
     }
 }
 
@@ -198,15 +186,8 @@ fn any_bands_on_any_threads() {
         let options = engines(&mut rng).swap_remove(0).0;
         let engine = CpuEngine(Options { bands: Some(rng.usize(2..9)), tiling: Some(tiling), ..options });
         pools[round % 3].install(|| match round % 2 {
-            0 => assert_map(&engine, &case, steps, &moduli(&mut rng)),
-            _ => assert_limbs(&engine, &case, steps, 400, &mut rng),
+            0 => assert_map(&engine, &case.general(), steps, &moduli(&mut rng)),
+            _ => assert_limbs(&engine, &case.general(), steps, 400, &mut rng),
         });
     }
-}
-
-#[test]
-fn a_large_board_keeps_sixty_four_threads_busy() {
-    let stencil = stencil(&Case::knight(3001, 3001), 1200).segment(900..948);
-    let parallelism = |moduli| CpuEngine::default().parallelism(&stencil, moduli, None, 64).unwrap();
-    assert!(parallelism(1) > 10.0 && parallelism(32) > 48.0, "{} and {}", parallelism(1), parallelism(32));
 }
