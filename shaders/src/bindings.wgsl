@@ -87,7 +87,7 @@ var<private> task: u32;
 // Lanes to spare repeat the board's last task, and write nothing.
 var<private> has_task: bool;
 // The low word and the high word.
-var<private> modulus: vec2u;
+var<private> modulus: Pack;
 // The address of the task's first pack.
 var<private> plane: u32;
 
@@ -102,7 +102,7 @@ fn find_task(group: vec3u, local_index: u32) -> bool {
     let index = min(wanted, board.moduli - 1u);
     has_task = index == wanted;
     task = board.first_task + index;
-    modulus = moduli[task];
+    modulus = select(moduli[task].xyxy, moduli[task].xxxx, WORDS == 1u);
     plane = board.first_pack + index * board.packs;
     begin_work_count();
     return first < board.moduli;

@@ -13,11 +13,19 @@ pub const FOLD: &str = include_str!("fold.wgsl");
 /// Defines `gather` by a loop over the board's moves.
 pub const MOVE_TABLE: &str = include_str!("move_table.wgsl");
 
-/// A whole shader for lattice stencils, given the narrow or the wide [`arithmetic`].
-pub const LATTICE: &str = concat!(include_str!("lattice/bindings.wgsl"), include_str!("lattice/kernel.wgsl"));
+/// The kernels for any stencil. A shader is one [`arithmetic`], [`COMMON`](lattice::COMMON) and one of the others.
+pub mod lattice {
+    /// The bindings, the entry point, and the totals of sums and work.
+    pub const COMMON: &str = concat!(include_str!("lattice/bindings.wgsl"), include_str!("lattice/main.wgsl"));
+    /// Does every operation, with a loop over the terms of a step.
+    pub const LOOPED: &str = include_str!("lattice/looped.wgsl");
+    /// Takes a step whose terms are written out.
+    pub const UNROLLED: &str = include_str!("lattice/unrolled.wgsl");
+}
 
-/// Each defines `WORDS`, the words in a value; `add` and `reduce` on packs; and `Shift`, `prepare_shift` and
-/// `negated_multiple`. A sum of up to ten reduced packs may be reduced, and a negated multiple counts as two.
+/// Each defines `WORDS`, the words in a value; `add`, `reduce`, `negated` and `multiple` on packs; and `Shift`,
+/// `prepare_shift` and `negated_multiple`. A sum of up to ten reduced packs may be reduced, and a negated multiple counts
+/// as two. Each needs `modulus`, a pack that holds the modulus of each of its values.
 pub mod arithmetic {
     /// For moduli from 2^28 - 2^23 to 2^28.
     pub const LAZY: &str = include_str!("arithmetic/lazy.wgsl");

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use turanga_core::{Batch, Board, Piece, Problem, Result, Stencil, Stencils, Wrap};
+use turanga_core::{Batch, Board, Facts, Parts, Piece, Problem, Result, Stencil, Wrap};
 use turanga_gpu::{Kernel, Variant, lattice_shaders, profile};
 
 /// The subgroups of AMD's cards since the first navi. Those before had 64 lanes, and get the same shaders.
@@ -15,12 +15,10 @@ const SUBGROUP_SIZES: std::ops::RangeInclusive<u32> = 32..=64;
 const SHIFTS: [u32; 2] = [9, 55];
 
 fn main() -> Result<()> {
-    let sides = if std::env::args().any(|argument| argument == "--jobs") {
-        &[(1001, false), (4001, false), (4001, true)][..]
-    } else {
-        &[]
-    };
-    let jobs: Vec<Value> = sides.iter().map(|&(side, is_newton)| job(side, is_newton)).collect::<Result<_>>()?;
+    let mut jobs = Vec::new();
+    if std::env::args().any(|argument| argument == "--jobs") {
+        jobs = vec![knight(1001, false)?, knight(4001, false)?, knight(4001, true)?, octant()?];
+    }
     let mut usual = every_shader(&[Kernel::Step, Kernel::Resident, Kernel::Strip], false)?;
     usual.extend(lattice_shaders());
     let mut others = every_shader(&[Kernel::Strip, Kernel::SubgroupStrip], true)?;
@@ -31,25 +29,40 @@ fn main() -> Result<()> {
 }
 
 fn counts(problem: &Problem, steps: u64) -> Result<Stencil> {
-    Ok(Stencils::new(problem, steps)?.part(0)?.stencil)
+    Ok(Parts::plain(Facts(problem).model(), steps)?.part(0)?.stencil)
 }
 
 /// A knight from the centre, for one step fewer than the side.
-fn job(side: u64, is_newton: bool) -> Result<Value> {
+fn knight(side: u64, is_newton: bool) -> Result<Value> {
     let stencil = counts(&Problem::builder(Board::square(side)?).build()?, side - 1)?;
     // A count has up to 3 bits for each step, or 2.06 in a Newton basis, and one more prime checks the rest.
     let (stencil, bits) = if is_newton { (stencil.with_shifts(&SHIFTS), 2.06) } else { (stencil, 3.0) };
-    let moduli =
-        Vec::from_iter(turanga_crt::primes_below(28).take((bits * (side - 1) as f64 / 28.0).ceil() as usize + 1));
-    let profile = profile(&[Batch::new(&stencil, &moduli)], SUBGROUP_SIZES, None)?;
-    let shaders = profile.shaders.iter().map(|shader| {
-        let turanga_gpu::ShaderUse { name, source, lanes, workgroups, iterations } = shader;
+    let name = format!("{side} x {side}{}", if is_newton { ", Newton" } else { "" });
+    job(&name, &stencil, bits * (side - 1) as f64)
+}
+
+/// By projection, for 500 steps.
+fn octant() -> Result<Value> {
+    let moves = Piece::parse_moves("-1,-1,0 -1,1,1 0,1,-1 1,0,0 1,1,1")?;
+    let problem = Problem::builder("octant".parse()?).piece(moves).build()?;
+    let parts = Parts::projected(Facts(&problem).model(), 500).expect("an octant has a projection");
+    let stencils = (0..parts.count()).map(|index| Ok(parts.part(index)?.stencil)).collect::<Result<Vec<_>>>()?;
+    let largest = stencils.iter().max_by(|a, b| a.work().cells.total_cmp(&b.work().cells));
+    job("A150811", largest.expect("a projection has parts"), 500.0 * 5f64.log2())
+}
+
+/// For counts of so many bits.
+fn job(name: &str, stencil: &Stencil, bits: f64) -> Result<Value> {
+    let moduli = Vec::from_iter(turanga_crt::primes_below(28).take((bits / 28.0).ceil() as usize + 1));
+    let profile = profile(&Batch::new(stencil, &moduli), SUBGROUP_SIZES, None)?;
+    let shaders = profile.shaders.iter().map(|(name, shader)| {
+        let turanga_gpu::ShaderUse { source, lanes, workgroups, iterations } = shader;
         json!({ "name": name, "source": source, "lanes": lanes, "workgroups": workgroups, "iterations": iterations })
     });
     Ok(json!({
-        "name": format!("{side} x {side}{}", if is_newton { ", Newton" } else { "" }),
+        "name": name,
         "primes": moduli.len(),
-        "updates": stencil.exact_updates() * moduli.len() as u64,
+        "updates": profile.updates,
         "cells": profile.cells,
         "bytes": profile.bytes,
         "dispatches": profile.dispatches,
@@ -65,9 +78,9 @@ fn every_shader(kernels: &[Kernel], is_deep: bool) -> Result<BTreeMap<String, St
     let stencils = [
         counts(&on_board("knight", Wrap::None)?, 60)?,
         counts(&on_board("knight", Wrap::None)?, 60)?.with_shifts(&SHIFTS),
-        Stencil::for_map(&on_board("king", Wrap::Torus)?, 61)?,
+        Stencil::for_map(Facts(&on_board("king", Wrap::Torus)?).model().clone(), 61)?,
         counts(&on_board("zebra", Wrap::None)?, 60)?,
-        counts(&on_board("queen", Wrap::None)?, 10)?,
+        counts(&on_board("queen", Wrap::Torus)?, 10)?,
     ];
     let moduli = [(1 << 28) - 57, (1 << 31) - 1, (1 << 61) - 1].map(|modulus| [modulus; 4]).concat();
     let mut sources = BTreeMap::new();
@@ -77,8 +90,8 @@ fn every_shader(kernels: &[Kernel], is_deep: bool) -> Result<BTreeMap<String, St
         for &kernel in kernels {
             let sizes = if kernel == Kernel::SubgroupStrip { 32..=32 } else { SUBGROUP_SIZES };
             let shaders =
-                profile(&[Batch::new(stencil, moduli)], sizes, Some(Variant { is_deep, ..kernel.into() }))?.shaders;
-            sources.extend(shaders.into_iter().map(|shader| (shader.name, shader.source)));
+                profile(&Batch::new(stencil, moduli), sizes, Some(Variant { is_deep, ..kernel.into() }))?.shaders;
+            sources.extend(shaders.into_iter().map(|(name, shader)| (name, shader.source)));
         }
     }
     Ok(sources)

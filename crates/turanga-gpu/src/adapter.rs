@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use crate::device::{creation_lock, quietly};
+use crate::driver::{creation_lock, quietly};
 
 /// A device that an engine can run on.
 #[derive(Clone, Debug)]
@@ -36,22 +36,24 @@ pub fn adapters() -> Vec<Adapter> {
     if *PROCESS.get_or_init(std::process::id) != std::process::id() {
         return Vec::new();
     }
-    static INSTANCE: OnceLock<wgpu::Instance> = OnceLock::new();
+    static ADAPTERS: OnceLock<Vec<Adapter>> = OnceLock::new();
+    ADAPTERS.get_or_init(search).clone()
+}
+
+fn search() -> Vec<Adapter> {
     let _lock = creation_lock();
     let handles = quietly(|| {
-        let instance = INSTANCE.get_or_init(|| {
-            // The default flags would compile a shader that only indirect dispatches need.
-            let descriptor = wgpu::InstanceDescriptor {
-                flags: wgpu::InstanceFlags::empty(),
-                // Past its budget a driver would page to the host's memory, and not fail.
-                memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
-                    for_resource_creation: Some(95),
-                    for_device_loss: None,
-                },
-                ..wgpu::InstanceDescriptor::new_without_display_handle()
-            };
-            wgpu::Instance::new(descriptor.with_env())
-        });
+        // The default flags would compile a shader that only indirect dispatches need.
+        let descriptor = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            // Past its budget a driver would page to the host's memory, and not fail.
+            memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+                for_resource_creation: Some(95),
+                for_device_loss: None,
+            },
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(descriptor.with_env());
         pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
     });
     let found = handles.unwrap_or_default().into_iter().map(|handle| Adapter { info: handle.get_info(), handle });

@@ -8,6 +8,8 @@ use std::time::Duration;
 pub struct Counters {
     /// Dispatches.
     pub dispatches: u64,
+    /// Bytes sent to the device.
+    pub uploaded_bytes: u64,
     /// The most bytes of buffers held at once.
     pub peak_memory: u64,
     /// Pipelines compiled.
@@ -19,6 +21,7 @@ pub struct Counters {
 impl Counters {
     pub(crate) fn add(&mut self, other: Self) {
         self.dispatches += other.dispatches;
+        self.uploaded_bytes += other.uploaded_bytes;
         self.peak_memory = self.peak_memory.max(other.peak_memory);
         self.pipelines += other.pipelines;
         self.start_up += other.start_up;

@@ -1,14 +1,15 @@
 //! The GPU engine, on wgpu. Internal to turanga: use the `turanga` crate.
 //!
-//! `schedule` turns batches into dispatches, and `program` writes their shaders, both without a device. `run` takes
-//! them through an open `device`, and checks that all the work was done. `lattice` does all three for lattice stencils.
-//! `docs/gpu.md` describes the kernels.
+//! A stencil runs in one of two ways, whichever has the lower `price`. `lattice` runs any. If it is a plane grid,
+//! `schedule` can turn it into dispatches of the kernels that `program` writes, and `run` takes those to the device.
+//! Both ways go through one `queue`, which checks that all the work was done. `docs/gpu.md` describes the kernels.
 
 mod adapter;
 mod allocation;
 mod check;
 mod counters;
 mod device;
+mod driver;
 mod engine;
 mod lattice;
 mod limits;
@@ -16,8 +17,11 @@ mod options;
 mod price;
 mod profile;
 mod program;
+mod queue;
+mod retry;
 mod run;
 mod schedule;
+mod throttle;
 mod tuning;
 mod variant;
 mod wire;

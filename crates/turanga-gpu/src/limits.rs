@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::adapter::{Adapter, AdapterKind};
+use crate::options::{Options, Stress};
 use crate::wire::{ACCUMULATOR_BYTES, PACK_BYTES};
-use crate::{Adapter, AdapterKind, Options, Stress};
 
 const MIB: u64 = 1 << 20;
 
@@ -20,6 +21,7 @@ const MAX_LISTED_MOVES: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    pub kind: AdapterKind,
     pub binding_bytes: u64,
     /// Along each dimension of a dispatch.
     pub workgroups: usize,
@@ -43,6 +45,9 @@ pub struct Limits {
 
 impl Limits {
     pub fn of(adapter: &Adapter, options: &Options) -> Self {
+        if options.stress.is_idle {
+            return Self::of_card(32..=64);
+        }
         Self::new(adapter.kind(), &wanted_limits(adapter, &options.stress), adapter.subgroup_sizes(), options)
     }
 
@@ -63,10 +68,11 @@ impl Limits {
         subgroups: Option<RangeInclusive<u32>>,
         options: &Options,
     ) -> Self {
-        // wgpu tells neither a device's memory nor its number of cores, so these go by its kind. Two subgroups for
+        // wgpu tells neither a device's memory nor its number of cores, so these go by its kind. A card's rounds
+        // begin as large as any card, and halve until they are within the driver's budget. Two subgroups for
         // each scheduler are 20,480 lanes on a navi21 and 33,792 on an H100.
         let (round_bytes, busy_lanes) = match kind {
-            AdapterKind::Discrete => (2048 * MIB, 24_576.0),
+            AdapterKind::Discrete => (128 * 1024 * MIB, 24_576.0),
             AdapterKind::Integrated | AdapterKind::Virtual | AdapterKind::Other => (512 * MIB, 8192.0),
             AdapterKind::Software => (32 * MIB, 128.0),
         };
@@ -75,9 +81,10 @@ impl Limits {
         // The margin's copies address words with 31 bits.
         let binding_bytes = granted.max_storage_buffer_binding_size.min(granted.max_buffer_size).min(4096 * MIB);
         let transfer_bytes = (memory / 32).clamp(MIN_TRANSFER_BYTES, MAX_TRANSFER_BYTES).min(binding_bytes);
-        // The accumulators, the tiles and the dispatches, each with a copy for both submissions in pending.
+        // The accumulators, the tiles and the dispatches, each with a copy for both submissions in flight.
         let state_bytes = memory.saturating_sub(9 * transfer_bytes);
         Self {
+            kind,
             binding_bytes,
             workgroups: granted.max_compute_workgroups_per_dimension as usize,
             workgroup_bytes: granted.max_compute_workgroup_storage_size,

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::Variant;
+use crate::variant::Variant;
 
 /// The settings of a [`GpuEngine`](crate::GpuEngine).
 #[derive(Clone, Default)]
 pub struct Options {
     /// The most bytes of buffers to hold at once.
     pub memory: Option<u64>,
+    /// Shares one open device, with its pipelines and its tuning, among all such engines of the process.
+    pub shares_device: bool,
     /// Hears what the engine finds out about its device.
     pub on_note: Option<Arc<dyn Fn(Note) + Send + Sync>>,
     /// For tests and checks only.
@@ -43,6 +45,9 @@ pub struct Stress {
     pub always_tune: bool,
     /// Reads even a few moves from a table, so that one pipeline serves every piece. A strip is not affected.
     pub no_listed_moves: bool,
+    /// Schedules as for a discrete card, records every command and runs none, so that the host can be timed alone.
+    /// The outputs mean nothing.
+    pub is_idle: bool,
     /// What goes wrong.
     pub fault: Option<Fault>,
 }

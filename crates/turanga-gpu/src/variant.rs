@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-/// The kernels, simplest first. `docs/gpu.md` describes them.
+/// The kernels: those for grids and then those for any stencil, simplest first. `docs/gpu.md` describes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kernel {
-    /// One step for each pass over memory. It runs any stencil.
+    /// One step for each pass over memory. It runs any grid.
     Step,
     /// Many steps of a small board, in workgroup memory.
     Resident,
@@ -13,6 +13,10 @@ pub enum Kernel {
     Strip,
     /// The same, but lanes trade by subgroup shuffles.
     SubgroupStrip,
+    /// One step of any stencil for each pass, with a loop over its terms.
+    Lattice,
+    /// The lattice kernel with the terms written out.
+    UnrolledLattice,
 }
 
 /// A kernel, and for the strip kernels their shape.
@@ -29,8 +33,17 @@ pub struct Variant {
 }
 
 impl Kernel {
-    /// Simplest first.
-    pub const ALL: [Self; 4] = [Self::Step, Self::Resident, Self::Strip, Self::SubgroupStrip];
+    /// In order.
+    pub const ALL: [Self; 6] =
+        [Self::Step, Self::Resident, Self::Strip, Self::SubgroupStrip, Self::Lattice, Self::UnrolledLattice];
+
+    pub(crate) fn is_lattice(self) -> bool {
+        self >= Self::Lattice
+    }
+
+    pub(crate) fn has_simpler(self) -> bool {
+        !matches!(self, Self::Step | Self::Lattice)
+    }
 }
 
 impl From<Kernel> for Variant {
@@ -46,6 +59,8 @@ impl fmt::Display for Kernel {
             Self::Resident => "resident",
             Self::Strip => "strip",
             Self::SubgroupStrip => "subgroup strip",
+            Self::Lattice => "lattice",
+            Self::UnrolledLattice => "unrolled lattice",
         })
     }
 }

@@ -5,7 +5,7 @@ const WORDS = 1u;
 // The sum is below 2^32. If it is below the modulus too, the difference wraps round to something larger.
 fn add(a: Pack, b: Pack) -> Pack {
     let sum = a + b;
-    return min(sum, sum - modulus.x);
+    return min(sum, sum - modulus);
 }
 
 fn reduce(sum: Pack) -> Pack {
@@ -13,5 +13,5 @@ fn reduce(sum: Pack) -> Pack {
 }
 
 fn negated(values: Pack) -> Pack {
-    return select(modulus.x - values, Pack(), values == Pack());
+    return select(modulus - values, Pack(), values == Pack());
 }

@@ -6,8 +6,8 @@ const WORDS = 2u;
 fn add(a: Pack, b: Pack) -> Pack {
     let low = a.xz + b.xz;
     let high = a.yw + b.yw + vec2u(low < a.xz);
-    let excess_low = low - modulus.x;
-    let excess_high = high - modulus.y - vec2u(low < modulus.xx);
+    let excess_low = low - modulus.xz;
+    let excess_high = high - modulus.yw - vec2u(low < modulus.xz);
     let negative = excess_high >= vec2(0x80000000u);
     return select(vec4(excess_low, excess_high), vec4(low, high), negative.xyxy).xzyw;
 }
@@ -17,6 +17,6 @@ fn reduce(sum: Pack) -> Pack {
 }
 
 fn negated(values: Pack) -> Pack {
-    let difference = vec4(modulus.x - values.xz, modulus.y - values.yw - vec2u(modulus.xx < values.xz)).xzyw;
+    let difference = vec4(modulus.xz - values.xz, modulus.yw - values.yw - vec2u(modulus.xz < values.xz)).xzyw;
     return select(difference, Pack(), (values | values.yxwz) == Pack());
 }

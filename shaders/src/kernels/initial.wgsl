@@ -4,7 +4,7 @@ const EVERYWHERE = -1i;
 const GIVEN = -2i;
 
 fn initial(first: vec2i) -> Pack {
-    let one = Pack(vec4(0u, 1u, 2u, 3u) % WORDS == vec4u()) * u32(any(modulus != vec2(1u, 0u)));
+    let one = add(Pack(), Pack(vec4(0u, 1u, 2u, 3u) % WORDS == vec4u()));
     let on_start = select(Pack(), one, first.y + WORD_COLUMNS == board.start.yyyy) * u32(first.x == board.start.x);
     return select(on_start, one, board.start.x == EVERYWHERE);
 }

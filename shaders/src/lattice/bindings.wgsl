@@ -1,101 +1,115 @@
-// What the lattice kernel is given. Needs LANES, and IS_PAGED: whether the cells take more than one binding.
+// What the lattice kernels are given. Needs `Cell`, with `widened` and `narrowed` between it and a pack, and PAGE_CELLS:
+// the cells of a binding if they take more than one, and otherwise 0.
 //
-// Each modulus has an array of cells: its planes one after another, and then the sums of a sliding piece's lines.
-// A workgroup works on the cells of one modulus.
+// A cell holds one point's values for a group of moduli. Each group has an array of cells: the planes of every face,
+// and then the sums of a sliding piece's lines. A workgroup does some items of one task, for one group.
 
-// Four cells, or two cells of two words each. They need not be adjacent.
+// The values of four moduli, or of two that take two words each.
 alias Pack = vec4u;
 
+// It holds nothing that a branch depends on, since lavapipe would compile the shader again for each value.
 struct Dispatch {
-    operation: u32,
-    // Where its spans begin in `lists`, and how many there are.
-    first_span: u32,
-    spans: u32,
-    // How many lanes share a span.
-    lanes: u32,
-    // Each operation says what it takes these for.
-    first: u32,
-    second: u32,
-    // The number of moduli, and the cells of each.
-    tasks: u32,
-    task_cells: u32,
-    // The length of each page but the last.
-    page_words: u32,
+    // Where its tasks begin in `lists`.
+    first_task: u32,
 }
 
-// Adjacent cells, and two numbers for the operation.
-struct Span {
-    start: u32,
-    length: u32,
-    first: u32,
-    second: u32,
+// One operation on one plane of one stencil. It takes 16 words of `lists`.
+struct Task {
+    // Its items are in `lists`. Each is a cell of the plane, a length, and what the operation needs.
+    first_item: u32,
+    items: u32,
+    // These three share a word. The last is the base-2 logarithm of the lanes that share an item.
+    item_words: u32,
+    operation: u32,
+    lanes_log: u32,
+    groups: u32,
+    // The address of the first group's array, and the distance to the next.
+    origin: u32,
+    group_cells: u32,
+    // Where the stencil's lists begin. They open with a pack of moduli for each group, and this is the first group's.
+    first_word: u32,
+    first_group: u32,
+    // Where the plane begins in the array.
+    plane: u32,
+    // Each operation says what it takes these for.
+    source: u32,
+    stride: u32,
+    table: u32,
+    first_term: u32,
+    terms: u32,
+    shift: u32,
+    // The first of its accumulators, which are four for each group, or 0 if it has no read-out.
+    result: u32,
 }
 
 @group(0) @binding(0) var<uniform> dispatch: Dispatch;
-// The moduli, of two words each; then spans, and what they refer to.
 @group(0) @binding(1) var<storage, read> lists: array<u32>;
-// A 64-bit count of the work done; then sums, and the values of cells.
-@group(0) @binding(2) var<storage, read_write> results: array<atomic<u32>>;
-@group(0) @binding(3) var<storage, read_write> page_0: array<u32>;
-@group(0) @binding(4) var<storage, read_write> page_1: array<u32>;
-@group(0) @binding(5) var<storage, read_write> page_2: array<u32>;
-@group(0) @binding(6) var<storage, read_write> page_3: array<u32>;
-@group(0) @binding(7) var<storage, read_write> page_4: array<u32>;
-@group(0) @binding(8) var<storage, read_write> page_5: array<u32>;
+// The cells of the block before.
+@group(0) @binding(2) var<storage, read> earlier_0: array<Cell>;
+@group(0) @binding(3) var<storage, read> earlier_1: array<Cell>;
+@group(0) @binding(4) var<storage, read> earlier_2: array<Cell>;
+@group(0) @binding(5) var<storage, read_write> cells_0: array<Cell>;
+@group(0) @binding(6) var<storage, read_write> cells_1: array<Cell>;
+@group(0) @binding(7) var<storage, read_write> cells_2: array<Cell>;
+// Of 64 bits each: a count of the work done, and then sums.
+@group(0) @binding(8) var<storage, read_write> accumulators: array<atomic<u32>>;
 
-var<private> task: u32;
-var<private> modulus: vec2u;
+var<private> task: Task;
+var<private> group: u32;
+var<private> modulus: Pack;
+// The address of this group's array.
+var<private> origin: u32;
 
-// For each word of a pack, which of the pack's cells it belongs to, and which word of that cell it is.
-const CELL_OF_WORD = vec4u(0u, 1u, 2u, 3u) / vec4(WORDS);
-const WORD_OF_CELL = vec4u(0u, 1u, 2u, 3u) % vec4(WORDS);
-
-fn addresses(cells: vec4u) -> vec4u {
-    return (task * dispatch.task_cells + cells) * WORDS + WORD_OF_CELL;
+fn pack_at(word: u32) -> vec4u {
+    return vec4(lists[word], lists[word + 1u], lists[word + 2u], lists[word + 3u]);
 }
 
-fn load_word(address: u32) -> u32 {
-    if !IS_PAGED {
-        return page_0[address];
-    }
-    let place = address % dispatch.page_words;
-    var word: u32;
-    switch address / dispatch.page_words {
-        case 0u { word = page_0[place]; }
-        case 1u { word = page_1[place]; }
-        case 2u { word = page_2[place]; }
-        case 3u { word = page_3[place]; }
-        case 4u { word = page_4[place]; }
-        default { word = page_5[place]; }
-    }
-    return word;
+fn find_task(workgroup: vec3u) {
+    let word = dispatch.first_task + 16u * workgroup.y;
+    let a = pack_at(word);
+    let b = pack_at(word + 4u);
+    let c = pack_at(word + 8u);
+    let d = pack_at(word + 12u);
+    task = Task(
+        a.x, a.y, a.z & 0xffffu, (a.z >> 16u) & 0xffu, a.z >> 24u, a.w,
+        b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w,
+    );
+    group = workgroup.z;
+    modulus = pack_at(task.first_word + 4u * (task.first_group + group));
+    origin = task.origin + group * task.group_cells;
 }
 
-fn store_word(address: u32, word: u32) {
-    if !IS_PAGED {
-        page_0[address] = word;
-        return;
-    }
-    let place = address % dispatch.page_words;
-    switch address / dispatch.page_words {
-        case 0u { page_0[place] = word; }
-        case 1u { page_1[place] = word; }
-        case 2u { page_2[place] = word; }
-        case 3u { page_3[place] = word; }
-        case 4u { page_4[place] = word; }
-        default { page_5[place] = word; }
-    }
+// A word of the task's table.
+fn table(index: u32) -> u32 {
+    return lists[task.first_word + task.table + index];
 }
 
-fn load(cells: vec4u) -> Pack {
-    let at = addresses(cells);
-    return Pack(load_word(at.x), load_word(at.y), load_word(at.z), load_word(at.w));
+fn load_earlier(address: u32) -> Pack {
+    if PAGE_CELLS == 0u || address < PAGE_CELLS {
+        return widened(earlier_0[address]);
+    }
+    if address - PAGE_CELLS < PAGE_CELLS {
+        return widened(earlier_1[address - PAGE_CELLS]);
+    }
+    return widened(earlier_2[address - PAGE_CELLS - PAGE_CELLS]);
 }
 
-fn store(cells: vec4u, values: Pack, is_wanted: vec4<bool>) {
-    let at = addresses(cells);
-    if is_wanted.x { store_word(at.x, values.x); }
-    if is_wanted.y { store_word(at.y, values.y); }
-    if is_wanted.z { store_word(at.z, values.z); }
-    if is_wanted.w { store_word(at.w, values.w); }
+fn load(address: u32) -> Pack {
+    if PAGE_CELLS == 0u || address < PAGE_CELLS {
+        return widened(cells_0[address]);
+    }
+    if address - PAGE_CELLS < PAGE_CELLS {
+        return widened(cells_1[address - PAGE_CELLS]);
+    }
+    return widened(cells_2[address - PAGE_CELLS - PAGE_CELLS]);
+}
+
+fn store(address: u32, values: Pack) {
+    if PAGE_CELLS == 0u || address < PAGE_CELLS {
+        cells_0[address] = narrowed(values);
+    } else if address - PAGE_CELLS < PAGE_CELLS {
+        cells_1[address - PAGE_CELLS] = narrowed(values);
+    } else {
+        cells_2[address - PAGE_CELLS - PAGE_CELLS] = narrowed(values);
+    }
 }

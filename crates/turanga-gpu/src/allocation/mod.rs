@@ -6,7 +6,7 @@ use std::fs;
 use turanga_core::{Result, bail, error};
 use wgpu::{AdapterInfo, DeviceType};
 
-use crate::Adapter;
+use crate::adapter::Adapter;
 
 const NVIDIA: u32 = 0x10de;
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use turanga_core::{Result, error};
 
-use super::quietly;
+use crate::driver::quietly;
 
 /// Shared with the device's callbacks.
 #[derive(Clone)]
@@ -80,6 +80,15 @@ impl Errors {
     pub fn failure(&self, cause: Cause, what: &str) -> turanga_core::Error {
         self.state().cause = Some(cause);
         error!(Device, "the GPU {} {what}", self.name)
+    }
+
+    /// Notes that a smaller round might get past an error of the engine's own.
+    pub fn blame_memory(&self) {
+        self.state().cause = Some(Cause::Memory);
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.state().loss.is_some()
     }
 
     /// `None` if the device has not failed since the last call.

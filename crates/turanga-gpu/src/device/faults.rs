@@ -1,6 +1,6 @@
 //! Deciding when an injected fault strikes.
 
-use crate::Fault;
+use crate::options::Fault;
 
 #[derive(Default)]
 pub struct Faults {

@@ -1,48 +1,37 @@
-//! Compiling programs, once each.
+//! The bindings of the shaders, and compiling for them.
 
-use std::collections::HashMap;
+use crate::driver::creation_lock;
 
-use super::creation_lock;
-use crate::lattice;
-use crate::program::Program;
-use crate::wire::{self, bytes_of};
-
-pub struct Pipelines {
-    pub plane: Layout,
-    pub lattice: Layout,
-    pub compiled: HashMap<Program, wgpu::ComputePipeline>,
-    pub compiled_lattices: HashMap<lattice::Program, wgpu::ComputePipeline>,
-}
-
-impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Self {
-        Self {
-            plane: Layout::new(device, bytes_of::<wire::Dispatch>(1), 2),
-            lattice: Layout::new(device, bytes_of::<lattice::Dispatch>(1), 1 + lattice::PAGES),
-            compiled: HashMap::new(),
-            compiled_lattices: HashMap::new(),
-        }
-    }
-}
-
-/// The bindings of a `bindings.wgsl`: a uniform, and then storage.
-pub struct Layout {
-    uniform_bytes: u64,
-    bindings: wgpu::BindGroupLayout,
-    layout: wgpu::PipelineLayout,
-}
-
+/// Every shader's uniform fits this.
+const UNIFORM_BYTES: u64 = 32;
 const STORAGE_BINDINGS: usize = 8;
 
 pub type Storage<'a> = [&'a wgpu::Buffer; STORAGE_BINDINGS];
 
+/// Which `bindings.wgsl` a shader has.
+#[derive(Clone, Copy, Debug)]
+pub enum Family {
+    Grid,
+    Lattice,
+}
+
+/// The bindings of a family: a uniform, and then storage.
+pub struct Layout {
+    bindings: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+}
+
 impl Layout {
-    /// The kernels may write so many of the last bindings.
-    fn new(device: &wgpu::Device, uniform_bytes: u64, written: usize) -> Self {
+    pub fn new(device: &wgpu::Device, family: Family) -> Self {
+        // The kernels may write so many of the last bindings.
+        let written = match family {
+            Family::Grid => 2,
+            Family::Lattice => 4,
+        };
         let uniform = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: true,
-            min_binding_size: wgpu::BufferSize::new(uniform_bytes),
+            min_binding_size: wgpu::BufferSize::new(UNIFORM_BYTES),
         };
         let storage = (0..STORAGE_BINDINGS).map(|binding| wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Storage { read_only: binding + written < STORAGE_BINDINGS },
@@ -63,11 +52,11 @@ impl Layout {
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: 0,
         });
-        Self { uniform_bytes, bindings, layout }
+        Self { bindings, layout }
     }
 
     pub fn bind(&self, device: &wgpu::Device, dispatches: &wgpu::Buffer, storage: Storage<'_>) -> wgpu::BindGroup {
-        let size = wgpu::BufferSize::new(self.uniform_bytes);
+        let size = wgpu::BufferSize::new(UNIFORM_BYTES);
         let uniform = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: dispatches, offset: 0, size });
         let resources = [uniform].into_iter().chain(storage.map(wgpu::Buffer::as_entire_binding));
         let entries =
@@ -75,7 +64,7 @@ impl Layout {
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.bindings, entries: &entries })
     }
 
-    pub fn compile(&self, device: &wgpu::Device, source: String) -> wgpu::ComputePipeline {
+    pub fn compile(&self, device: &wgpu::Device, source: &str) -> wgpu::ComputePipeline {
         let _lock = creation_lock();
         let source = wgpu::ShaderSource::Wgsl(source.into());
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

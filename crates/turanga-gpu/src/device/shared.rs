@@ -5,8 +5,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use turanga_core::{Monitor, Result};
 
-use super::{Gpu, POLL_INTERVAL};
-use crate::{Adapter, Counters, Stress};
+use super::gpu::{Gpu, POLL_INTERVAL};
+use crate::adapter::Adapter;
+use crate::counters::Counters;
+use crate::driver::creation_lock;
+use crate::options::Stress;
 
 pub struct SharedGpu {
     pub adapter: Adapter,
@@ -20,6 +23,7 @@ struct State {
     /// `None` before the device is opened, and while it is leased.
     gpu: Option<Gpu>,
     is_leased: bool,
+    is_open: bool,
     counters: Counters,
 }
 
@@ -47,8 +51,19 @@ impl SharedGpu {
         };
         if lease.gpu.is_none() {
             lease.gpu = Some(Gpu::open(&self.adapter, &self.stress)?);
+            self.state().is_open = true;
         }
         Ok(lease)
+    }
+
+    /// Whether the device is open, so that using it takes no start-up.
+    pub fn is_open(&self) -> bool {
+        self.state().is_open
+    }
+
+    /// Whether the device is known to be lost.
+    pub fn is_lost(&self) -> bool {
+        self.state().gpu.as_ref().is_some_and(|gpu| gpu.errors.is_lost())
     }
 
     pub fn take_counters(&self) -> Counters {
@@ -57,6 +72,13 @@ impl SharedGpu {
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for SharedGpu {
+    fn drop(&mut self) {
+        let _lock = creation_lock();
+        self.state().gpu = None;
     }
 }
 

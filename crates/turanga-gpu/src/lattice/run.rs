@@ -1,131 +1,272 @@
-//! Running a round. The device works on one submission while the host lowers the layers of the next.
+//! Running a round. Its members take their stages together, and the commands of one turn share a dispatch.
 
-use std::time::Instant;
+use std::ops::Range;
 
-use turanga_core::{Monitor, Residues, Result};
-use wgpu::{Buffer, BufferUsages};
+use rayon::prelude::*;
+use turanga_core::{Monitor, Result};
 
-use super::command::{Command, Span};
-use super::program::LANES;
+use super::lists::List;
+use super::memory::{Bank, Memory};
+use super::outputs::{Contents, Outputs, Reading, first_state};
+use super::program::Program;
 use super::round::Round;
-use super::steps;
-use super::submission::Submission;
-use crate::device::{Gpu, Launch, Submitted};
-use crate::schedule::Throttle;
-use crate::wire::DISPATCH_STRIDE;
+use super::stage::{Command, Stage, Stages, Turn};
+use super::wire::{GROUP_SUMS, Operation, SPAN_CELLS, Task};
+use crate::device::{Family, Gpu};
+use crate::queue::{Capacity, Effort, Queue};
+use crate::throttle::Load;
+use crate::wire::{ACCUMULATOR_BYTES, DISPATCH_STRIDE};
+
+const MAX_DISPATCHES: u64 = 1024;
+const TASK_BYTES: u64 = size_of::<Task>() as u64;
 
 pub struct Run<'a> {
-    gpu: &'a mut Gpu,
     round: &'a Round<'a>,
-    monitor: Monitor<'a>,
-    pipeline: wgpu::ComputePipeline,
-    bindings: wgpu::BindGroup,
-    dispatches: Buffer,
-    lists: Buffer,
-    results: Buffer,
-    throttle: Throttle,
+    queue: Queue<'a, Outputs<'a>>,
+    capacity: Capacity,
+    most_tasks: usize,
+    memory: Memory<'a>,
+    /// For each bank, at the current stage.
+    bindings: Vec<wgpu::BindGroup>,
+    pipelines: Vec<(Program, wgpu::ComputePipeline)>,
     next: Submission,
-    /// The submission that the device has, and when it began on it.
-    pending: Option<(Submission, Submitted, Instant)>,
-    outputs: Residues,
+}
+
+#[derive(Default)]
+struct Submission {
+    tasks: Vec<Task>,
+    dispatches: Vec<Shared>,
+    readings: Vec<Reading>,
+    /// The accumulators that the readings take.
+    sums: usize,
+    count: u64,
+    updates: f64,
+}
+
+/// One dispatch, and the tasks that share it.
+struct Shared {
+    turn: Turn,
+    bank: usize,
+    first_task: usize,
+    workgroups: [u32; 3],
 }
 
 impl<'a> Run<'a> {
-    /// Puts the round on the device, with every cell zero.
     pub fn new(gpu: &'a mut Gpu, round: &'a Round<'a>, monitor: Monitor<'a>) -> Result<Self> {
-        let (transfer_bytes, written) =
-            (4 * round.transfer_words as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST);
-        let dispatch_bytes = Submission::most_dispatches(round) as u64 * DISPATCH_STRIDE;
-        let dispatches = gpu.buffer(dispatch_bytes, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
-        let mut storage =
-            vec![gpu.buffer(transfer_bytes, written)?, gpu.buffer(transfer_bytes, written | BufferUsages::COPY_SRC)?];
-        for words in round.pages() {
-            // A binding may not be empty.
-            storage.push(gpu.buffer(4 * words.max(1), BufferUsages::STORAGE)?);
-        }
-        // Each submission in flight has a copy of the dispatches, the lists and the results.
-        let held = storage.iter().map(Buffer::size).sum::<u64>() + 3 * dispatch_bytes + 4 * transfer_bytes;
-        gpu.counters.peak_memory = gpu.counters.peak_memory.max(held);
-
-        let sums = if round.stencil.has_sums() { round.stencil.layers().count() } else { 0 };
+        let limits = &round.limits;
+        // A small job is spared large buffers.
+        let groups: usize = round.members.iter().map(|member| round.groups(member)).sum();
+        let wanted = (groups as u64 * MAX_DISPATCHES * TASK_BYTES).min(limits.transfer_bytes);
+        let capacity = Capacity {
+            dispatches: (limits.transfer_bytes / DISPATCH_STRIDE).min(MAX_DISPATCHES) as usize,
+            accumulator_bytes: wanted / ACCUMULATOR_BYTES * ACCUMULATOR_BYTES,
+            transfer_bytes: limits.transfer_bytes,
+        };
+        // The tasks share a binding with the lists.
+        let most_tasks = (wanted.min(limits.binding_bytes / 8) / TASK_BYTES) as usize;
+        let mut queue = Queue::new(gpu, &capacity, Outputs::new(round), monitor)?;
         Ok(Self {
-            pipeline: gpu.lattice_pipeline(round.program())?,
-            bindings: gpu.bind_lattice(&dispatches, std::array::from_fn(|binding| &storage[binding]))?,
-            gpu,
             round,
-            monitor,
-            dispatches,
-            lists: storage[0].clone(),
-            results: storage[1].clone(),
-            throttle: Throttle::INITIAL,
-            next: Submission::new(round),
-            pending: None,
-            outputs: vec![vec![0; sums]; round.moduli.len()],
+            memory: Memory::new(&mut queue, round, most_tasks as u64 * TASK_BYTES)?,
+            queue,
+            capacity,
+            most_tasks,
+            bindings: Vec::new(),
+            pipelines: Vec::new(),
+            next: Submission::default(),
         })
     }
 
-    /// Gives the output of each modulus.
-    pub fn finish(mut self) -> Result<Residues> {
+    /// Gives the output of each modulus of each member. The host lowers a stage while the device runs the one before.
+    pub fn finish(mut self) -> Result<Vec<Vec<u64>>> {
         let round = self.round;
-        steps::issue_all(&mut self, round)?;
-        if !self.next.dispatches.is_empty() {
-            self.submit()?;
+        let mut stages: Vec<Stages> =
+            round.members.par_iter().map(|member| Stages::new(member, round.program)).collect::<Result<_>>()?;
+        self.upload_states(&stages)?;
+        loop {
+            stages.par_iter_mut().try_for_each(Stages::advance)?;
+            if current(&stages).next().is_none() {
+                break;
+            }
+            self.upload_lists(&stages)?;
+            self.compute(&stages)?;
+            self.fetch_states(&stages)?;
         }
-        self.collect()?;
-        (self.monitor)(self.next.updates)?;
-        Ok(self.outputs)
+        self.queue.drain()?;
+        Ok(self.queue.reader.values.into_iter().flatten().collect())
     }
 
-    /// The spans of one command must not depend on each other.
-    pub fn issue(&mut self, command: Command<'_>, spans: impl IntoIterator<Item = Span>) -> Result<()> {
-        let longest = self.round.longest_span();
-        let mut spans = spans.into_iter().flat_map(|span| command.split(span, longest)).peekable();
-        while spans.peek().is_some() {
-            if !self.next.add(self.round, self.throttle.0, command, &mut spans) {
-                assert!(!self.next.dispatches.is_empty(), "an empty submission has room for any span");
-                self.submit()?;
+    fn upload_states(&mut self, stages: &[Stages]) -> Result<()> {
+        self.memory.arrange(&mut self.queue, stages)?;
+        for (member, stage) in current(stages) {
+            for chunk in self.memory.chunks(member, stage.cells) {
+                let words = first_state(self.round, &self.round.members[member], chunk.cells, stage.cells as usize);
+                self.queue.write(chunk.page, chunk.offset, bytemuck::cast_slice(&words))?;
             }
         }
         Ok(())
     }
 
-    /// The monitor hears of the step's cells once the device has done them.
-    pub fn end_step(&mut self, cells: usize) -> Result<()> {
-        self.next.updates += (cells * self.round.moduli.len()) as f64;
-        (self.monitor)(0.0)
-    }
-
-    fn submit(&mut self) -> Result<()> {
-        let submission = std::mem::replace(&mut self.next, Submission::new(self.round));
-        let (mut uniforms, mut launches) = (Vec::new(), Vec::new());
-        for dispatch in &submission.dispatches {
-            uniforms.resize(uniforms.len().next_multiple_of(DISPATCH_STRIDE as usize), 0);
-            launches.push(Launch {
-                pipeline: self.pipeline.clone(),
-                bindings: self.bindings.clone(),
-                uniform_offset: uniforms.len() as u32,
-                workgroups: [(dispatch.spans * dispatch.lanes).div_ceil(LANES), dispatch.tasks],
-            });
-            uniforms.extend_from_slice(bytemuck::bytes_of(dispatch));
+    fn upload_lists(&mut self, stages: &[Stages]) -> Result<()> {
+        let memory = &mut self.memory;
+        memory.arrange(&mut self.queue, stages)?;
+        self.bindings = memory.banks.iter().map(|bank| memory.bind(&self.queue, bank)).collect::<Result<_>>()?;
+        for (member, stage) in current(stages) {
+            self.queue.write(
+                &memory.lists,
+                4 * memory.first_words[member],
+                bytemuck::cast_slice(&stage.lists.words),
+            )?;
         }
-        self.gpu.write(&self.dispatches, 0, &uniforms)?;
-        self.gpu.write(&self.lists, 0, bytemuck::cast_slice(&submission.lists))?;
-        let bytes = 4 * submission.result_words.next_multiple_of(2) as u64;
-        let handle = self.gpu.submit(&launches, bytes, |encoder, staging| {
-            encoder.copy_buffer_to_buffer(&self.results, 0, staging, 0, bytes);
-            encoder.clear_buffer(&self.results, 0, Some(bytes));
-        })?;
-        self.collect()?;
-        self.pending = Some((submission, handle, Instant::now()));
         Ok(())
     }
 
-    fn collect(&mut self) -> Result<()> {
-        let Some((submission, handle, began)) = self.pending.take() else { return Ok(()) };
-        let was_awaited = self.gpu.finish(&handle, self.monitor)?;
-        self.throttle.observe(submission.load(), began.elapsed(), was_awaited);
-        let results = self.gpu.read_checked(handle, submission.work)?;
-        submission.read(self.round, bytemuck::cast_slice(&results), &mut self.outputs);
-        (self.monitor)(submission.updates)
+    fn fetch_states(&mut self, stages: &[Stages]) -> Result<()> {
+        for (member, stage) in current(stages).filter(|(_, stage)| stage.is_state) {
+            for chunk in self.memory.chunks(member, stage.cells) {
+                let bytes = chunk.cells.len() as u64 * self.round.program.cell_bytes();
+                let contents = Contents::State { member, cells: chunk.cells, group_cells: stage.cells as usize };
+                self.queue.fetch(chunk.page, chunk.offset, bytes, contents)?;
+            }
+        }
+        Ok(())
     }
+
+    fn compute(&mut self, stages: &[Stages]) -> Result<()> {
+        let mut commands = Vec::new();
+        for (member, stage) in current(stages) {
+            commands.extend(stage.commands.iter().map(|command| (command.turn, member, stage, command)));
+        }
+        commands.sort_by_key(|&(turn, ..)| turn);
+
+        let mut counted = 0;
+        for of_turn in commands.chunk_by(|a, b| a.0 == b.0) {
+            let step = of_turn[0].0.step;
+            self.count_steps(stages, counted..step.saturating_sub(1));
+            counted = step.saturating_sub(1);
+            for bank in 0..self.memory.banks.len() {
+                for &(_, member, stage, command) in of_turn {
+                    self.issue(bank, member, stage, command)?;
+                }
+            }
+        }
+        self.count_steps(stages, counted..u32::MAX);
+        self.submit()
+    }
+
+    /// The monitor hears of these steps of the stage once the device has done them.
+    fn count_steps(&mut self, stages: &[Stages], steps: Range<u32>) {
+        for (member, stage) in current(stages).take_while(|_| !steps.is_empty()) {
+            let taken = stage.steps.min(steps.end).saturating_sub(steps.start);
+            self.next.updates += stage.step_work * f64::from(taken) * self.round.members[member].places.len() as f64;
+        }
+    }
+
+    /// Adds the tasks of a command for one bank, each small enough for one dispatch and for the throttle.
+    fn issue(&mut self, bank: usize, member: usize, stage: &Stage, command: &Command) -> Result<()> {
+        let groups = self.round.groups_in(bank, &self.round.members[member]);
+        let count_of = |list: &List| list.length * u64::from(1 + command.task.terms) * groups.len() as u64;
+        let of_workgroup = u64::from(command.turn.operation.items_of_workgroup());
+        let (list, mut done) = (command.list, 0);
+        while done < list.items && !groups.is_empty() {
+            let affordable = self.queue.throttle.0.cost / count_of(&list).div_ceil(list.items.into());
+            let workgroups = (affordable / of_workgroup).clamp(1, self.round.limits.workgroups as u64);
+            let items = done..u64::from(list.items).min(u64::from(done) + workgroups * of_workgroup) as u32;
+            let part = list.part(items.clone(), &stage.lists.words);
+            let sums = if command.place.is_some() { GROUP_SUMS * groups.len() } else { 0 };
+            if !self.has_room(count_of(&part), sums) {
+                self.submit()?;
+            }
+
+            let Bank { now, earlier } = &self.memory.banks[bank];
+            let first_word = self.memory.first_words[member] as u32;
+            let mut task = Task {
+                first_item: first_word + part.first_word,
+                items: part.items,
+                item_words: part.item_words as u16,
+                operation: command.turn.operation as u8,
+                lanes_log: command.turn.operation.lanes_log() as u8,
+                groups: groups.len() as u32,
+                origin: now.origins[member] as u32,
+                group_cells: stage.cells,
+                first_word,
+                first_group: groups.start as u32,
+                ..command.task
+            };
+            match command.turn.operation {
+                Operation::Clear => (task.source, task.stride) = (done * SPAN_CELLS, part.length as u32),
+                Operation::Move => task.source += earlier.origins[member] as u32,
+                _ => {}
+            }
+            if let Some(place) = command.place {
+                task.result = 1 + self.next.sums as u32;
+                self.next.readings.push(Reading { member, groups: groups.clone(), place });
+            }
+            self.next.sums += sums;
+            self.next.count += count_of(&part);
+            self.next.add(task, command.turn, bank, self.round.limits.workgroups);
+            done = items.end;
+        }
+        Ok(())
+    }
+
+    /// An empty submission has room for any task.
+    fn has_room(&self, count: u64, sums: usize) -> bool {
+        let (next, allowed) = (&self.next, self.queue.throttle.0);
+        next.tasks.is_empty()
+            || next.tasks.len() < self.most_tasks
+                && next.dispatches.len() < self.capacity.dispatches.min(allowed.steps as usize)
+                && next.count + count <= allowed.cost
+                && (1 + next.sums + sums) as u64 * ACCUMULATOR_BYTES <= self.capacity.accumulator_bytes
+    }
+
+    fn submit(&mut self) -> Result<()> {
+        let Submission { tasks, dispatches, readings, sums, count, updates } = std::mem::take(&mut self.next);
+        self.queue.write(&self.memory.lists, 0, bytemuck::cast_slice(&tasks))?;
+        for &Shared { turn, bank, first_task, workgroups } in &dispatches {
+            let uniform = (first_task as u64 * TASK_BYTES / 4) as u32;
+            let pipeline = self.pipeline(turn, bank)?;
+            self.queue.dispatch(pipeline, self.bindings[bank].clone(), bytemuck::bytes_of(&uniform), workgroups);
+        }
+        let load = Load { cost: count, steps: dispatches.len() as u64 };
+        let effort = Effort { count, load, updates, accumulator_bytes: (1 + sums) as u64 * ACCUMULATOR_BYTES };
+        self.queue.compute(effort, Contents::Sums(readings))
+    }
+
+    fn pipeline(&mut self, turn: Turn, bank: usize) -> Result<wgpu::ComputePipeline> {
+        let Bank { now, earlier } = &self.memory.banks[bank];
+        let is_paged = now.cells().max(earlier.cells()) > self.memory.page_cells();
+        // Only the looped kernel is compiled with pages.
+        let unrolled = self.round.program.unrolled.filter(|_| turn.is_unrolled && !is_paged);
+        let program =
+            Program { page_cells: is_paged.then_some(self.memory.page_cells() as u32), unrolled, ..self.round.program };
+        if let Some((_, known)) = self.pipelines.iter().find(|(known, _)| *known == program) {
+            return Ok(known.clone());
+        }
+        let pipeline = self.queue.gpu.pipeline(Family::Lattice, program.source())?;
+        self.pipelines.push((program, pipeline.clone()));
+        Ok(pipeline)
+    }
+}
+
+impl Submission {
+    /// A dispatch has at most `most_tasks`.
+    fn add(&mut self, task: Task, turn: Turn, bank: usize, most_tasks: usize) {
+        let width = task.items.div_ceil(turn.operation.items_of_workgroup());
+        let has_room =
+            |last: &&mut Shared| (last.turn, last.bank) == (turn, bank) && (last.workgroups[1] as usize) < most_tasks;
+        match self.dispatches.last_mut().filter(has_room) {
+            Some(Shared { workgroups: [x, y, z], .. }) => [*x, *y, *z] = [width.max(*x), *y + 1, task.groups.max(*z)],
+            None => {
+                let workgroups = [width, 1, task.groups];
+                self.dispatches.push(Shared { turn, bank, first_task: self.tasks.len(), workgroups });
+            }
+        }
+        self.tasks.push(task);
+    }
+}
+
+/// Each member that has a stage left, by its place in the round.
+fn current<'s>(stages: &'s [Stages]) -> impl Iterator<Item = (usize, &'s Stage)> {
+    stages.iter().enumerate().filter_map(|(member, stages)| Some((member, stages.current.as_ref()?)))
 }

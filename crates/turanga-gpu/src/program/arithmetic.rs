@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use turanga_core::Stencil;
+use turanga_core::grid::Grid;
 
 use crate::wire::{ACCUMULATOR_BYTES, DIGIT_BITS, PACK_WORDS};
 
 /// About 430,000 primes lie in this range.
 const LAZY_MODULI: RangeInclusive<u64> = (1 << 28) - (1 << 23)..=1 << 28;
-const MAX_LAZY_SHIFT: u32 = 2304;
+pub const MAX_LAZY_SHIFT: u32 = 2304;
 
 /// The bounds that make each safe are in `shaders/src/arithmetic`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,13 +21,17 @@ pub enum Arithmetic {
 impl Arithmetic {
     pub const ALL: [Self; 3] = [Self::Lazy, Self::Narrow, Self::Wide];
 
-    pub fn for_task(stencil: &Stencil, modulus: u64) -> Self {
-        let has_small_shifts = stencil.shifts().iter().all(|&shift| shift <= MAX_LAZY_SHIFT);
+    pub fn of(modulus: u64) -> Self {
         match modulus {
-            _ if LAZY_MODULI.contains(&modulus) && has_small_shifts => Self::Lazy,
+            _ if LAZY_MODULI.contains(&modulus) => Self::Lazy,
             ..0x8000_0000 => Self::Narrow,
             _ => Self::Wide,
         }
+    }
+
+    pub fn for_task(grid: &Grid, modulus: u64) -> Self {
+        let has_small_shifts = grid.shifts().iter().all(|&shift| shift <= MAX_LAZY_SHIFT);
+        Self::of(modulus).max(if has_small_shifts { Self::Lazy } else { Self::Narrow })
     }
 
     /// The words in a value.

@@ -1,4 +1,4 @@
-//! The shaders that an engine compiles, each specialised from a stencil.
+//! The shaders that an engine compiles, each specialised from a grid.
 
 mod arithmetic;
 mod strip;
@@ -9,10 +9,10 @@ use std::fmt;
 use turanga_core::Point;
 use turanga_shaders::{COMMON, FOLD, MOVE_TABLE, kernels};
 
-pub use self::arithmetic::Arithmetic;
+pub use self::arithmetic::{Arithmetic, MAX_LAZY_SHIFT};
 pub use self::strip::{Strip, Taps};
-use self::sum::Sum;
-use crate::Kernel;
+pub use self::sum::{SHIFT_TERMS, Sum};
+use crate::variant::Kernel;
 
 /// The lanes in a workgroup of the initial, margin and step kernels.
 pub const STEP_LANES: u32 = 128;

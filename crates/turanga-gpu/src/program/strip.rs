@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use turanga_core::Point;
 use turanga_shaders::{exchange, kernels};
 
-use super::Arithmetic;
+use super::arithmetic::Arithmetic;
 use super::sum::{HEADROOM, SHIFT_TERMS, Sum};
 use crate::wire::PACK_WORDS;
 

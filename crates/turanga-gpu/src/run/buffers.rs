@@ -1,110 +1,87 @@
-//! A round's state on the device, and the commands that act on it.
+//! A round's state on the device, and the dispatches that act on it.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use turanga_core::Result;
-use wgpu::{Buffer, BufferUsages};
+use wgpu::Buffer;
 
-use crate::device::{Gpu, Launch, Submitted};
-use crate::schedule::{Pages, Pass, Round, Schedule, Submission};
-use crate::wire::{ACCUMULATOR_BYTES, DISPATCH_STRIDE, PACK_BYTES, Tile, bytes_of};
+use crate::device::{Cause, Family, Gpu};
+use crate::program::{Body, Program};
+use crate::queue::{Queue, Reader};
+use crate::schedule::{Pages, Pass, Round, Submission};
+use crate::wire::{PACK_BYTES, Tile, bytes_of};
 
 pub struct Buffers {
     /// The pages of each plane.
-    planes: [Vec<Buffer>; 2],
+    pub planes: [Vec<Buffer>; 2],
     mark_pages: Vec<Buffer>,
     boards: Buffer,
     moduli: Buffer,
     lists: Buffer,
-    dispatches: Buffer,
     tiles: Buffer,
-    /// The work count runs on through the round. The sums are cleared by each submission.
-    accumulators: Buffer,
     /// By the plane to write and the pages.
     bind_groups: HashMap<(usize, Pages), wgpu::BindGroup>,
+    pipelines: HashMap<Program, wgpu::ComputePipeline>,
 }
 
 impl Buffers {
-    pub fn new(gpu: &mut Gpu, round: &Round, schedule: &Schedule) -> Result<Self> {
-        let (capacity, result) =
-            (schedule.capacity, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
+    /// With room for so many tiles in a submission.
+    pub fn new(queue: &mut Queue<impl Reader>, round: &Round, tiles: usize) -> Result<Self> {
         let mut plane = || -> Result<_> {
-            round.pages().map(|page| gpu.buffer((page.end - page.start) * PACK_BYTES, result)).collect()
+            round.pages().map(|page| queue.gpu.storage((page.end - page.start) * PACK_BYTES)).collect()
         };
-        Ok(Self {
+        let buffers = Self {
             planes: [plane()?, plane()?],
-            mark_pages: round.mark_pages().map(|marks| gpu.table(&marks)).collect::<Result<_>>()?,
-            boards: gpu.table(&round.boards())?,
-            moduli: gpu.table(&round.moduli())?,
-            lists: gpu.table(&round.lists())?,
-            dispatches: gpu
-                .buffer(capacity.dispatches as u64 * DISPATCH_STRIDE, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
-            tiles: gpu.buffer(bytes_of::<Tile>(capacity.tiles), BufferUsages::STORAGE | BufferUsages::COPY_DST)?,
-            accumulators: gpu.buffer(round.accumulator_bytes(capacity.steps), result)?,
+            mark_pages: round.mark_pages().map(|marks| queue.table(&marks)).collect::<Result<_>>()?,
+            boards: queue.table(&round.boards())?,
+            moduli: queue.table(&round.moduli())?,
+            lists: queue.table(&round.lists())?,
+            tiles: queue.gpu.storage(bytes_of::<Tile>(tiles))?,
             bind_groups: HashMap::new(),
-        })
+            pipelines: HashMap::new(),
+        };
+        let tables = [&buffers.boards, &buffers.moduli, &buffers.lists, &buffers.tiles];
+        queue.held_bytes =
+            buffers.planes.iter().flatten().chain(&buffers.mark_pages).chain(tables).map(Buffer::size).sum();
+        Ok(buffers)
     }
 
-    pub fn bytes(&self) -> u64 {
-        let tables = [&self.boards, &self.moduli, &self.lists, &self.dispatches, &self.tiles, &self.accumulators];
-        self.planes.iter().flatten().chain(&self.mark_pages).chain(tables).map(Buffer::size).sum()
-    }
-
-    /// Runs a submission. Its results are the first `accumulator_bytes` of the accumulators.
-    pub fn compute(&mut self, gpu: &mut Gpu, submission: &Submission, accumulator_bytes: u64) -> Result<Submitted> {
-        let (mut uniforms, mut launches) = (Vec::new(), Vec::new());
+    /// Gives the queue the tiles and the dispatches of a submission.
+    pub fn record(&mut self, queue: &mut Queue<impl Reader>, submission: &Submission) -> Result<()> {
+        queue.write(&self.tiles, 0, bytemuck::cast_slice(&submission.tiles))?;
         for dispatch in &submission.dispatches {
-            uniforms.resize(uniforms.len().next_multiple_of(DISPATCH_STRIDE as usize), 0);
-            launches.push(Launch {
-                pipeline: gpu.pipeline(&dispatch.pass.program)?,
-                bindings: self.bind_group(gpu, &dispatch.pass, dispatch.pages)?,
-                uniform_offset: uniforms.len() as u32,
-                workgroups: dispatch.workgroups,
-            });
-            uniforms.extend_from_slice(bytemuck::bytes_of(&dispatch.uniform));
+            let pipeline = self.pipeline(queue.gpu, &dispatch.pass.program)?;
+            let bindings = self.bind_group(queue, &dispatch.pass, dispatch.pages)?;
+            let [groups, tiles] = dispatch.workgroups;
+            queue.dispatch(pipeline, bindings, bytemuck::bytes_of(&dispatch.uniform), [groups, tiles, 1]);
         }
-        gpu.write(&self.dispatches, 0, &uniforms)?;
-        gpu.write(&self.tiles, 0, bytemuck::cast_slice(&submission.tiles))?;
-        gpu.submit(&launches, accumulator_bytes, |encoder, results| {
-            encoder.copy_buffer_to_buffer(&self.accumulators, 0, results, 0, accumulator_bytes);
-            encoder.clear_buffer(&self.accumulators, ACCUMULATOR_BYTES, Some(accumulator_bytes - ACCUMULATOR_BYTES));
-        })
+        Ok(())
     }
 
-    /// Writes packs of a page of the first plane. Zeros would be wrong under every modulus alike, so a new count of
-    /// work goes with them, to show that they arrived.
-    pub fn upload(
-        &self,
-        gpu: &mut Gpu,
-        (page, packs): (usize, Range<u64>),
-        words: &[u32],
-        count: u64,
-    ) -> Result<Submitted> {
-        gpu.write(&self.planes[0][page], packs.start * PACK_BYTES, bytemuck::cast_slice(words))?;
-        gpu.write(&self.accumulators, 0, bytemuck::bytes_of(&count))?;
-        gpu.submit(&[], ACCUMULATOR_BYTES, |encoder, results| {
-            encoder.copy_buffer_to_buffer(&self.accumulators, 0, results, 0, ACCUMULATOR_BYTES);
-        })
+    fn pipeline(&mut self, gpu: &mut Gpu, program: &Program) -> Result<wgpu::ComputePipeline> {
+        if let Some(known) = self.pipelines.get(program) {
+            return Ok(known.clone());
+        }
+        let pipeline = gpu.pipeline(Family::Grid, program.source())?;
+        if let (Body::Strip(strip), Some(size)) = (&program.body, pipeline.get_subgroup_size())
+            && strip.uses_subgroups
+            && size < strip.lanes
+        {
+            return Err(gpu.errors.failure(Cause::Kernel, &format!("has subgroups of only {size} lanes")));
+        }
+        self.pipelines.insert(program.clone(), pipeline.clone());
+        Ok(pipeline)
     }
 
-    /// Reads packs of a page. The count of work comes first, to show that the copy ran.
-    pub fn fetch(&self, gpu: &mut Gpu, plane: usize, (page, packs): (usize, Range<u64>)) -> Result<Submitted> {
-        let (offset, bytes) = (packs.start * PACK_BYTES, (packs.end - packs.start) * PACK_BYTES);
-        gpu.submit(&[], ACCUMULATOR_BYTES + bytes, |encoder, results| {
-            encoder.copy_buffer_to_buffer(&self.planes[plane][page], offset, results, ACCUMULATOR_BYTES, bytes);
-            encoder.copy_buffer_to_buffer(&self.accumulators, 0, results, 0, ACCUMULATOR_BYTES);
-        })
-    }
-
-    fn bind_group(&mut self, gpu: &Gpu, pass: &Pass, pages: Pages) -> Result<wgpu::BindGroup> {
+    fn bind_group(&mut self, queue: &Queue<impl Reader>, pass: &Pass, pages: Pages) -> Result<wgpu::BindGroup> {
         if let Some(known) = self.bind_groups.get(&(pass.plane, pages)) {
             return Ok(known.clone());
         }
-        let (now, next) = (&self.planes[1 - pass.plane][pages.now_page()], &self.planes[pass.plane][pages.next_page]);
+        let now = &self.planes[1 - pass.plane][pages.now_page()];
+        let next = &self.planes[pass.plane][pages.next_page];
         let marks = &self.mark_pages[pages.mark_page];
-        let storage = [&self.tiles, &self.boards, &self.moduli, &self.lists, marks, now, next, &self.accumulators];
-        let group = gpu.bind(&self.dispatches, storage)?;
+        let storage = [&self.tiles, &self.boards, &self.moduli, &self.lists, marks, now, next, &queue.accumulators];
+        let group = queue.bind(Family::Grid, storage)?;
         self.bind_groups.insert((pass.plane, pages), group.clone());
         Ok(group)
     }

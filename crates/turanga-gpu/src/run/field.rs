@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use turanga_core::{Initial, Point};
+use turanga_core::Point;
+use turanga_core::grid::Initial;
 
 use crate::schedule::{Member, Round};
 use crate::wire::PACK_WORDS;
@@ -26,13 +27,13 @@ pub struct Entry<'a> {
 impl<'a> Field<'a> {
     /// The squares whose values at step 0 are given.
     pub fn given(round: &'a Round<'a>) -> Self {
-        let is_given = |member: &Member| member.stencil().initial() == Initial::Given;
-        Self::new(round, |member| is_given(member).then(|| member.stencil().initial_squares()))
+        let is_given = |member: &Member| member.grid().initial() == Initial::Given;
+        Self::new(round, |member| is_given(member).then(|| member.grid().initial_squares()))
     }
 
     /// The squares whose values at the last step are wanted.
     pub fn last(round: &'a Round<'a>) -> Self {
-        Self::new(round, |member| round.has_field().then(|| member.stencil().field_squares()))
+        Self::new(round, |member| round.has_field().then(|| member.grid().field_squares()))
     }
 
     fn new<S: Iterator<Item = Point>>(round: &'a Round<'a>, squares: impl Fn(&'a Member) -> Option<S>) -> Self {
@@ -69,7 +70,7 @@ impl<'a> Field<'a> {
     pub fn fill(&self, packs: Range<u64>) -> Vec<u32> {
         let mut plane = vec![0; ((packs.end - packs.start) * PACK_WORDS as u64) as usize];
         for Entry { member, task, square, words } in self.entries(packs) {
-            let value = member.state[member.tasks[task].0][square];
+            let value = member.batch.state[member.tasks[task].0][square];
             plane[words.clone()].copy_from_slice(&[value as u32, (value >> u32::BITS) as u32][..words.len()]);
         }
         plane

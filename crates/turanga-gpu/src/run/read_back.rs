@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::field::{Entry, Field};
+use crate::queue::Reader;
 use crate::schedule::{Member, Round};
 use crate::wire::DIGIT_BITS;
 
@@ -13,14 +14,30 @@ pub struct ReadBack<'a> {
     pub outputs: Vec<Vec<u64>>,
 }
 
+pub enum Contents {
+    Sums { first_step: u64 },
+    Field { packs: Range<u64> },
+}
+
+impl Reader for ReadBack<'_> {
+    type Contents = Contents;
+
+    fn read(&mut self, contents: Contents, results: &[u64]) {
+        match contents {
+            Contents::Sums { first_step } => self.add_sums(first_step, results),
+            Contents::Field { packs } => self.add_field(packs, bytemuck::cast_slice(results)),
+        }
+    }
+}
+
 impl<'a> ReadBack<'a> {
     pub fn new(round: &'a Round<'a>) -> Self {
-        let blank = |member: &Member| vec![vec![0; member.stencil().output_len()]; member.tasks.len()];
+        let blank = |member: &Member| vec![vec![0; member.grid().output_len()]; member.tasks.len()];
         Self { round, field: Field::last(round), outputs: round.members.iter().flat_map(blank).collect() }
     }
 
     /// Adds the accumulators, which begin at `first_step`, to the sums so far.
-    pub fn add_sums(&mut self, first_step: u64, counters: &[u64]) {
+    fn add_sums(&mut self, first_step: u64, counters: &[u64]) {
         let (digits, moduli) = (self.round.program.arithmetic.digits(), self.round.moduli());
         for (step, sums) in (first_step as usize..).zip(counters.chunks(digits * self.round.tasks)) {
             for ((sum, output), &modulus) in sums.chunks(digits).zip(&mut self.outputs).zip(&moduli) {
@@ -34,10 +51,10 @@ impl<'a> ReadBack<'a> {
     }
 
     /// Picks the fields' squares out of these packs of the last plane.
-    pub fn add_field(&mut self, packs: Range<u64>, words: &[u32]) {
+    fn add_field(&mut self, packs: Range<u64>, words: &[u32]) {
         for Entry { member, task, square, words: place } in self.field.entries(packs) {
             let value = words[place].iter().rev().fold(0, |high, &word| high << u32::BITS | u64::from(word));
-            let sums = if self.round.has_sums() { member.stencil().steps() as usize + 1 } else { 0 };
+            let sums = if self.round.has_sums() { member.grid().steps() as usize + 1 } else { 0 };
             self.outputs[member.first_task + task][sums + square] = value % member.tasks[task].1;
         }
     }

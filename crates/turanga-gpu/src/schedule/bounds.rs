@@ -3,7 +3,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use turanga_core::{Point, Zone};
+use turanga_core::Point;
+use turanga_core::grid::Zone;
 
 /// The least and the greatest row, column, row + column and row - column.
 #[derive(Clone, Copy)]

@@ -3,11 +3,11 @@
 use turanga_core::Point;
 
 use super::layout::Layout;
-use super::tiling::Grid;
+use super::tiling::TileShape;
 use crate::limits::{Limits, MAX_ITERATIONS};
 use crate::program::{Body, Moves, Program, STEP_LANES, Strip};
+use crate::variant::{Kernel, Variant};
 use crate::wire::{DIGIT_BITS, PACK_BYTES};
-use crate::{Kernel, Variant};
 
 /// Each is written out twice at every level of a strip.
 const MAX_STRIP_MOVES: usize = 48;
@@ -47,55 +47,56 @@ impl<'a> Choice<'a, '_> {
     }
 
     /// `None` if the variant cannot run this board.
-    pub fn arrange(&self, variant: Variant) -> Option<(Program, Layout<'a>, Grid)> {
+    pub fn arrange(&self, variant: Variant) -> Option<(Program, Layout<'a>, TileShape)> {
         let Self { layout, limits, .. } = *self;
-        let (body, grid) = match variant.kernel {
+        let (body, shape) = match variant.kernel {
             Kernel::Step => self.step(),
             Kernel::Resident => {
                 let mut sizes = SMALL_BOARDS.into_iter().chain([(limits.workgroup_bytes, LARGE_BOARD_LANES)]);
                 sizes.find_map(|(bytes, lanes)| self.resident(bytes, lanes))?
             }
             Kernel::Strip | Kernel::SubgroupStrip => self.strip(variant)?,
+            Kernel::Lattice | Kernel::UnrolledLattice => return None,
         };
         let layout = if let Body::Strip(strip) = &body { layout.with_margin(strip.depth) } else { layout.clone() };
-        let (stencil, fold) = (layout.stencil, layout.stencil.fold());
+        let (grid, fold) = (layout.grid, layout.grid.fold());
         let program = Program {
             arithmetic: layout.arithmetic,
             cell_log: layout.cell_log,
             wraps: fold.rows.wraps || fold.columns.wraps,
-            has_shifts: !stencil.shifts().is_empty(),
+            has_shifts: !grid.shifts().is_empty(),
             body,
         };
         // Only the step kernel knows of pages.
-        (variant.kernel == Kernel::Step || layout.packs <= limits.page_packs()).then_some((program, layout, grid))
+        (variant.kernel == Kernel::Step || layout.packs <= limits.page_packs()).then_some((program, layout, shape))
     }
 
     fn moves(&self) -> Moves {
-        let moves = self.layout.stencil.moves();
+        let moves = self.layout.grid.moves();
         if moves.len() <= self.limits.listed_moves { Moves::Listed(moves.to_vec()) } else { Moves::Table }
     }
 
-    fn step(&self) -> (Body, Grid) {
+    fn step(&self) -> (Body, TileShape) {
         let (size, packs) = (self.layout.size, STEP_TILE_PACKS.min(self.limits.page_packs() as i64));
         let lines = (packs / STEP_TILE_WIDTH.min(size.column)).min(size.row).min(self.limits.tile_lines);
         let width = (packs / lines).min(size.column);
-        (Body::Step(self.moves()), Grid::plain(Point::new(lines, width)))
+        (Body::Step(self.moves()), TileShape::plain(Point::new(lines, width)))
     }
 
-    fn resident(&self, bytes: u32, lanes: u32) -> Option<(Body, Grid)> {
+    fn resident(&self, bytes: u32, lanes: u32) -> Option<(Body, TileShape)> {
         let Self { layout, limits, .. } = self;
         // Two planes, after room for the count of work.
         let packs = (u64::from(bytes.min(limits.workgroup_bytes)) - PACK_BYTES) / (2 * PACK_BYTES);
-        let grid = Grid::plain(layout.size);
+        let shape = TileShape::plain(layout.size);
         let fits = layout.size.row * layout.size.column <= packs as i64
-            && grid.marks_bytes() <= limits.binding_bytes
+            && shape.marks_bytes() <= limits.binding_bytes
             && resident_steps(layout, &self.moves(), lanes) > 1;
-        fits.then(|| (Body::Resident { moves: self.moves(), packs: packs as u32, lanes }, grid))
+        fits.then(|| (Body::Resident { moves: self.moves(), packs: packs as u32, lanes }, shape))
     }
 
-    fn strip(&self, variant: Variant) -> Option<(Body, Grid)> {
+    fn strip(&self, variant: Variant) -> Option<(Body, TileShape)> {
         let Self { layout, limits, .. } = self;
-        if layout.stencil.moves().len() > MAX_STRIP_MOVES {
+        if layout.grid.moves().len() > MAX_STRIP_MOVES {
             return None;
         }
         let (taps, uses_subgroups) = ([0, 1].map(|step| layout.taps(step)), variant.kernel == Kernel::SubgroupStrip);
@@ -118,13 +119,13 @@ impl<'a> Choice<'a, '_> {
         let safe = (1 << DIGIT_BITS) / (layout.arithmetic.cells() * i64::from(self.heaviest.max(1)));
         let most = u64::try_from(wanted.min(safe).min(limits.tile_lines)).ok().filter(|&most| most > 0)?;
         let lines = (layout.size.row as u64).div_ceil((layout.size.row as u64).div_ceil(most));
-        let grid = Grid {
+        let shape = TileShape {
             tile: Point::new(lines as i64, strip.width().min(layout.size.column)),
             // The loop may begin a line early and end a line late, and the last level lags behind the first line.
             before: Point::new(strip.above + strip.below + 1, strip.left),
             after: Point::new(strip.below + 1, strip.right),
         };
-        (grid.marks_bytes() <= limits.binding_bytes).then_some((Body::Strip(strip), grid))
+        (shape.marks_bytes() <= limits.binding_bytes).then_some((Body::Strip(strip), shape))
     }
 
     /// Lanes are lost to the halo, and where a strip crosses the ends of lines.
@@ -142,9 +143,9 @@ impl<'a> Choice<'a, '_> {
 
 /// The most steps that the resident kernel may run in one dispatch.
 pub fn resident_steps(layout: &Layout, moves: &Moves, lanes: u32) -> u64 {
-    let of_moves = if *moves == Moves::Table { layout.stencil.moves().len() as u64 + 2 } else { 1 };
+    let of_moves = if *moves == Moves::Table { layout.grid.moves().len() as u64 + 2 } else { 1 };
     // A shift may take an iteration for each of its bits.
-    let of_shift = if layout.stencil.shifts().is_empty() { 0 } else { u32::BITS.into() };
+    let of_shift = if layout.grid.shifts().is_empty() { 0 } else { u32::BITS.into() };
     let packs_of_lane = ((layout.size.row * layout.size.column) as u64).div_ceil(lanes.into());
     MAX_ITERATIONS / (packs_of_lane * (of_moves + of_shift) + 2)
 }

@@ -1,9 +1,10 @@
-//! Where a stencil's squares lie in a plane. `board.wgsl` is the device's side of this.
+//! Where a grid's squares lie in a plane. `board.wgsl` is the device's side of this.
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use turanga_core::{Initial, Point, Stencil};
+use turanga_core::Point;
+use turanga_core::grid::{Grid, Initial};
 
 use super::bounds::Bounds;
 use crate::program::{Arithmetic, Taps};
@@ -13,7 +14,7 @@ use crate::wire::{self, PACK_WORDS};
 /// ends allow. A slanted band then takes no more room than an upright one.
 #[derive(Clone)]
 pub struct Layout<'a> {
-    pub stencil: &'a Stencil,
+    pub grid: &'a Grid,
     pub arithmetic: Arithmetic,
     /// The base-2 logarithms of the height and the width of a cell.
     pub cell_log: Point,
@@ -33,23 +34,22 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// `None` if the region is empty.
-    pub fn new(stencil: &'a Stencil, arithmetic: Arithmetic) -> Option<Self> {
-        let colouring = stencil.colouring();
+    pub fn new(grid: &'a Grid, arithmetic: Arithmetic) -> Option<Self> {
+        let colouring = grid.colouring();
         let skips_rows = (0..2).any(|row| colouring.first_column(0, row).is_none());
         let cell_log = Point::new(skips_rows.into(), colouring.column_stride() - 1);
-        let bounds @ Bounds { low, high } = Bounds::of(stencil.region())?;
+        let bounds @ Bounds { low, high } = Bounds::of(grid.region())?;
         let mut corners = CELL_OFFSETS.iter().map(|&offset| Point::new(low[0], low[1]) - offset);
         let origin = corners.find(|&corner| colouring.is_live(0, corner))?;
 
         let (size, padded) = (Point::default(), bounds);
-        let layout =
-            Self { stencil, arithmetic, cell_log, size, packs: 0, origin, pitch: 1, indent: 0, bounds, padded };
+        let layout = Self { grid, arithmetic, cell_log, size, packs: 0, origin, pitch: 1, indent: 0, bounds, padded };
         Some(Self { size: layout.place(Point::new(high[0], high[1])) + Point::new(1, 1), ..layout.with_margin(0) })
     }
 
     /// With room for every point that bears on the region within `steps`.
     pub fn with_margin(&self, steps: i64) -> Self {
-        let padded = self.bounds.widened(self.stencil.moves(), steps);
+        let padded = self.bounds.widened(self.grid.moves(), steps);
         let (lines, span) = (self.lines(padded.rows()), |line| self.packs_on_line(line, |row| padded.columns(row)));
         let pitch = lines.clone().skip(1).map(|line| span(line - 1).end - span(line).start).fold(1, i64::max);
         let (indent, last_line) = (lines.start * pitch + span(lines.start).start, lines.end - 1);
@@ -87,7 +87,7 @@ impl<'a> Layout<'a> {
         let corner = self.origin + Point::new(cell.row << self.cell_log.row, cell.column << self.cell_log.column);
         let offsets = CELL_OFFSETS.iter().filter(|at| at.row <= self.cell_log.row && at.column <= self.cell_log.column);
         let mut squares = offsets.map(|&offset| corner + offset);
-        squares.find(|&square| self.stencil.colouring().is_live(step, square)).expect("a cell has one live square")
+        squares.find(|&square| self.grid.colouring().is_live(step, square)).expect("a cell has one live square")
     }
 
     /// The lines that hold these rows.
@@ -115,7 +115,7 @@ impl<'a> Layout<'a> {
     pub fn taps(&self, step: u64) -> Taps {
         Taps([0, 1].map(|line| {
             let target = self.square(step, Point::new(line, 0));
-            let sources = self.stencil.moves().iter().map(|&step| self.cell(target - step));
+            let sources = self.grid.moves().iter().map(|&step| self.cell(target - step));
             sources.map(|cell| Point::new(cell.row - line, cell.column * self.arithmetic.words())).collect()
         }))
     }
@@ -123,7 +123,7 @@ impl<'a> Layout<'a> {
     /// The board as the device reads it, but for its place among others. A window's side is at most 2^30,
     /// so its coordinates, their sums and their differences fit 32 bits.
     pub fn board(&self) -> wire::Board {
-        let (fold, pair) = (self.stencil.fold(), |point: Point| [point.row as i32, point.column as i32]);
+        let (fold, pair) = (self.grid.fold(), |point: Point| [point.row as i32, point.column as i32]);
         let axes = [fold.rows, fold.columns];
         let phase = |step: u64, line: i64| {
             let offset =
@@ -139,7 +139,7 @@ impl<'a> Layout<'a> {
             length: axes.map(|axis| axis.length as i32),
             mirror: axes.map(|axis| axis.mirror.unwrap_or(-1) as i32),
             wraps: axes.map(|axis| axis.wraps.into()),
-            start: match self.stencil.initial() {
+            start: match self.grid.initial() {
                 Initial::Square(start) => pair(start),
                 Initial::Everywhere => [wire::EVERYWHERE; 2],
                 Initial::Given => [wire::GIVEN; 2],
@@ -149,9 +149,9 @@ impl<'a> Layout<'a> {
             pitch: self.pitch as u32,
             indent: self.indent as u32,
             packs: self.packs as u32,
-            moves: self.stencil.moves().len() as u32,
-            shifts: self.stencil.shifts().len() as u32,
-            last_step: self.stencil.steps() as u32,
+            moves: self.grid.moves().len() as u32,
+            shifts: self.grid.shifts().len() as u32,
+            last_step: self.grid.steps() as u32,
             ..wire::Board::zeroed()
         }
     }

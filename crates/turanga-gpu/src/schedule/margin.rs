@@ -22,7 +22,7 @@ pub fn copies(layout: &Layout) -> Vec<[i32; 2]> {
         let inside = if inside.is_empty() { end..end } else { cell_from(inside.start)..cell_from(inside.end) };
         for cell in (start..inside.start).chain(inside.end..end) {
             let point = first + Point::new(0, cell * stride);
-            let source = layout.stencil.source(point).filter(|_| needed.contains(&point.column));
+            let source = layout.grid.source(point).filter(|_| needed.contains(&point.column));
             if source.is_some() || stored.contains(&cell.div_euclid(cells)) {
                 let word_of = |square, word| (layout.first_word(square) + word) as i32;
                 let copy = |word| [word_of(point, word), source.map_or(ZERO, |source| word_of(source, word))];

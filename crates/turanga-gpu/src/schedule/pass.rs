@@ -81,20 +81,20 @@ impl Pass {
 
     /// To compute more than the live squares is harmless: the same rule gives 0 wherever the value is 0 and matters.
     fn cover(&self, member: &Member, stale: Option<u64>) -> Vec<(usize, Tile)> {
-        let stencil = member.stencil();
-        if self.program.body == Body::Margin && self.steps.start <= stencil.steps() {
+        let grid = member.grid();
+        if self.program.body == Body::Margin && self.steps.start <= grid.steps() {
             return member.tiling.cover_margin();
         }
-        let last = stencil.steps().min(self.steps.end - 1);
+        let last = grid.steps().min(self.steps.end - 1);
         // The cells then stand for other squares than before, so no lag says which of them are stale.
         let changes_colour = stale.is_some_and(|stale| stale % 2 == self.steps.end % 2);
         if last < self.steps.start {
             Vec::new()
         } else if changes_colour || matches!(self.program.body, Body::Resident { .. }) {
-            member.tiling.cover(stencil.region())
+            member.tiling.cover(grid.region())
         } else {
             // With this lag the zone also holds every square that is read out on the way.
-            member.tiling.cover(&stencil.live(last, last - stale.unwrap_or(self.steps.start)))
+            member.tiling.cover(&grid.live(last, last - stale.unwrap_or(self.steps.start)))
         }
     }
 
@@ -109,7 +109,7 @@ impl Pass {
         let (top, bottom) = (i64::from(tile.line), i64::from(tile.line + tile.lines - 1));
         let written = page(top, tile.pack.into())..=page(bottom, (tile.pack + tile.packs - 1).into());
         // Across a joined edge that has no mirror, a source may be on any line.
-        let reach = if layout.stencil.fold().is_local() { layout.stencil.reach().row } else { layout.size.row };
+        let reach = if layout.grid.fold().is_local() { layout.grid.reach().row } else { layout.size.row };
         let read = page(top - reach, 0)..=page(bottom + reach, layout.size.column - 1);
 
         let into = |next_page: u64| {

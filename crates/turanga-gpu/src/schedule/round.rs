@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use turanga_core::{Output, Stencil};
+use turanga_core::grid::{Grid, Output};
 
+use super::batch::GridBatch;
 use super::tiling::Tiling;
 use crate::limits::Limits;
 use crate::program::Program;
@@ -15,12 +16,10 @@ const ACCUMULATED_STEPS: u64 = 64;
 
 /// One board with some of its moduli.
 pub struct Member<'a> {
-    pub batch: usize,
+    pub batch: GridBatch<'a>,
     pub tiling: Rc<Tiling<'a>>,
     /// Each modulus, after its index in the batch.
     pub tasks: Vec<(usize, u64)>,
-    /// The batch's given values, by that index.
-    pub state: &'a [Vec<u64>],
     pub first_task: usize,
     pub first_pack: u64,
     pub first_mark: usize,
@@ -28,8 +27,8 @@ pub struct Member<'a> {
 }
 
 impl Member<'_> {
-    pub fn stencil(&self) -> &Stencil {
-        self.tiling.layout.stencil
+    pub fn grid(&self) -> &Grid {
+        self.tiling.layout.grid
     }
 
     /// The workgroups that run each tile.
@@ -66,8 +65,7 @@ impl<'a> Round<'a> {
     /// Takes as many of `tasks` as fit, and gives back the rest. An empty round takes at least one.
     pub fn admit<'t>(
         &mut self,
-        batch: usize,
-        state: &'a [Vec<u64>],
+        batch: &GridBatch<'a>,
         tiling: &Rc<Tiling<'a>>,
         tasks: &'t [(usize, u64)],
     ) -> &'t [(usize, u64)] {
@@ -89,10 +87,9 @@ impl<'a> Round<'a> {
         // Equal shares leave no small round at the end.
         let share = if room == 0 { return tasks } else { tasks.len().div_ceil(tasks.len().div_ceil(room)) };
         self.members.push(Member {
-            batch,
+            batch: *batch,
             tiling: tiling.clone(),
             tasks: tasks[..share].to_vec(),
-            state,
             first_task: self.tasks,
             first_pack: self.packs,
             first_mark: self.marks,
@@ -107,20 +104,20 @@ impl<'a> Round<'a> {
 
     /// For each task, its batch and the index of its modulus there.
     pub fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch, task.0)))
+        self.members.iter().flat_map(|member| member.tasks.iter().map(|task| (member.batch.index, task.0)))
     }
 
     pub fn has_sums(&self) -> bool {
-        self.members[0].stencil().output() != Output::Field
+        self.members[0].grid().output() != Output::Field
     }
 
     pub fn has_field(&self) -> bool {
-        self.members[0].stencil().output() != Output::Sums
+        self.members[0].grid().output() != Output::Sums
     }
 
     /// The steps of its longest run.
     pub fn steps(&self) -> u64 {
-        self.members.iter().map(|member| member.stencil().steps()).max().unwrap_or(0)
+        self.members.iter().map(|member| member.grid().steps()).max().unwrap_or(0)
     }
 
     /// The addresses of each page of a plane.
@@ -144,8 +141,8 @@ impl<'a> Round<'a> {
     /// The updates of these steps, as a monitor hears of them.
     pub fn updates_during(&self, steps: &Range<u64>) -> f64 {
         let of_member = |member: &Member| {
-            let steps = steps.start.max(1)..steps.end.min(member.stencil().steps() + 1);
-            member.stencil().updates_during(steps) * member.tasks.len() as f64
+            let steps = steps.start.max(1)..steps.end.min(member.grid().steps() + 1);
+            member.grid().updates_during(steps) * member.batch.work_of_update * member.tasks.len() as f64
         };
         self.members.iter().map(of_member).sum()
     }

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use super::choice::resident_steps;
 use super::pass::{Block, Pages, Pass};
 use super::round::{Member, Round};
-use super::throttle::{Load, Throttle};
 use super::work::Work;
 use crate::program::{Body, Moves, Strip};
+use crate::throttle::{Load, Throttle};
 use crate::wire::{self, ACCUMULATOR_BYTES, DISPATCH_STRIDE, Tile, bytes_of};
 
 /// A dispatch costs some tens of microseconds however small it is.
@@ -154,7 +154,7 @@ impl<'a> Schedule<'a> {
             }
             Body::Strip(strip) => (round.program.with_body(round.program.body.clone()), strip.depth as u64),
             Body::Resident { moves, lanes, .. } => {
-                let running = || round.members.iter().filter(|member| member.stencil().steps() >= first);
+                let running = || round.members.iter().filter(|member| member.grid().steps() >= first);
                 let safe = running().map(|member| resident_steps(&member.tiling.layout, moves, *lanes));
                 let affordable = left.cost / running().map(cost_of_step).sum::<u64>();
                 // A pass stores only its last step, and a shift looks back to an even one.
@@ -209,5 +209,5 @@ impl<'a> Schedule<'a> {
 /// The cost of one step of a whole board, for all its moduli.
 fn cost_of_step(member: &Member) -> u64 {
     let size = member.tiling.layout.size;
-    (size.row * size.column) as u64 * (1 + member.stencil().moves().len() as u64) * member.tasks.len() as u64
+    (size.row * size.column) as u64 * (1 + member.grid().moves().len() as u64) * member.tasks.len() as u64
 }

@@ -24,12 +24,12 @@ impl Work {
     }
 
     pub fn of_workgroup(pass: &Pass, member: &Member, tile: &Tile) -> Self {
-        let (packs, terms) = (u64::from(tile.lines) * u64::from(tile.packs), 1 + member.stencil().moves().len() as u64);
+        let (packs, terms) = (u64::from(tile.lines) * u64::from(tile.packs), 1 + member.grid().moves().len() as u64);
         match &pass.program.body {
             Body::Initial | Body::Margin => Self { count: packs, cost: packs },
             Body::Step(_) => Self { count: packs, cost: packs * terms },
             Body::Resident { .. } => {
-                let steps = pass.steps.end.min(member.stencil().steps() + 1) - pass.steps.start;
+                let steps = pass.steps.end.min(member.grid().steps() + 1) - pass.steps.start;
                 Self { count: steps * packs + 2 * member.tiling.layout.packs, cost: steps * packs * terms }
             }
             Body::Strip(strip) => {

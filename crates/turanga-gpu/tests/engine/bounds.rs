@@ -1,8 +1,9 @@
 //! Values at the edge of each bound that keeps a sum within its words.
 
 use turanga_core::ErrorKind;
+use turanga_core::stencil::Modulo;
 use turanga_gpu::{GpuEngine, Kernel, Options};
-use turanga_oracle::{Case, Place, assert_counts, leaper};
+use turanga_oracle::{Case, Place, assert_counts};
 
 use crate::rig::*;
 
@@ -11,7 +12,7 @@ fn assert_powers(engine: &GpuEngine, moves: &[Place], steps: u64, moduli: &[u64]
     let stencil = map_stencil(&everywhere_on_torus(5, 5, moves.to_vec()), steps);
     for (field, &modulus) in run(engine, &stencil, moduli).unwrap().iter().zip(moduli) {
         let expected = power(moves.len() as u64, steps, modulus);
-        assert_eq!(*field, vec![expected; stencil.output_len()], "{} moves modulo {modulus}", moves.len());
+        assert_eq!(*field, vec![expected; state_len(&stencil, steps)], "{} moves modulo {modulus}", moves.len());
     }
 }
 
@@ -27,13 +28,14 @@ fn lazy_sums_hold_with_the_largest_excess() {
     for count in [10, 11, 20] {
         assert_powers(&listed, &first_moves(count, 2), 400, &moduli);
         assert_powers(shared(Kernel::SubgroupStrip), &first_moves(count, 2), 400, &moduli);
+        assert_powers(shared(Kernel::UnrolledLattice), &first_moves(count, 2), 400, &moduli);
     }
 }
 
 #[test]
 fn values_one_short_of_the_modulus_add_up() {
     // After 11 steps of 7 moves, and 27 steps of 5, every value is -1. The moduli are over 4/5 of their limits.
-    for kernel in [Kernel::Step, Kernel::Resident] {
+    for kernel in [Kernel::Step, Kernel::Resident, Kernel::Lattice] {
         assert_powers(shared(kernel), &first_moves(7, 1), 12, &[7u64.pow(11) + 1]);
         assert_powers(shared(kernel), &first_moves(5, 1), 28, &[5u64.pow(27) + 1]);
     }
@@ -61,22 +63,18 @@ fn the_most_moves_add_up_and_stay_within_the_loop_limit() {
 
 #[test]
 fn the_heaviest_weights_are_summed() {
-    // Moves that always leave the board give nearly every square a weight of 8 for each.
-    let with_far_moves = |total: usize| {
-        let far = (0..).flat_map(|index| leaper(30 + index % 40, 100 + index / 40));
-        let moves = leaper(0, 1).into_iter().chain(leaper(1, 1)).chain(far).take(total).collect();
-        Case { moves, start: None, ..Case::knight(17, 17) }
-    };
-    let heaviest = |case: &Case| counts_stencil(case, 24).read_out().iter().map(|&(_, weight)| weight).max().unwrap();
-
-    let case = with_far_moves(8000);
-    assert!(heaviest(&case) > 63_900);
-    assert_counts(shared(Kernel::Resident), &case, 24, &[NARROW, WIDE]);
-
-    // The most that a strip takes: one line of four such weights fills a lane's partial sum.
-    let case = with_far_moves(2048);
-    assert!((16_300..=16_384).contains(&heaviest(&case)));
-    assert_counts(shared(Kernel::SubgroupStrip), &case, 24, &[NARROW]);
+    // From beside a corner three quarters of these moves leave the board, and the square stands for eight.
+    let stencil = counts_stencil(&Case { moves: first_moves(89 * 89, 44), start: None, ..Case::knight(46, 46) }, 4);
+    assert!(grid(&stencil).read_out().iter().any(|&(_, weight)| weight > 46_000));
+    // A walk has 45 or 46 ways along each axis, so it is a pair of walks on a line.
+    let line = Case { moves: (-44..=44).map(|by| (0, by)).collect(), start: None, ..Case::knight(1, 46) };
+    let on_line = Vec::from_iter(line.general().counts(4).into_iter().map(|count| u64::try_from(count).unwrap()));
+    for modulus in [NARROW, WIDE] {
+        let sums = run(shared(Kernel::Resident), &stencil, &[modulus]).unwrap().remove(0);
+        let mut counts = stencil.first_values(Modulo(modulus));
+        stencil.extend_values(Modulo(modulus), &mut counts, sums);
+        assert_eq!(counts, Vec::from_iter(on_line.iter().map(|&count| power(count, 2, modulus))));
+    }
 }
 
 #[test]
@@ -85,5 +83,7 @@ fn a_run_of_more_steps_than_a_driver_will_loop_is_cut_up() {
     let stencil = counts_stencil(&Case { start: Some((0, 0)), ..Case::knight(3, 3) }, 70_000);
     let sums = run(&engine(Options::default()), &stencil, &[LAZY]).unwrap().remove(0);
     let doubling = std::iter::successors(Some(1), |count| Some(2 * count % LAZY));
-    assert!(stencil.counts(sums, LAZY).into_iter().eq(doubling.take(70_001)));
+    let mut counts = stencil.first_values(Modulo(LAZY));
+    stencil.extend_values(Modulo(LAZY), &mut counts, sums);
+    assert!(counts.into_iter().eq(doubling.take(70_001)));
 }

@@ -58,7 +58,7 @@ fn a_kernel_that_fails_gives_way_with_a_note_and_its_work_is_heard_of_once() {
         assert_ne!(engine.kernel(&batch), Ok(Some(kernel)));
         let [Note::Fallback(note)] = &Vec::from_iter(notes.try_iter())[..] else { panic!("not one fallback") };
         assert!(note.contains("did not do all its work") && note.ends_with(&format!("the {kernel} kernel")), "{note}");
-        assert!((heard.into_inner().unwrap() / stencil.exact_updates() as f64 - 1.0).abs() < 0.1);
+        assert!((heard.into_inner().unwrap() / stencil.work().cells - 1.0).abs() < 0.1);
     }
 }
 
@@ -89,8 +89,8 @@ fn a_lost_device_prints_no_panic() {
 
 #[test]
 fn a_failed_allocation_is_an_error() {
-    // A plane, a table, and the results of the second submission.
-    for allocation in [0, 3, 10] {
+    // The accumulators, a plane, a table, and the upload and the results of the second submission.
+    for allocation in [0, 2, 5, 11, 12] {
         assert_fails(
             &with_fault(Kernel::Resident, Fault::FailAllocation(allocation)),
             &long_run(),

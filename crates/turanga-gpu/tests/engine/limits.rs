@@ -2,10 +2,17 @@
 
 use fastrand::Rng;
 use turanga_core::{Batch, Engine, ErrorKind};
-use turanga_gpu::{Kernel, Options, Stress};
+use turanga_gpu::{GpuEngine, Kernel, Options, Stress};
 use turanga_oracle::{Case, Ground, KNIGHT, Stop, assert_counts};
 
 use crate::rig::*;
+
+/// The counts and the map. Single squares are left out, since no grid reads those and their lists need a whole binding.
+fn assert_grids(engine: &GpuEngine, case: &Case, steps: u64, moduli: &[u64]) {
+    assert_counts(engine, case, steps, moduli);
+    let map = map_stencil(case, steps);
+    assert_eq!(run(engine, &map, moduli).unwrap(), run(shared(Kernel::Lattice), &map, moduli).unwrap(), "{case:?}");
+}
 
 #[test]
 fn a_board_larger_than_a_binding_is_cut_into_pages() {
@@ -15,13 +22,13 @@ fn a_board_larger_than_a_binding_is_cut_into_pages() {
         let case = Case::random(&mut rng, 26);
         // That would be a run for each square.
         let stop = if case.start.is_none() && case.stop == Stop::AtStart { Stop::Anywhere } else { case.stop };
-        assert_case(&engine, &Case { stop, ..case }, rng.u64(3..9), &[WIDE]);
+        assert_grids(&engine, &Case { stop, ..case }, rng.u64(3..9), &[WIDE]);
     }
 
     let one_line = Case { moves: vec![(0, 1), (0, -3)], start: None, ..Case::knight(1, 400) };
     let transposed_across_a_join = everywhere_on_torus(24, 24, vec![(0, 1), (1, 0), (2, 2)]);
     for case in [one_line, Case { start: Some((3, 3)), ..transposed_across_a_join }] {
-        assert_case(&engine, &case, 20, &[WIDE]);
+        assert_grids(&engine, &case, 20, &[WIDE]);
     }
 }
 
@@ -30,7 +37,7 @@ fn the_tuned_engine_falls_back_to_pages() {
     let engine = stressed(Kernel::Resident, |stress| stress.binding_bytes = Some(1024));
     let holes = [(7, 30), (20, 21), (33, 2)].into();
     let ground = Ground::Bounded { rows: 40, columns: 41, holes, wrap_rows: false, wrap_columns: false };
-    assert_case(
+    assert_grids(
         &engine,
         &Case { ground, moves: KNIGHT.into(), start: Some((20, 20)), stop: Stop::Anywhere },
         16,
@@ -47,7 +54,7 @@ fn dispatches_and_long_outputs_are_split() {
         // A binding holds the sums of 511 steps of one modulus, and a round has at most eight moduli.
         assert_counts(&engine, &Case::knight(7, 7), 520, &primes(1));
         for count in [2, 3, 8, 9, 17] {
-            assert_case(&engine, &Case::knight(11, 11), 13, &primes(count));
+            assert_grids(&engine, &Case::knight(11, 11), 13, &primes(count));
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, LazyLock};
 
-use turanga_core::{Batch, Engine, Residues, Result, Stencil, Stencils};
+use turanga_core::grid::{Grid, Lowered};
+use turanga_core::{Batch, Engine, Facts, Parts, Residues, Result, Stencil};
 use turanga_gpu::{Adapter, Allocation, GpuEngine, Kernel, Note, Options, Stress, adapters};
 use turanga_oracle::{Case, Ground, Place, Stop, assert_counts, assert_map};
 
@@ -27,7 +28,7 @@ pub fn stressed(kernel: Kernel, change: impl FnOnce(&mut Stress)) -> GpuEngine {
 
 /// An engine that the tests share, along with its pipelines.
 pub fn shared(kernel: Kernel) -> &'static GpuEngine {
-    static ENGINES: LazyLock<[GpuEngine; 4]> = LazyLock::new(|| Kernel::ALL.map(|kernel| engine(options(kernel))));
+    static ENGINES: LazyLock<[GpuEngine; 6]> = LazyLock::new(|| Kernel::ALL.map(|kernel| engine(options(kernel))));
     &ENGINES[kernel as usize]
 }
 
@@ -65,15 +66,25 @@ pub fn is_roomy(case: &Case) -> bool {
 
 pub fn assert_case(engine: &GpuEngine, case: &Case, steps: u64, moduli: &[u64]) {
     assert_counts(engine, case, steps, moduli);
-    assert_map(engine, case, steps, moduli);
+    assert_map(engine, &case.general(), steps, moduli);
 }
 
 pub fn counts_stencil(case: &Case, steps: u64) -> Stencil {
-    Stencils::new(&case.problem(), steps).unwrap().part(0).unwrap().stencil
+    Parts::plain(Facts(&case.general().problem()).model(), steps).unwrap().part(0).unwrap().stencil
 }
 
 pub fn map_stencil(case: &Case, steps: u64) -> Stencil {
-    Stencil::for_map(&case.problem(), steps).unwrap()
+    let case = Case { stop: Stop::Anywhere, ..case.clone() };
+    Stencil::for_map(Facts(&case.general().problem()).model().clone(), steps).unwrap()
+}
+
+pub fn grid(stencil: &Stencil) -> Grid {
+    Lowered::new(stencil).expect("the stencil is a grid").grid
+}
+
+/// The number of values in the state at a step.
+pub fn state_len(stencil: &Stencil, step: u64) -> usize {
+    stencil.held(step).unwrap().iter().map(|held| held.cells.end()).sum()
 }
 
 pub fn run(engine: &GpuEngine, stencil: &Stencil, moduli: &[u64]) -> Result<Residues> {

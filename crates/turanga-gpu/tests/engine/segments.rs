@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use turanga_core::{Batch, Engine, ErrorKind};
 use turanga_gpu::{Fault, Kernel};
-use turanga_oracle::{Case, KNIGHT, Place, Stop, assert_segments, leaper};
+use turanga_oracle::{Case, KNIGHT, Place, Stop, Trial, leaper};
 
 use crate::rig::*;
 
@@ -22,7 +22,7 @@ fn assert_any_segments(
     let cases = drawn.filter(|case| is_one_run(case) && (moves.is_none() || is_roomy(case))).take(scaled(cases));
     for case in Vec::from_iter(cases) {
         let case = Case { moves: moves.map_or(case.moves.clone(), Into::into), ..case };
-        assert_segments(engine, &case, rng.u64(8..26), moduli, &mut rng);
+        Trial::new(&case.general(), rng.u64(8..26)).varied(&mut rng).assert_residues(engine, moduli);
     }
 }
 
@@ -69,6 +69,8 @@ fn shifts_hold_at_the_bounds_of_the_lazy_arithmetic() {
     // 2304 is the largest shift that the lazy arithmetic takes.
     let runs = [
         (Kernel::SubgroupStrip, Vec::from(KNIGHT), [63, 1, 62]),
+        (Kernel::UnrolledLattice, Vec::from(KNIGHT), [63, 1, 62]),
+        (Kernel::Lattice, square.clone().collect(), [2400, 2305, 7]),
         (Kernel::Resident, square.clone().filter(|&step| step != (0, 0)).collect(), [2303, 2302, 0]),
         (Kernel::Resident, square.collect(), [2400, 2305, 7]),
     ];
@@ -78,7 +80,11 @@ fn shifts_hold_at_the_bounds_of_the_lazy_arithmetic() {
         let engine = stressed(kernel, |stress| stress.workgroup_lanes = Some(32));
         for (field, &modulus) in run(&engine, &stencil, &moduli).unwrap().iter().zip(&moduli) {
             let cycle = shifts.iter().map(|&shift| squared - u64::from(shift)).product();
-            assert_eq!(*field, vec![power(cycle, 50, modulus); stencil.output_len()], "{shifts:?} modulo {modulus}");
+            assert_eq!(
+                *field,
+                vec![power(cycle, 50, modulus); state_len(&stencil, 300)],
+                "{shifts:?} modulo {modulus}"
+            );
         }
     }
 }
@@ -86,7 +92,7 @@ fn shifts_hold_at_the_bounds_of_the_lazy_arithmetic() {
 #[test]
 fn a_state_that_does_not_fit_or_does_not_arrive_is_an_error() {
     let stencil = counts_stencil(&Case::knight(9, 9), 20).segment(4..10);
-    let squares = stencil.initial_squares().count();
+    let squares = state_len(&stencil, 4);
     let failure = |fault, state: &[Vec<u64>]| {
         let engine = stressed(Kernel::Step, |stress| stress.fault = fault);
         engine.run(&[Batch { stencil: &stencil, moduli: &[LAZY], state }], &|_| Ok(())).unwrap_err().kind()

@@ -1,6 +1,6 @@
 //! Boards whose sizes lie around the edges of packs, tiles and workgroup memory, and degenerate ones.
 
-use turanga_core::{Engine, Initial};
+use turanga_core::Engine;
 use turanga_gpu::{Kernel, Options, Variant};
 use turanga_oracle::{Case, Ground, Stop, assert_counts, leaper};
 
@@ -68,10 +68,9 @@ fn a_slanted_band_takes_no_more_room_than_its_squares() {
 #[test]
 fn boards_with_no_moves_or_no_squares_to_hold_give_their_zeros() {
     let stuck = Case::knight(1, 1);
-    assert!(counts_stencil(&stuck, 3).moves().is_empty());
+    assert!(grid(&map_stencil(&stuck, 3)).moves().is_empty());
     let out_of_reach = Case { start: Some((0, 0)), stop: Stop::At((40, 40)), ..Case::knight(41, 41) };
-    assert!(matches!(counts_stencil(&out_of_reach, 3).initial(), Initial::Square(_)));
-    for kernel in [Kernel::Step, Kernel::Resident, Kernel::SubgroupStrip] {
+    for kernel in [Kernel::Step, Kernel::Resident, Kernel::SubgroupStrip, Kernel::Lattice] {
         assert_case(shared(kernel), &stuck, 3, &[LAZY]);
         assert_counts(shared(kernel), &out_of_reach, 3, &[LAZY, NARROW, WIDE]);
         assert_counts(shared(kernel), &Case::knight(5, 5), 3, &[]);

@@ -51,7 +51,7 @@ fn the_monitor_hears_of_all_the_work() {
     let heard = heard.into_inner().unwrap();
     assert!(heard.iter().filter(|&&updates| updates > 0.0).count() > 1);
     let total = heard.iter().sum::<f64>();
-    assert!((total / (3.0 * stencil.exact_updates() as f64) - 1.0).abs() < 0.05, "{total}");
+    assert!((total / (3.0 * stencil.work().cells) - 1.0).abs() < 0.05, "{total}");
 }
 
 #[test]
@@ -60,16 +60,19 @@ fn a_profile_counts_the_dispatches_of_a_real_run() {
     let stencil = counts_stencil(&Case::knight(41, 41), 30);
     let engine = stressed(Kernel::Step, |_| ());
     run(&engine, &stencil, &[LAZY]).unwrap();
-    let profile = profile(&[Batch::new(&stencil, &[LAZY])], 32..=32, Some(Kernel::Step.into())).unwrap();
+    let profile = profile(&Batch::new(&stencil, &[LAZY]), 32..=32, Some(Kernel::Step.into())).unwrap();
     // Step 0 and 29 more, since the rim looks one step ahead.
     assert_eq!([engine.take_counters().dispatches, profile.dispatches], [30; 2]);
-    assert!((1..3).contains(&(profile.cells / stencil.exact_updates())), "{} cells", profile.cells);
+    assert!((1..3).contains(&(profile.cells / profile.updates)), "{} cells", profile.cells);
 }
 
 #[test]
 fn nothing_but_a_run_opens_the_device() {
     let (engine, stencil) = (engine(Options::default()), counts_stencil(&Case::knight(9, 9), 9));
-    assert!(engine.price(&stencil, 100).seconds > engine.price(&stencil, 1).seconds && engine.batch_size(&stencil) > 0);
+    assert!(
+        engine.price(&stencil, 100, 28).seconds > engine.price(&stencil, 1, 28).seconds
+            && engine.batch_size(&stencil) > 0
+    );
     assert_eq!((engine.provenance().device(), engine.prime_bits()), (adapter().name(), 28));
     assert_eq!(engine.take_counters(), Counters::default());
     run(&engine, &stencil, &[LAZY]).unwrap();

@@ -33,14 +33,14 @@ impl Engine for Liar {
         1
     }
 
-    fn price(&self, _: &Stencil, _: usize) -> Price {
+    fn price(&self, _: &Stencil, _: usize, _: u32) -> Price {
         Price::default()
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
         let mut results = shared(Kernel::Step).run(batches, monitor)?;
         if let Some(index) = batches[0].moduli.iter().position(|&modulus| modulus == 65_537) {
-            results.last_mut().unwrap()[index][3] ^= 1;
+            results[0][index][3] ^= 1;
         }
         Ok(results)
     }
@@ -49,7 +49,7 @@ impl Engine for Liar {
 #[test]
 fn the_check_of_an_adapter_finds_just_what_differs() {
     let checks = check(&adapter(), &Liar, &|_| Ok(())).unwrap();
-    assert_eq!(checks.len(), 12);
+    assert_eq!(checks.len(), 18);
     for check in checks {
         match &check.outcome {
             Outcome::Passed => assert_ne!(check.arithmetic, "31 bits"),
