@@ -1,6 +1,6 @@
 //! From keywords to a request.
 
-use turanga::{EndSet, Job, Listing, Piece, ProblemBuilder, Request, Result, Start};
+use turanga::{End, Job, Listing, Piece, ProblemBuilder, Request, Result, Start};
 
 use crate::error::invalid;
 use crate::job::Context;
@@ -13,13 +13,13 @@ pub fn request(context: &Context) -> Result<Request> {
     }
     let piece = piece(context)?;
     let boards = keywords.boards(&piece)?;
-    let each_end = keywords.parse::<EndSet>("each_end")?;
+    let each_end = keywords.parse::<End>("each_end")?;
     let listing = if each_end.is_some() { Listing::EachEnd } else { Listing::Table };
     let mut walks = ProblemBuilder::default()
         .piece(piece)
         .wrap(keywords.parse("wrap")?.unwrap_or_default())
         .start(keywords.parse::<Start>("start")?.unwrap_or_default())
-        .ends(each_end.or(keywords.parse("end")?).unwrap_or_default())
+        .end(each_end.or(keywords.parse("end")?).unwrap_or_default())
         .cumulative(keywords.is_on("cumulative"))
         .probability(keywords.is_on("probability"))
         .legal(keywords.is_on("legal"));

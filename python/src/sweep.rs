@@ -78,7 +78,7 @@ fn labels(job: &turanga::Job) -> Labels {
         wrap: problem.wrap().to_string(),
         piece: job.piece(),
         start: problem.start().to_string(),
-        end: problem.ends().to_string(),
+        end: problem.end().to_string(),
         modulus: problem.modulus().cloned().map(Integer::from),
         cumulative: problem.is_cumulative() && !job.is_any_length(),
     }

@@ -18,8 +18,8 @@ pub use growth::{Distribution, Growth, distribution, growth};
 pub use reach::{Reach, reach};
 pub use routes::{Routes, routes};
 
-use turanga_core::lattice::{Bounds, Model, Vector};
-use turanga_core::{ClassBudget, Facts, Problem, Result, error};
+use turanga_core::lattice::{Bounds, Vector};
+use turanga_core::{ClassBudget, Facts, Model, Problem, Result, error};
 
 /// The size of the primes. Sums of two residues then fit a word with room to spare.
 const PRIME_BITS: u32 = 62;

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
-use turanga_core::lattice::{Model, Target};
-use turanga_core::{Coordinates, Facts, Problem, Result, bail};
+use turanga_core::{Coordinates, Facts, Model, Problem, Result, Target, bail};
 use turanga_crt::modular::Modulus;
 use turanga_crt::primes_below;
 use turanga_run::Task;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use turanga_core::lattice::{Bounds, Model, Vector, moved, place_in, points, volume};
+use turanga_core::lattice::{Bounds, Vector, moved, place_in, points, volume};
 use turanga_core::text::quantity;
-use turanga_core::{Coordinates, Facts, Problem, Result, bail};
+use turanga_core::{Coordinates, Facts, Model, Problem, Result, bail};
 use turanga_run::Task;
 
 const MAX_POINTS: f64 = (1 << 26) as f64;
@@ -33,7 +33,7 @@ impl Squares {
             bail!(TooLarge, "{question} would have {points} squares, and the limit is {limit}; use a smaller board");
         }
         let ranges = (0..model.dimensions).map(|axis| bounds[0][axis]..bounds[1][axis] + 1).collect();
-        Ok(Self { model, bounds, ranges })
+        Ok(Self { model: model.clone(), bounds, ranges })
     }
 
     pub fn len(&self) -> usize {

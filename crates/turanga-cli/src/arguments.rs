@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use turanga::text::{parse_bytes, parse_number};
-use turanga::{Backend, BigUint, Condition, Counter, EndSet, Method, Piece, ProblemBuilder, Request, Start, Wrap};
+use turanga::{Backend, BigUint, Condition, Counter, End, Method, Piece, ProblemBuilder, Request, Start, Wrap};
 
 use crate::console;
 use crate::environment::quieten_mesa;
@@ -46,7 +46,7 @@ pub struct WalkArguments {
 
     /// any, start, a square, several with spaces between, a condition such as "x=0", or outside (by the last move)
     #[arg(long, value_name = "SQUARE", default_value = "any", allow_hyphen_values = true)]
-    end: EndSet,
+    end: End,
 }
 
 /// A piece, and what is to be said of how it was written.
@@ -65,7 +65,7 @@ impl WalkArguments {
             .wrap(self.wrap.unwrap_or_default())
             .piece(piece.clone())
             .start(self.start)
-            .ends(self.end.clone());
+            .end(self.end.clone());
         if let Some(condition) = &self.condition {
             walks = walks.condition(condition.clone());
         }

@@ -33,7 +33,10 @@ pub trait Checkpoint: Send + Sync {
     /// What was last stored for a job under a name, unless it is absent or damaged.
     fn load_words(&self, kind: Kind, job: &str, name: &str) -> Result<Option<Vec<u64>>>;
 
-    /// Replaces that, whole or not at all.
+    /// Whether anything is stored for a job under a name. It is quick, however much that is.
+    fn has_words(&self, kind: Kind, job: &str, name: &str) -> bool;
+
+    /// Replaces what is stored there, whole or not at all.
     fn save_words(&self, kind: Kind, job: &str, name: &str, words: &[u64]) -> Result<()>;
 
     /// Removes one of a job's states, or all of them.

@@ -1,6 +1,6 @@
 //! The second engine of `verify` on a machine with no adapter.
 
-use turanga_core::{Batch, Engine, LatticeEngine, Monitor, Price, Provenance, Residues, Result, Stencil};
+use turanga_core::{Batch, Engine, Monitor, Price, Provenance, Residues, Result, Stencil};
 use turanga_cpu::{CpuEngine, Instructions, Lanes};
 
 /// The CPU engine made as unlike its usual self as it can be: other moduli, other instructions, lanes across squares,
@@ -21,22 +21,18 @@ impl Engine for CrossCheck {
     }
 
     fn prime_bits(&self) -> u32 {
-        32
+        31
     }
 
     fn batch_size(&self, stencil: &Stencil) -> usize {
-        Engine::batch_size(&self.0, stencil)
+        self.0.batch_size(stencil)
     }
 
-    fn price(&self, stencil: &Stencil, moduli: usize) -> Price {
-        Engine::price(&self.0, stencil, moduli)
+    fn price(&self, stencil: &Stencil, moduli: usize, bits: u32) -> Price {
+        self.0.price(stencil, moduli, bits)
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
-        Engine::run(&self.0, batches, monitor)
-    }
-
-    fn lattices(&self) -> Option<&dyn LatticeEngine> {
-        self.0.lattices()
+        self.0.run(batches, monitor)
     }
 }

@@ -8,6 +8,9 @@ use rayon::prelude::*;
 use turanga_core::{Provenance, Result, bail, error};
 use turanga_crt::primes_below;
 
+use crate::Plan;
+use crate::bound::Bound;
+use crate::checkpoint::Checkpoint;
 use crate::engines::EnginePool;
 use crate::gather::Gathering;
 use crate::machine::Machine;
@@ -17,8 +20,7 @@ use crate::recombine::Recombiner;
 use crate::request::Request;
 use crate::run::{request_for, values_of};
 use crate::source::Source;
-use crate::walks::{State, Walks};
-use crate::{Kind, Plan};
+use crate::walks::Walks;
 
 /// Counts that took less time than this are not worth saving.
 const SAVE_AFTER_SECONDS: f64 = 1.0;
@@ -72,19 +74,27 @@ pub(crate) fn counts(
     };
 
     let finished = machine.settings.checkpoint.as_ref().filter(|_| plan.cost.limbs > SAVE_AFTER_SECONDS);
-    let words = finished.map(|_| State { totals: values.clone(), ..State::default() }.to_words());
+    let to_save = finished.map(|_| values.clone());
     let recombiner = Recombiner::new(problem, moduli, check.into_iter().flatten());
-    let checked = walks.counts(values, plan, tracker).and_then(|counts| compare(plan, counts, &recombiner, moduli));
-    if let Some(checkpoint) = &machine.settings.checkpoint {
-        if let (Ok(_), Some(words)) = (&checked, words) {
-            checkpoint.save_words(Kind::Finished, &walks.state_key(), "limbs", &words)?;
+    let checked = walks.counts(values, plan.row_steps(), tracker, plan.cost.recovery);
+    let checked = checked.and_then(|counts| compare(plan, counts, &recombiner, moduli));
+    if let Some(checkpoint) = machine.settings.checkpoint.as_ref().filter(|_| is_saved(machine, plan)) {
+        if let (Ok(_), Some(values)) = (&checked, to_save) {
+            walks.save_finished(&**checkpoint, values)?;
         }
         if checked.as_ref().err().is_none_or(|cause| cause.kind() == turanga_core::ErrorKind::Mismatch) {
-            checkpoint.remove_states(&walks.state_key(), None)?;
+            walks.state_keys().iter().try_for_each(|key| checkpoint.remove_states(key, None))?;
         }
     }
     let provenance = recombiner.provenance().into_iter().chain([machine.engines.cpu().provenance()]);
     Ok((checked?, provenance.collect()))
+}
+
+/// A run of a moment neither saves its state nor looks for one.
+pub(crate) fn is_saved(machine: &Machine, plan: &Plan) -> bool {
+    let is_long =
+        |checkpoint: &Arc<dyn Checkpoint>| plan.cost.limbs >= SAVE_AFTER_SECONDS.min(checkpoint.interval()) / 100.0;
+    machine.settings.checkpoint.as_ref().is_some_and(is_long)
 }
 
 fn exact_values(
@@ -94,24 +104,21 @@ fn exact_values(
     tracker: &Tracker,
     is_overtaken: &(impl Fn() -> bool + Sync),
 ) -> Result<Vec<BigInt>> {
-    let checkpoint = machine.settings.checkpoint.as_deref();
-    let saved =
-        checkpoint.map(|checkpoint| checkpoint.load_words(Kind::Finished, &walks.state_key(), "limbs")).transpose()?;
-    if let Some(state) = saved.flatten().and_then(|words| State::from_words(&words)) {
-        return tracker.advance(plan.cost.limbs).map(|()| state.totals);
+    let checkpoint = machine.settings.checkpoint.as_deref().filter(|_| is_saved(machine, plan));
+    if let Some(values) = checkpoint.map(|checkpoint| walks.finished(checkpoint)).transpose()?.flatten() {
+        return tracker.advance(plan.cost.limbs).map(|()| values);
     }
-    let engine = machine.engines.cpu().limbs().ok_or_else(|| error!(InvalidInput, "this engine has no limbs"))?;
     let monitor = |share: f64| match is_overtaken() {
         true => Err(error!(Cancelled, "a GPU has finished the work")),
         false => tracker.advance(share * plan.cost.limbs),
     };
-    walks.on_limbs(engine, checkpoint, &monitor)
+    walks.on_limbs(machine.engines.cpu(), checkpoint, &monitor)
 }
 
 /// The counts modulo the problem's modulus, if each agrees with the check.
 fn compare(plan: &Plan, counts: Vec<BigUint>, check: &Recombiner, moduli: Moduli) -> Result<Vec<BigUint>> {
-    let (bound, steps) =
-        (crate::bound::Bound::new(&plan.problem), Vec::from_iter(plan.steps().iter().flat_map(|steps| steps.iter())));
+    let bound = Bound::new(&plan.problem, plan.size.last_step);
+    let steps = Vec::from_iter(plan.row_steps().iter());
     let checked = |(row, (count, &step)): (usize, (BigUint, &u64))| {
         let reduced = plan.problem.modulus().map(|modulus| &count % modulus);
         let expected = check.value(row, bound.bits(step), || format!("at {step} steps"))?;

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::Arc;
 
 use num_bigint::BigUint;
-use turanga_core::lattice::{LatticeStencil, Model, Vector, points};
+use turanga_core::lattice::{Bounds, Vector, points, volume};
+use turanga_core::stencil::Held;
 use turanga_core::text::quantity;
-use turanga_core::{Coordinates, Facts, Point, Problem, Provenance, Result, Stencil, bail};
+use turanga_core::{Coordinates, Facts, Problem, Provenance, Result, Stencil, bail};
 
 use crate::Probability;
 use crate::legal::LegalWalk;
 use crate::plan::OutputSize;
 use crate::run::Outcome;
-use crate::walks::AnyStencil;
 
 const MAX_SQUARES: f64 = (1 << 26) as f64;
 
@@ -22,19 +21,14 @@ const MAX_SQUARES: f64 = (1 << 26) as f64;
 pub struct Map {
     problem: Problem,
     ranges: Vec<Range<i64>>,
-    index: Index,
+    stencil: Stencil,
+    /// The squares that the counts belong to.
+    held: Held,
     /// For one square of each orbit that can be reached.
     counts: Vec<BigUint>,
     steps: u64,
     pub(crate) legal: Option<LegalWalk>,
     provenance: BTreeSet<Provenance>,
-}
-
-/// The squares or cells that the counts belong to, ascending.
-#[derive(Clone, Debug)]
-enum Index {
-    Plane(Box<Stencil>, Vec<Point>),
-    Lattice(LatticeStencil, Arc<Model>, Vec<u32>),
 }
 
 impl Map {
@@ -60,7 +54,7 @@ impl Map {
         self.at(&[row, column])
     }
 
-    /// The same in any dimension.
+    /// The number of walks that end on a square in any dimension, or `None` for a hole or a place outside the ranges.
     pub fn at(&self, square: &[i64]) -> Option<&BigUint> {
         static ZERO: BigUint = BigUint::ZERO;
         let coordinate = |axis: usize| square.get(axis).copied().unwrap_or(0);
@@ -70,25 +64,17 @@ impl Map {
             return None;
         }
         let square: Vector = std::array::from_fn(coordinate);
-        let index = match &self.index {
-            Index::Plane(..) if Facts(&self.problem).is_hole(square.into()) => return None,
-            Index::Plane(stencil, squares) => {
-                stencil.locate(square.into()).and_then(|kept| squares.binary_search(&kept).ok())
-            }
-            Index::Lattice(_, model, _) if !model.is_square(square) => return None,
-            Index::Lattice(stencil, _, cells) => {
-                stencil.locate(square).and_then(|cell| cells.binary_search(&cell).ok())
-            }
-        };
+        let index = self.stencil.locate(&self.held, self.stencil.model().land(square)?);
         Some(index.map_or(&ZERO, |index| &self.counts[index]))
     }
 
     /// The chance that a random walk ends on a square, if the problem asks for probabilities and there is such a square.
     pub fn probability(&self, square: &[i64]) -> Option<Probability> {
-        let (count, facts) = (self.at(square).filter(|_| self.problem.has_probability())?, Facts(&self.problem));
+        let count = self.at(square).filter(|_| self.problem.has_probability())?;
+        let model = self.stencil.model();
         Some(match &self.legal {
             Some(walk) => walk.probability_at(square),
-            None => Probability::new(count, facts.starts(), facts.moves(), self.steps),
+            None => Probability::new(count, model.starts(), model.total_weight(), self.steps),
         })
     }
 
@@ -106,39 +92,25 @@ impl Map {
         self.provenance.iter()
     }
 
-    /// Whether a map shows the whole board, and not only what is within reach.
-    pub(crate) fn shows_whole(problem: &Problem) -> bool {
-        whole(problem).is_some()
-    }
-
     /// Refuses a map with too many squares.
-    pub(crate) fn check(problem: &Problem, stencil: &AnyStencil) -> Result<()> {
-        match stencil {
-            AnyStencil::Plane(_) => ranges(problem, stencil).map(drop),
-            AnyStencil::Lattice(_) => check_size(stencil.squares_read() * stencil.order()),
-        }
+    pub(crate) fn check(problem: &Problem, stencil: &Stencil) -> Result<()> {
+        shown(problem, stencil).map(drop)
     }
 
     /// The memory of a finished map.
     pub(crate) fn bytes(size: OutputSize) -> f64 {
-        size.values * ((size_of::<Point>() + 2 * size_of::<BigUint>()) as f64 + size.max_bits() / 8.0)
+        size.values * ((2 * size_of::<BigUint>()) as f64 + size.max_bits() / 8.0)
     }
 
     /// Call it inside the machine's pool.
     pub(crate) fn new(outcome: Outcome) -> Result<Self> {
         let ((stencil, counts), problem) = (outcome.by_square()?, &outcome.plan.problem);
-        let index = match stencil {
-            AnyStencil::Plane(stencil) => Index::Plane(Box::new(stencil.clone()), stencil.field_squares().collect()),
-            AnyStencil::Lattice(stencil) => Index::Lattice(
-                stencil.clone(),
-                Facts(problem).model(),
-                stencil.layer(stencil.steps()).picks.into_iter().flatten().collect(),
-            ),
-        };
+        let [low, high] = shown(problem, stencil)?;
         Ok(Self {
-            ranges: ranges(problem, stencil)?,
+            ranges: (0..stencil.model().dimensions).map(|axis| low[axis]..high[axis] + 1).collect(),
             problem: problem.clone(),
-            index,
+            stencil: stencil.clone(),
+            held: stencil.held(stencil.last())?.remove(0),
             steps: outcome.plan.size.last_step,
             legal: None,
             counts,
@@ -147,33 +119,12 @@ impl Map {
     }
 }
 
-fn whole(problem: &Problem) -> Option<Vec<Range<i64>>> {
-    let model = Facts(problem).model();
-    model.bounds().map(|bounds| between(&model, bounds)).filter(|ranges| size(ranges) <= MAX_SQUARES)
-}
-
-fn ranges(problem: &Problem, stencil: &AnyStencil) -> Result<Vec<Range<i64>>> {
-    let ranges = whole(problem).unwrap_or_else(|| match stencil {
-        AnyStencil::Plane(stencil) => <[_; 2]>::from(stencil.extent()).into(),
-        AnyStencil::Lattice(stencil) => {
-            let model = Facts(problem).model();
-            between(&model, stencil.extent().unwrap_or([model.start.unwrap_or_default(); 2]))
-        }
-    });
-    check_size(size(&ranges)).map(|()| ranges)
-}
-
-fn between(model: &Model, [low, high]: [Vector; 2]) -> Vec<Range<i64>> {
-    (0..model.dimensions).map(|axis| low[axis]..high[axis] + 1).collect()
-}
-
-fn size(ranges: &[Range<i64>]) -> f64 {
-    ranges.iter().map(|range| (range.end - range.start) as f64).product()
-}
-
-fn check_size(squares: f64) -> Result<()> {
-    if squares > MAX_SQUARES {
-        bail!(TooLarge, "it has {} squares, and the limit is {}", quantity(squares), quantity(MAX_SQUARES));
+/// The box that a map shows: the whole board unless that is vast, and otherwise what is within reach.
+fn shown(problem: &Problem, stencil: &Stencil) -> Result<Bounds> {
+    let whole = Facts(problem).model().bounds().filter(|&bounds| volume(bounds) <= MAX_SQUARES);
+    let bounds = whole.unwrap_or_else(|| stencil.extent());
+    if volume(bounds) > MAX_SQUARES {
+        bail!(TooLarge, "it has {} squares, and the limit is {}", quantity(volume(bounds)), quantity(MAX_SQUARES));
     }
-    Ok(())
+    Ok(bounds)
 }

@@ -43,6 +43,11 @@ impl Moduli {
         if matches!(self, Self::Given(_)) { 1.0 } else { (modulus as f64).log2() - 1e-6 }
     }
 
+    /// The size of each, on an engine whose primes have so many bits.
+    pub fn bits_of_each(self, prime_bits: u32) -> u32 {
+        if let Self::Given(modulus) = self { modulus.ilog2() + 1 } else { prime_bits }
+    }
+
     /// About how many it takes of an engine's primes.
     pub fn count(self, prime_bits: u32) -> usize {
         (self.total_bits(prime_bits) / f64::from(prime_bits)).ceil() as usize

@@ -5,7 +5,7 @@
 //! The read-outs are then *moments*, and the counts follow from them in exact integers.
 
 use num_bigint::BigInt;
-use turanga_core::{Facts, Problem, Result};
+use turanga_core::{Facts, Problem, Result, Stencil, Target};
 use turanga_crt::bound_bits;
 
 use crate::progress::Tracker;
@@ -36,15 +36,16 @@ pub(crate) struct Newton {
 impl Newton {
     /// `None` unless the moves can be taken back, and are neither too few nor too many.
     pub fn new(problem: &Problem) -> Option<Self> {
-        let facts = Facts(problem);
-        let degree = facts.branching();
-        if !facts.is_reversible() || degree < 2 || facts.moves() > MOST_MOVES {
+        let model = Facts(problem).model();
+        let degree = model.branching();
+        let is_plain = !model.slides() && !model.is_any_length() && model.target != Target::Outside;
+        if !is_plain || !model.is_reversible() || degree < 2 || model.total_weight() > MOST_MOVES {
             return None;
         }
         let shifts = NODES.map(|node| ((node * degree * degree + 5000) / 10_000) as u32);
         let products = largest_products(&shifts, degree * degree);
         // A stencil's window has at most 2^60 squares. From every square, there are no more ends than starts.
-        let ends = facts.starts().max(facts.squares().min(1 << 60).isqrt() + 1);
+        let ends = model.starts().max(model.squares().min(1 << 60).isqrt() + 1);
         Some(Self {
             shifts,
             degree,
@@ -57,6 +58,17 @@ impl Newton {
     /// Every value and moment at `step` is below two to this power in size, by the inequality of Cauchy and Schwarz.
     pub fn bits(&self, step: u64) -> u64 {
         bound_bits(self.within_cycle, self.half_cycle, 2 * (step / (2 * CYCLE as u64))) + self.ends_bits
+    }
+
+    /// The faces of a projection can have so many bits more. What one gains from the one before is a divided difference
+    /// of the basis polynomial, which Markov's inequality bounds by the square of the steps times its largest value.
+    pub fn bits_of_faces(&self, stencil: &Stencil) -> u64 {
+        if stencil.faces().len() == 1 {
+            return 0;
+        }
+        let gained =
+            2.0 * (stencil.last() as f64).log2() + (stencil.inflow() as f64).log2() + stencil.room().cells.log2() / 2.0;
+        (stencil.faces().len().min(stencil.model().dimensions) - 1).max(1) as u64 * (gained as u64 + 2)
     }
 
     /// The time that [`Newton::counts`] takes for steps 0 to `last`.

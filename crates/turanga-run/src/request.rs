@@ -28,14 +28,19 @@ impl<S: Source> Request<S> {
 
     /// What its moduli are filed under in a checkpoint. A user's modulus is kept apart, since it may be no prime.
     pub fn key(&self) -> String {
-        let suffix = if let Moduli::Given(modulus) = self.moduli { format!(" mod={modulus}") } else { String::new() };
-        self.source.identity() + &suffix
+        self.source.identity() + &self.suffix()
+    }
+
+    fn suffix(&self) -> String {
+        if let Moduli::Given(modulus) = self.moduli { format!(" mod={modulus}") } else { String::new() }
     }
 
     /// What a checkpoint holds of it, from the engines that `accepts`.
     pub fn resume(&self, checkpoint: &dyn Checkpoint, accepts: impl Fn(&Provenance) -> bool) -> Result<Gathered> {
         let mut gathered = Gathered::new(self);
-        for mut saved in checkpoint.load(&self.key())? {
+        let mut all = checkpoint.load(&self.key())?;
+        all.extend(self.source.saved_otherwise(checkpoint, &self.suffix())?);
+        for mut saved in all {
             let fits = saved.counts.len() >= self.source.values() && self.moduli.accepts(saved.modulus);
             if fits && accepts(&saved.provenance) && gathered.taken.insert(saved.modulus) {
                 self.trim(&mut saved);

@@ -26,9 +26,9 @@ pub struct Row<S = u64> {
 impl Row {
     /// A legal walk's probability does not follow from its count: see [`Row::set_probability`].
     pub(crate) fn new(problem: &Problem, steps: u64, count: BigUint) -> Self {
-        let facts = Facts(problem);
+        let model = Facts(problem).model();
         let probability = (problem.has_probability() && !problem.is_legal())
-            .then(|| Box::new(Probability::new(&count, facts.starts(), facts.moves(), steps)));
+            .then(|| Box::new(Probability::new(&count, model.starts(), model.total_weight(), steps)));
         Self { probability, ..bare_row(steps, count) }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use turanga_core::{Classes, Provenance, Result};
+use turanga_core::{Classes, Provenance, Result, Stencil};
 use turanga_recurrence::Recurrence;
 
 use crate::audit::{Audit, Matrix};
@@ -18,7 +18,7 @@ use crate::progress::Tracker;
 use crate::recombine::Recombiner;
 use crate::request::Request;
 use crate::source::Source;
-use crate::walks::{AnyStencil, Walks};
+use crate::walks::Walks;
 use crate::{Backend, Level, limbs};
 
 /// A plan that has been run, up to the making of its values.
@@ -30,7 +30,7 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// The stencil of a question about squares, and the count that it reads out on each. Call it inside the machine's pool.
-    pub fn by_square(&self) -> Result<(&AnyStencil, Vec<BigUint>)> {
+    pub fn by_square(&self) -> Result<(&Stencil, Vec<BigUint>)> {
         let (Route::Stencil(walks), Values::Residues(recombiner)) = (&self.plan.route, &self.values) else {
             unreachable!("no other method is tried")
         };
@@ -134,8 +134,8 @@ pub(crate) fn values_of(
             .collect();
     }
     let moment = |step: u64| recombiner.signed_value(step as usize, walks.bits(step), place(step));
-    let counts =
-        walks.counts((0..=plan.size.last_step).into_par_iter().map(moment).collect::<Result<_>>()?, plan, tracker)?;
+    let moments = (0..=plan.size.last_step).into_par_iter().map(moment).collect::<Result<_>>()?;
+    let counts = walks.counts(moments, plan.row_steps(), tracker, plan.cost.recovery)?;
     Ok(counts
         .into_iter()
         .map(|count| plan.problem.modulus().iter().fold(count, |count, modulus| count % *modulus))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use turanga_core::{ClassBudget, Classes, Engine, Problem, Result, bail, shortest_length};
+use turanga_core::{ClassBudget, Classes, Engine, Facts, Problem, Result, bail};
 use turanga_recurrence::Recurrence;
 
 use crate::engines::{Engines, Worker};
@@ -12,10 +12,11 @@ use crate::gather::Gathering;
 use crate::legal::LegalWalk;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
-use crate::plan::{self, Known};
+use crate::plan::{self, Known, Route};
 use crate::progress::Tracker;
 use crate::row::write_digits;
 use crate::run::{Outcome, Values, request, run, settle};
+use crate::walks::Walks;
 use crate::{Estimate, Level, Map, Plan, Question, Row, Settings, Table, Tables};
 
 /// Plans jobs and runs them. Clones share threads and devices.
@@ -95,7 +96,7 @@ impl Runner {
 
     /// The length of the problem's shortest routes, or `None` if it has none.
     pub fn distance(&self, problem: &Problem) -> Result<Option<u64>> {
-        shortest_length(problem, self.0.settings.memory_limit())
+        Facts(problem).model().distance(self.0.settings.memory_limit())
     }
 
     /// The problem's classes, unless finding them is past the limit of memory.
@@ -174,5 +175,24 @@ impl Runner {
     fn note(&self, plan: &Plan) {
         let note = || format!("{}: method {}, estimated at {}", plan.describe(), plan.method(), plan.estimate());
         self.0.settings.note(Level::Detail, note);
+        if let Route::Stencil(walks) | Route::Limbs(walks) = &plan.route
+            && walks.has_projection()
+        {
+            self.0.settings.note(Level::Detail, || self.projection_note(walks));
+        }
+    }
+
+    fn projection_note(&self, walks: &Walks) -> String {
+        let pools = self.0.engines.priced_pools(false);
+        let mut engines = pools.iter().flat_map(|pool| pool.engines());
+        match (engines.all(|engine| walks.is_projected_by(engine)), self.0.settings.verify) {
+            (true, true) => {
+                "both computations use the projection, since one without it would take too much time or memory"
+            }
+            (true, false) => "it uses the projection",
+            (false, true) => "one computation does without the projection",
+            (false, false) => "it does without the projection, which would be no quicker",
+        }
+        .into()
     }
 }

@@ -141,7 +141,7 @@ impl<S: Source> Schedule<S> {
         let moduli = request.moduli.count(engine.prime_bits());
         Terms {
             batch_size: source.batch_size(engine).max(1),
-            seconds: source.price(engine, moduli).seconds / moduli as f64,
+            seconds: source.price(engine, request.moduli).seconds / moduli as f64,
         }
     }
 
@@ -185,7 +185,7 @@ impl<S: Source> Schedule<S> {
             seconds +=
                 request.seconds * (moduli.len() as f64 / request.moduli.count(engine.prime_bits()) as f64).min(1.0);
             if request.seconds > CLAIM_SECONDS / 100.0 {
-                updates += request.source.updates() * moduli.len() as f64;
+                updates += request.source.updates(engine, request.moduli) * moduli.len() as f64;
             }
         }
         let unreported = Mutex::new(seconds);
@@ -221,11 +221,9 @@ impl<S: Source> Schedule<S> {
     /// need theirs.
     pub fn remove_states(&self) -> Result<()> {
         let Some(checkpoint) = &self.settings.checkpoint else { return Ok(()) };
-        let mut own = self
-            .requests
-            .iter()
-            .filter(|request| self.is_saved(request) && matches!(request.moduli, Moduli::Primes { .. }));
-        own.try_for_each(|request| checkpoint.remove_states(&request.source.state_key(), None))
+        let is_own = |request: &&Request<S>| self.is_saved(request) && matches!(request.moduli, Moduli::Primes { .. });
+        let mut keys = self.requests.iter().filter(is_own).flat_map(|request| request.source.state_keys());
+        keys.try_for_each(|key| checkpoint.remove_states(&key, None))
     }
 
     fn is_overtaken(&self, claims: &[Claim]) -> bool {
@@ -243,11 +241,11 @@ impl<S: Source> Schedule<S> {
         let mut saved: Vec<Saved> = residues.into_iter().zip(&claim.moduli).map(label).collect();
         if let (true, Some(checkpoint)) = (self.is_saved(request), &self.settings.checkpoint) {
             checkpoint.save(&request.key(), &saved)?;
-            let (job, context) = (request.source.state_key(), self.context(worker, &[], &|_| Ok(()), false));
-            claim
-                .moduli
-                .iter()
-                .try_for_each(|&modulus| checkpoint.remove_states(&job, Some(&context.state_name(modulus))))?;
+            let context = self.context(worker, &[], &|_| Ok(()), false);
+            for key in request.source.state_keys() {
+                let remove = |&modulus: &u64| checkpoint.remove_states(&key, Some(&context.state_name(modulus)));
+                claim.moduli.iter().try_for_each(remove)?;
+            }
         }
         saved.iter_mut().for_each(|saved| request.trim(saved));
         let gathered = &mut lock(&self.gathered)[claim.request];

@@ -2,7 +2,8 @@
 
 use turanga_core::{Engine, Monitor, Price, Residues, Result};
 
-use crate::Checkpoint;
+use crate::checkpoint::{Checkpoint, Saved};
+use crate::moduli::Moduli;
 
 /// An engine at work on some moduli.
 #[derive(Clone, Copy)]
@@ -29,13 +30,16 @@ pub(crate) trait Source: Clone + Send + Sync + 'static {
     /// One line under which its residues are saved. It is equal only for lists that begin alike.
     fn identity(&self) -> String;
 
-    /// The same for the states of its runs, which serve no other length.
-    fn state_key(&self) -> String;
+    /// The finished moduli that a checkpoint has under other lines, which end in `suffix`.
+    fn saved_otherwise(&self, checkpoint: &dyn Checkpoint, suffix: &str) -> Result<Vec<Saved>>;
+
+    /// The lines under which the states of its runs may be saved.
+    fn state_keys(&self) -> Vec<String>;
 
     /// The length of the list.
     fn values(&self) -> usize;
 
-    /// About the same, and quick however long it is.
+    /// About the length of the list, and quick however long it is.
     fn length(&self) -> f64 {
         self.values() as f64
     }
@@ -43,14 +47,14 @@ pub(crate) trait Source: Clone + Send + Sync + 'static {
     /// The value at `index` is below two to this power in size, which never falls as `index` grows.
     fn bits(&self, index: u64) -> u64;
 
-    /// What so many moduli take on an engine.
-    fn price(&self, engine: &dyn Engine, moduli: usize) -> Price;
+    /// What some moduli take on an engine.
+    fn price(&self, engine: &dyn Engine, moduli: Moduli) -> Price;
 
     /// How many moduli keep an engine busy.
     fn batch_size(&self, engine: &dyn Engine) -> usize;
 
-    /// The work for one modulus, in the unit that a [`Monitor`] hears.
-    fn updates(&self) -> f64;
+    /// The work for one of them, in the unit that a [`Monitor`] hears.
+    fn updates(&self, engine: &dyn Engine, moduli: Moduli) -> f64;
 
     /// Each list modulo each of its moduli. Several come at once, so that small ones can share the engine.
     fn residues(jobs: &[(&Self, &[u64])], context: Context<'_>) -> Result<Vec<Residues>>;

@@ -61,6 +61,10 @@ impl Checkpoint for Store {
         Ok(words.flatten())
     }
 
+    fn has_words(&self, kind: Kind, job: &str, name: &str) -> bool {
+        self.words(kind, job).join(name).exists()
+    }
+
     fn save_words(&self, kind: Kind, job: &str, name: &str, words: &[u64]) -> Result<()> {
         write_whole_with(&self.words(kind, job).join(name), |file| words::write(file, &format!("{job} {name}"), words))
     }

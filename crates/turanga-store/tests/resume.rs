@@ -31,6 +31,10 @@ impl Checkpoint for Mortal {
         self.store.load_words(kind, job, name)
     }
 
+    fn has_words(&self, kind: Kind, job: &str, name: &str) -> bool {
+        self.store.has_words(kind, job, name)
+    }
+
     fn save_words(&self, kind: Kind, job: &str, name: &str, words: &[u64]) -> Result<()> {
         let alive = self.saves_left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1));
         alive.map_err(|_| error!(Cancelled, "killed")).and_then(|_| self.store.save_words(kind, job, name, words))

@@ -4,10 +4,8 @@
 //! only the job's geometry, by arithmetic that is the same everywhere. Its unit is about one addition of two residues.
 
 use std::num::Saturating;
-use std::ops::Range;
 
-use turanga_core::lattice::LatticeStencils;
-use turanga_core::{Facts, MODULUS_LIMIT, Stencil, Stencils, Zone};
+use turanga_core::{ClassBudget, Facts, MODULUS_LIMIT, Parts, Stencil};
 use turanga_crt::bound_bits;
 
 use crate::Job;
@@ -15,7 +13,6 @@ use crate::Job;
 type Units = Saturating<u64>;
 
 const WORD_BITS: u64 = 51;
-const SAMPLES: i64 = 8;
 const IMPOSSIBLE: Units = Saturating(u64::MAX);
 const PER_JOB: Units = Saturating(1_000_000);
 const PER_ROW: Units = Saturating(20_000);
@@ -57,8 +54,8 @@ fn words(job: &Job, steps: u64) -> Units {
 }
 
 fn exact_words(job: &Job, steps: u64) -> Units {
-    let facts = Facts(&job.problem);
-    Saturating(bound_bits(facts.starts(), facts.branching(), steps) / WORD_BITS + 2)
+    let model = Facts(&job.problem).model();
+    Saturating(bound_bits(model.starts(), model.branching(), steps) / WORD_BITS + 2)
 }
 
 /// The word products in multiplying two long numbers: the square at first, and more slowly from 256 words on.
@@ -67,70 +64,37 @@ fn product(words: Units) -> Units {
 }
 
 fn stencil(job: &Job, steps: u64) -> Units {
-    if !Facts(&job.problem).is_plane() {
-        return lattice(job, steps).map_or(IMPOSSIBLE, |additions| additions * words(job, steps));
-    }
-    let Some((parts, stencil)) = first_part(job, steps) else { return IMPOSSIBLE };
-    if stencil.is_zero() {
-        return Saturating(0);
-    }
-    let updates = sampled_sum(1..stencil.steps() as i64 + 1, |step| area(&stencil.live(step as u64, 0)));
-    let moves = Saturating(stencil.moves().len() as u64);
-    parts * updates / Saturating(stencil.colouring().column_stride() as u64) * moves * words(job, steps)
-}
-
-/// The additions for one modulus.
-fn lattice(job: &Job, steps: u64) -> Option<Units> {
-    /// What a row costs beside its cells, in cells.
-    const PER_RUN: f64 = 20.0;
     let model = Facts(&job.problem).model();
-    let stencils = LatticeStencils::new(model.clone(), model.steps_to_run(steps)).ok()?;
-    let (_, stencil) = stencils.part(0).ok()?;
-    let ([rows, cells], terms) = (stencil.work(), stencil.terms() + 3 * stencil.slides());
-    Some(Saturating(stencils.count() as u64) * Saturating((cells + PER_RUN * rows) as u64) * Saturating(terms as u64))
+    let last = model.steps_to_run(steps);
+    let ways = [Parts::plain(model, last).ok(), Parts::projected(model, last)];
+    ways.iter().flatten().filter_map(additions).min().map_or(IMPOSSIBLE, |additions| additions * words(job, steps))
 }
 
-/// The squares after folding, and the additions that a step takes for each.
-fn folded_board(job: &Job, steps: u64) -> Option<(Units, Units)> {
-    let facts = Facts(&job.problem);
-    if !facts.is_plane() {
-        let squares = u64::try_from(facts.squares()).ok().filter(|_| !facts.is_any_length())?;
-        return Some((Saturating(squares), Saturating(facts.model().moves.len() as u64)));
-    }
-    let (height, width) = job.problem.board().size()?;
-    let (parts, whole) = first_part(job, steps.min(height + width))?;
-    Some((area(whole.region()), parts * Saturating(whole.moves().len() as u64)))
+/// For one modulus. Of a long list of parts, the first stands for all.
+fn additions(parts: &Parts) -> Option<Units> {
+    /// What a run costs beside its cells, in cells.
+    const PER_RUN: f64 = 4.0;
+    let of_stencil = |stencil: Stencil| {
+        let terms = stencil.faces()[0].terms.len() + 3 * stencil.slides();
+        (stencil.work().cells + PER_RUN * stencil.work().runs) * terms as f64
+    };
+    let sampled = if parts.are_built() { parts.count() } else { 1 };
+    let sum: Option<f64> = (0..sampled).map(|index| Some(of_stencil(parts.part(index).ok()?.stencil))).sum();
+    Some(Saturating((sum? * (parts.count() / sampled) as f64) as u64))
 }
 
 /// Twice as many terms as there are folded squares, a recurrence from those, and the rows from that.
 fn recurrence(job: &Job, steps: u64, rows: Units) -> Units {
-    let Some((order, additions)) = folded_board(job, steps) else { return IMPOSSIBLE };
+    let model = Facts(&job.problem).model();
+    let Some(budget) = ClassBudget::new(&job.problem).ok().filter(|_| !model.is_any_length()) else {
+        return IMPOSSIBLE;
+    };
+    let order = Saturating(budget.orbits as u64);
+    let additions = Saturating(model.moves.len() as u64);
     let terms = order + order;
     let derive = exact_words(job, terms.0) * terms * order * (additions + PER_PRODUCT);
     let words = words(job, steps);
     let stepping = Saturating(steps) * order * words.min(order / Saturating(64) + Saturating(1)) * words;
     let powering = rows * product(order * words);
     derive + PER_PRODUCT * stepping.min(powering)
-}
-
-fn first_part(job: &Job, steps: u64) -> Option<(Units, Stencil)> {
-    let stencils = Stencils::new(&job.problem, steps).ok()?;
-    Some((Saturating(stencils.count() as u64), stencils.part(0).ok()?.stencil))
-}
-
-fn area(zone: &Zone) -> Units {
-    sampled_sum(zone.rows(), |row| Saturating(length(&zone.columns(row)) as u64))
-}
-
-/// The midpoint rule.
-fn sampled_sum(range: Range<i64>, term: impl Fn(i64) -> Units) -> Units {
-    let (length, taken) = (length(&range), length(&range).min(SAMPLES));
-    let sum: Units = (0..taken)
-        .map(|index| term(range.start + length * (2 * index + 1) / (2 * taken)))
-        .fold(Saturating(0), |sum, term| sum + term);
-    sum * Saturating(length as u64) / Saturating(taken.max(1) as u64)
-}
-
-fn length(range: &Range<i64>) -> i64 {
-    (range.end - range.start).max(0)
 }

@@ -57,7 +57,7 @@ pub fn growth_charts(spec: &Spec, settings: &Settings) -> Result<[Chart; 2]> {
 
 /// `None` for a board that is too large.
 fn rate(task: &Task, problem: &Problem) -> Result<Option<f64>> {
-    let most = MAX_ORBITS[usize::from(!Facts(problem).is_reversible())];
+    let most = MAX_ORBITS[usize::from(!Facts(problem).model().is_reversible())];
     if !ClassBudget::new(problem).is_ok_and(|budget| budget.orbits <= most) {
         return Ok(None);
     }
@@ -69,8 +69,8 @@ fn rate(task: &Task, problem: &Problem) -> Result<Option<f64>> {
 
 /// Their total weight. A sliding piece has as many as its best square has.
 fn moves(problem: &Problem) -> f64 {
-    let facts = Facts(problem);
-    (if facts.slides() { facts.branching() } else { facts.moves() }) as f64
+    let model = Facts(problem).model();
+    (if model.slides() { model.branching() } else { model.total_weight() }) as f64
 }
 
 /// The counts as a share of all walks, against the steps: a line for each job, or for each family if the steps
@@ -79,7 +79,7 @@ pub fn counts_chart(spec: &Spec, results: &Index) -> Result<Chart> {
     let across_boards = !spec.request(0).has_many_steps()? && !matches!(spec.steps(), StepsRule::Fixed(_));
     let families = if across_boards { spec.families() } else { spec.lone_boards() };
     // With a free end each line falls from 1. Any other may be tiny throughout.
-    let is_linear = spec.variants().all(|job| job.problem.end() == End::Any && !job.problem.is_cumulative());
+    let is_linear = spec.variants().all(|job| *job.problem.end() == End::Any && !job.problem.is_cumulative());
     let chart = Chart {
         title: "Counts against steps".into(),
         subtitle: "Each is divided by the number of walks that no wall stops. Counts of zero are left out.".into(),
@@ -89,7 +89,7 @@ pub fn counts_chart(spec: &Spec, results: &Index) -> Result<Chart> {
     };
     let variants = exact_variants(spec)?;
     with_lines(chart, spec, &variants, &families, MAX_SAMPLES, |job, _| {
-        let starts = (Facts(&job.problem).starts() as f64).log10();
+        let starts = (Facts(&job.problem).model().starts() as f64).log10();
         let moves = moves(&job.problem).max(1.0).log10();
         let share = |Sample { x, y, .. }| (x, y - starts - x * moves);
         let shares = counts(job, results)?.into_iter().map(share);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use turanga_core::{Batch, Engine, Stencil, Stencils, bail};
+use turanga_core::{Batch, Engine, Facts, Parts, Stencil, bail};
 use turanga_cpu::CpuEngine;
 use turanga_draw::{Axis, Chart, Marker, Sample, Scale, Series};
 use turanga_gpu::GpuEngine;
@@ -151,12 +151,12 @@ impl std::fmt::Debug for Benchmark {
 }
 
 fn stencil(problem: &Problem, steps: u64) -> Result<Stencil> {
-    Ok(Stencils::new(problem, steps)?.part(0)?.stencil)
+    Ok(Parts::plain(Facts(problem).model(), steps)?.part(0)?.stencil)
 }
 
 /// Time grows with the updates for each modulus, and the moduli grow with the steps.
 fn work(stencil: &Stencil) -> f64 {
-    (stencil.updates() + 1e4) * (stencil.steps() + 100) as f64
+    (stencil.work().cells + 1e4) * (stencil.steps() + 100) as f64
 }
 
 fn time(engine: &dyn Engine, problem: &Problem, stencil: &Stencil, steps: u64, repeats: u32) -> Result<Timing> {
@@ -174,6 +174,6 @@ fn time(engine: &dyn Engine, problem: &Problem, stencil: &Stencil, steps: u64, r
         least_seconds: seconds[0],
         most_seconds: seconds[seconds.len() - 1],
         moduli: moduli.len(),
-        updates_per_second: stencil.exact_updates() as f64 * moduli.len() as f64 / median_seconds,
+        updates_per_second: stencil.work().cells * moduli.len() as f64 / median_seconds,
     })
 }

@@ -76,7 +76,7 @@ pub use response::{Chunk, Response};
 pub use rows::{Rows, Tables};
 pub use turanga_analysis::{Distribution, Growth, Mean, Reach, Routes};
 pub use turanga_core::{
-    Board, BoardList, Classes, Condition, Coordinates, End, EndSet, Error, ErrorKind, Job, Listing, Piece, Problem,
+    Board, BoardList, Classes, Condition, Coordinates, End, Error, ErrorKind, Job, Listing, Piece, Problem,
     ProblemBuilder, Provenance, Remedy, Request, Result, Square, Start, Steps, StepsRule, Subject, Tally, Transition,
     Wrap,
 };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::iter::{from_fn, once, once_with};
 
-use turanga_core::{bail, check_shortest};
+use turanga_core::{Error, Facts, bail};
 use turanga_run::{EndRows, Runner, bare_row, check_total_time, with_steps};
 
 use crate::{
@@ -79,7 +79,9 @@ impl Counter {
         }
         let places = 0..request.boards.count();
         for place in places.clone() {
-            check_shortest(&request.job(place)?.problem)?;
+            let problem = request.job(place)?.problem;
+            let on_its_board = |cause: Error| cause.context(format!("on {}", Facts(&problem).board_name()));
+            Facts(&problem).model().check_distance().map_err(on_its_board)?;
         }
         places.map(|place| self.runner()?.distance(&request.job(place)?.problem)).collect()
     }

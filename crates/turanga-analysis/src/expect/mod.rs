@@ -56,7 +56,9 @@ pub fn expect(task: &Task, problem: &Problem) -> Result<Option<Mean>> {
     let (all, ends, starts) = (Graph::of_classes(&classes), classes.ends().to_vec(), classes.starts().to_vec());
     drop(classes);
 
-    let choices = Vec::from_iter((0..nodes).map(|node| if legal { all.row_sum(node) } else { Facts(problem).moves() }));
+    let choices = Vec::from_iter(
+        (0..nodes).map(|node| if legal { all.row_sum(node) } else { Facts(problem).model().total_weight() }),
+    );
     // An end keeps the moves from it, so that its own mean is the time to return.
     let graph = Graph::new((0..nodes).map(|node| all.row(node).filter(|&(target, _)| !(legal && ends[target] > 0))));
     drop(all);
@@ -89,7 +91,7 @@ fn check(problem: &Problem) -> Result<()> {
         (true, End::Start) if problem.start() == Start::All => {
             bail!(InvalidInput(Start), "a mean time to return is that of one square; name the start")
         }
-        (false, End::Any | End::Outside) if !Facts(problem).slides() => Ok(()),
+        (false, End::Any | End::Outside) if !Facts(problem).model().slides() => Ok(()),
         (false, End::Any) => {
             Err(error!(InvalidInput(Piece), "the {} slides only within the board, so it never leaves", problem.piece())
                 .with_remedies([Remedy::Legal]))

@@ -46,7 +46,7 @@ impl Distribution {
 
 /// The problem's end must be free.
 pub fn distribution(task: &Task, problem: &Problem) -> Result<Distribution> {
-    if problem.end() != End::Any || problem.is_cumulative() {
+    if *problem.end() != End::Any || problem.is_cumulative() {
         bail!(
             InvalidInput(End),
             "{WORK} is over all the squares on which a walk may end; drop the end or `cumulative`"
@@ -57,7 +57,7 @@ pub fn distribution(task: &Task, problem: &Problem) -> Result<Distribution> {
     task.check_memory(WORK, 48.0 * squares.len() as f64)?;
     let reached = squares.distances(task)?;
     // From one square, moves that can be taken back keep to one component.
-    let is_symmetric = Facts(problem).is_reversible() && problem.start() != Start::All;
+    let is_symmetric = Facts(problem).model().is_reversible() && problem.start() != Start::All;
     let (growth, values) = if is_symmetric {
         by_classes(task, problem, &squares, &reached)?
     } else {

@@ -24,7 +24,7 @@ use crate::graph::Graph;
 /// The limit superior of the t-th root of the count.
 pub fn growth(task: &Task, problem: &Problem) -> Result<Growth> {
     // Every closed walk returns to its own start, and the classes are far fewer with a free end.
-    let is_trace = problem.start() == Start::All && problem.end() == End::Start;
+    let is_trace = problem.start() == Start::All && *problem.end() == End::Start;
     let free = is_trace.then(|| problem.to_builder().end(End::Any).build()).transpose()?;
     let problem = free.as_ref().unwrap_or(problem);
     check_bounded(problem, "the growth rate")?;

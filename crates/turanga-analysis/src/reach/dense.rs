@@ -1,7 +1,7 @@
 //! Breadth-first search on a box of bits, a word of 64 squares at a time.
 
-use turanga_core::lattice::{Model, Target, Vector};
-use turanga_core::{Problem, Result, Wrap};
+use turanga_core::lattice::Vector;
+use turanga_core::{Model, Problem, Result, Target, Wrap};
 use turanga_run::Task;
 
 /// A larger box would be mostly empty, or its search would take hours.

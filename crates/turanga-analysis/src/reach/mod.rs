@@ -5,8 +5,7 @@ mod sparse;
 
 use std::fmt;
 
-use turanga_core::lattice::Target;
-use turanga_core::{Facts, Problem, Result, Steps, bail};
+use turanga_core::{Facts, Problem, Result, Steps, Target, bail};
 use turanga_run::Task;
 
 use crate::only_start;
@@ -49,7 +48,7 @@ pub fn reach(task: &Task, problem: &Problem, steps: &Steps) -> Result<Reach> {
     let mut squares = match dense::Layout::new(problem, &model, start, last).filter(|box_| box_.bytes <= task.memory())
     {
         Some(layout) => layout.search(task, &model, start, last)?,
-        None => sparse::search(task, &model, start, last, Facts(problem).squares() as f64)?,
+        None => sparse::search(task, &model, start, last, Facts(problem).model().squares() as f64)?,
     };
     let mut beyond = 0;
     if problem.is_cumulative() {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use turanga_core::lattice::{Model, Vector, moved};
-use turanga_core::{Remedy, Result};
+use turanga_core::lattice::{Vector, moved};
+use turanga_core::{Model, Remedy, Result};
 use turanga_run::Task;
 
 /// In the set, while it grows, and in the frontier.

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use turanga::{Counter, EndSet, Listing, Method, Request, StepsRule};
+use turanga::{Counter, End, Listing, Method, Request, StepsRule};
 
 use crate::arguments::{ChanceArguments, ModulusArgument, RunArguments, WalkArguments, method_parser};
 use crate::failure::{Outcome, refuse};
@@ -37,7 +37,7 @@ pub struct Arguments {
 
     /// In a table, rows for each square that meets a condition, such as "y=0 and 0<=x<=20", in place of their sum
     #[arg(long, value_name = "CONDITION", conflicts_with = "end", allow_hyphen_values = true)]
-    each_end: Option<EndSet>,
+    each_end: Option<End>,
 
     #[command(flatten)]
     modulus: ModulusArgument,
@@ -113,7 +113,7 @@ impl Arguments {
     fn request(&self, listing: Listing) -> Outcome<Request> {
         let mut request = self.walks.request(|walks| {
             let walks = self.chance.apply(self.modulus.apply(walks)).cumulative(self.cumulative);
-            if let Some(ends) = &self.each_end { walks.ends(ends.clone()) } else { walks }
+            if let Some(ends) = &self.each_end { walks.end(ends.clone()) } else { walks }
         })?;
         request.steps = self.steps.clone();
         request.listing = listing;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use turanga_core::lattice::{Model, Vector, moved, points};
-use turanga_core::{ClassBudget, Facts, Problem, Result};
+use turanga_core::lattice::{Vector, moved, points};
+use turanga_core::{ClassBudget, Facts, Model, Problem, Result};
 
 use crate::Task;
 
@@ -54,10 +54,10 @@ impl Size {
         };
         // Each square is the sum of some multiset of the moves.
         let multisets = (1..=model.moves.len()).map(|k| (steps as f64 + k as f64) / k as f64).product::<f64>();
-        let squares = (0..4).map(side).product::<f64>().min(multisets * Facts(problem).starts() as f64);
+        let squares = (0..4).map(side).product::<f64>().min(multisets * Facts(problem).model().starts() as f64);
         let orbits = ClassBudget::new(problem).ok().map(|budget| budget.orbits);
         let orbits = orbits.filter(|&orbits| !by_square && orbits <= squares);
-        let (nodes, is_spreading) = (orbits.unwrap_or(squares), squares < Facts(problem).squares() as f64);
+        let (nodes, is_spreading) = (orbits.unwrap_or(squares), squares < Facts(problem).model().squares() as f64);
         let share_in_reach = if is_spreading { 1.0 / (model.dimensions + 1) as f64 } else { 1.0 };
         Self { nodes, edges: nodes * model.moves.len() as f64, share_in_reach, has_classes: orbits.is_some() }
     }
@@ -99,7 +99,7 @@ impl Chain {
             nodes: classes.ends()[..classes.reachable()].iter().map(|&end| Node::new(end > 0)).collect(),
             edges: reached.map(|edge| (edge.to as u32, edge.from as u32, edge.moves as u32)).collect(),
             squares: HashMap::new(),
-            model: Facts(problem).model(),
+            model: Facts(problem).model().clone(),
         })
     }
 
@@ -131,7 +131,7 @@ impl Chain {
             }
         }
         let nodes = found.into_iter().map(|square| Node::new(model.is_end(square))).collect();
-        Ok(Self { starts, degrees: Vec::new(), nodes, edges, squares, model })
+        Ok(Self { starts, degrees: Vec::new(), nodes, edges, squares, model: model.clone() })
     }
 
     pub fn size(&self) -> Size {

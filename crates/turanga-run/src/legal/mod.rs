@@ -49,7 +49,7 @@ impl LegalWalk {
 
     /// What it adds to a job's cost, before the degrees are known.
     pub fn price(problem: &Problem, steps: u64, by_square: bool, cost: Cost) -> Cost {
-        let weight = Facts(problem).branching() as f64;
+        let weight = Facts(problem).model().branching() as f64;
         let (seconds, bytes) =
             price(Size::new(problem, steps, by_square), steps, (0.6 * weight).min(8.0 * weight.log2()));
         Cost { legal_walk: seconds, ..cost.beside(bytes) }
@@ -74,7 +74,7 @@ impl LegalWalk {
             None => (BigUint::ZERO, 0),
         };
         Ok(Self {
-            starts: Facts(problem).starts(),
+            starts: Facts(problem).model().starts(),
             factors,
             spare,
             multiple: spare.reduce_digits(multiple.iter_u64_digits()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turanga_core::{ClassBudget, Classes, End, Facts, Result, bail};
+use turanga_core::{ClassBudget, Classes, Facts, Parts, Price, Problem, Result, Target, bail};
 use turanga_recurrence::terms_needed;
 
 use super::limits::check_memory;
@@ -10,12 +10,12 @@ use super::planner::Planner;
 use super::{Cost, OutputSize, Plan, Question, Route, Stage};
 use crate::derive::expected_bits;
 use crate::legal::LegalWalk;
-use crate::limbs::check_moduli;
+use crate::limbs::{check_moduli, is_saved};
 use crate::moduli::Moduli;
 use crate::newton::Newton;
 use crate::run::request;
 use crate::source::Source;
-use crate::walks::Walks;
+use crate::walks::{LIMBS, Walks};
 use crate::{Backend, Map};
 
 /// Classes that take less time than this are found while planning.
@@ -31,16 +31,21 @@ const LONG_ENOUGH_SECONDS: f64 = 2e-3;
 /// prices, which differ between machines.
 const SHARED_NEWTON_UPDATES: f64 = 50.0;
 
+/// Under `verify`, the second computation does without the projection if it then takes no longer than this, or no more
+/// than so many times as long.
+const PLAIN_CHECK_SECONDS: f64 = 60.0;
+const PLAIN_CHECK_TIMES: f64 = 20.0;
+
 impl Planner<'_> {
     fn plan(&self, route: Route, size: OutputSize, cost: Cost) -> Plan {
         let mut printed = size;
         if self.problem.has_probability() {
             // The denominator is a power of the number of moves, however small the count is.
-            printed.exact_bits += size.last_step as f64 * (Facts(self.problem).moves() as f64).log2();
+            printed.exact_bits += size.last_step as f64 * (Facts(self.problem).model().total_weight() as f64).log2();
         }
         let printing = match (&route, self.question) {
             // Each square of an orbit is printed, and by one thread.
-            (Route::Stencil(walks), Question::Map(_)) => printed.printing_seconds(1) * walks.stencil().order(),
+            (Route::Stencil(walks), Question::Map(_)) => printed.printing_seconds(1) * walks.stencil().order() as f64,
             _ => printed.printing_seconds(self.machine.threads()),
         };
         let cost = Cost { printing, ..cost.holding(printed.max_bits()) };
@@ -53,19 +58,18 @@ impl Planner<'_> {
     }
 
     pub fn closed_form(&self) -> Option<Plan> {
-        let (starts, moves) = Facts(self.problem).free_growth(self.size.last_step)?;
+        let (starts, moves) = Facts(self.problem).model().free_growth(self.size.last_step)?;
         Some(self.plan(Route::ClosedForm { starts, moves }, self.size, Cost::default().with_terms(1, self.size)))
     }
 
     pub fn stencil(&self, walks: &Walks) -> Result<Plan> {
         let (plain, saved) = self.less_what_is_saved(self.by_residues(walks.clone()))?;
         // Under `verify`, the two computations are not to share the recovery of the counts.
-        let may_shift = walks.stencil().plane().is_some()
-            && matches!(walks.moduli(), Moduli::Primes { .. })
-            && !self.machine.settings.verify;
+        let may_shift = matches!(walks.moduli(), Moduli::Primes { .. }) && !self.machine.settings.verify;
         let Some(newton) = self.newton(&plain).filter(|_| may_shift) else { return Ok(plain) };
-        let shifted = self.less_what_is_saved(self.by_residues(walks.in_basis(Some(newton))))?.0;
+        let (shifted, saved_shifted) = self.less_what_is_saved(self.by_residues(walks.in_basis(Some(newton))))?;
         Ok(match self.known.is_shared {
+            true if saved_shifted > saved => shifted,
             true if saved == 0.0 && walks.updates() > SHARED_NEWTON_UPDATES * walks.length().powi(2) => shifted,
             true => plain,
             false => self.better(plain, shifted),
@@ -74,28 +78,60 @@ impl Planner<'_> {
 
     pub fn limbs(&self, walks: &Walks) -> Result<Plan> {
         let Self { machine, problem, size, .. } = *self;
-        let Some(engine) = machine.engines.cpu().limbs().filter(|_| machine.settings.backend != Backend::Gpu) else {
+        if machine.settings.backend == Backend::Gpu {
             bail!(InvalidInput(Method), "limbs run on the CPU alone; drop the method, or the backend");
-        };
-        if walks.stencil().plane().is_none() {
-            bail!(InvalidInput(Method), "limbs serve only the plane's stencils");
         }
         let moduli = check_moduli(machine, problem, size.exact_bits as u64);
         let pools = machine.engines.priced_pools(false);
         let check = Cost::residues(machine, &pools[pools.len() - 1..], walks, moduli, size.values)
             .with_recombining(machine, moduli, size);
         let in_basis = |walks: Walks| {
-            let price = walks.price_on_limbs(engine);
+            let price = walks.price_on_limbs(machine.engines.cpu())?;
             // A state is held a second time while it is saved.
             let copies = if machine.settings.checkpoint.is_some() { 2.0 } else { 1.0 };
             let cost = Cost { limbs: price.seconds, ..check }.beside(copies * price.bytes);
-            self.plan(Route::Limbs(walks.clone()), size, self.with_exact_values(&walks, cost))
+            Some(self.plan(Route::Limbs(walks.clone()), size, self.with_exact_values(&walks, cost)))
         };
-        let plain = in_basis(walks.clone());
-        Ok(match self.newton(&plain) {
-            Some(newton) => self.better(plain, in_basis(walks.in_basis(Some(newton)))),
-            None => plain,
+        let Some(plain) = in_basis(walks.clone()) else {
+            bail!(InvalidInput(Method), "the moves have too much weight for limbs; drop the method")
+        };
+        let shifted = self.newton(&plain).and_then(|newton| in_basis(walks.in_basis(Some(newton))));
+        Ok(match shifted {
+            Some(shifted) if self.is_begun(&shifted) => shifted,
+            Some(shifted) if !self.is_begun(&plain) => self.better(plain, shifted),
+            _ => plain,
         })
+    }
+
+    /// Whether the checkpoint has a state of a plan's limbs.
+    pub fn is_begun(&self, plan: &Plan) -> bool {
+        let (Route::Limbs(walks), Some(checkpoint)) = (&plan.route, &self.machine.settings.checkpoint) else {
+            return false;
+        };
+        is_saved(self.machine, plan) && walks.has_state(&**checkpoint, LIMBS)
+    }
+
+    /// The walks that the stencil and the limbs both run.
+    pub fn walks(&self) -> Result<Walks> {
+        let walks = match self.question {
+            &Question::Map(steps) => {
+                let walks = Walks::for_map(self.problem, steps)?;
+                return Map::check(self.problem, walks.stencil()).map(|()| walks);
+            }
+            Question::Probes(probes) => return Walks::for_probes(self.problem, probes),
+            _ => self.by_step(self.problem, self.size.last_step, false)?,
+        };
+        let Some(checker) = self.pools.get(1).and_then(|pool| pool.engines().next()) else { return Ok(walks) };
+        let is_affordable = |plain: Price, projected: Price| {
+            let has_time = plain.seconds < PLAIN_CHECK_SECONDS.max(PLAIN_CHECK_TIMES * projected.seconds);
+            has_time && plain.least_bytes < self.machine.settings.board_memory() / 2.0
+        };
+        Ok(walks.checked_plainly(checker, is_affordable))
+    }
+
+    fn by_step(&self, problem: &Problem, last: u64, is_for_recurrence: bool) -> Result<Walks> {
+        check_memory(&self.machine.settings, "listing the starts", Parts::bytes(Facts(problem).model(), last))?;
+        Walks::by_step(problem, last, is_for_recurrence)
     }
 
     fn newton(&self, plain: &Plan) -> Option<Newton> {
@@ -178,8 +214,8 @@ impl Planner<'_> {
     fn recurrence_of_order(&self, order: usize) -> Result<Plan> {
         let Self { machine, problem, mut size, .. } = *self;
         // Walks that end outside are those of one step fewer, times the moves that leave.
-        let order = order + usize::from(problem.end() == End::Outside);
-        let terms = self.by_step(&Facts(problem).plain(), terms_needed(order) as u64 - 1, false)?;
+        let order = order + usize::from(Facts(problem).model().target == Target::Outside);
+        let terms = self.by_step(&Facts(problem).plain(), terms_needed(order) as u64 - 1, true)?;
         let (cost, section_order) = if let Some(derived) = &self.known.derived {
             let recurrence = &derived.recurrence;
             let polynomial_part = recurrence.valid_from() as f64 * (size.last_step as f64).log2().max(1.0);
@@ -192,8 +228,7 @@ impl Planner<'_> {
             let pool = if machine.settings.backend == Backend::Gpu { self.pools.len() - 1 } else { 0 };
             let cost = Cost::residues(machine, &self.pools[pool..=pool], &terms, moduli, terms.length());
             // Where the walk alternates between colours, every other term obeys a recurrence of half the order.
-            let alternates = terms.stencil().plane().is_some_and(|stencil| stencil.colouring().density() < 1.0)
-                && !problem.is_cumulative();
+            let alternates = terms.stencil().layers() > 1 && !problem.is_cumulative();
             (cost.with_derivation(machine, order, bits), if alternates { order.div_ceil(2) } else { order + 1 })
         };
         let cost = if *self.question == Question::Recurrence { cost } else { cost.with_terms(section_order, size) };

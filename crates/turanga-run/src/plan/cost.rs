@@ -40,7 +40,7 @@ impl OutputSize {
             first_step,
             last_step,
             gap: (sampled - first_step) as f64 / f64::from(gaps).max(1.0),
-            exact_bits: Bound::new(problem).bits(last_step) as f64,
+            exact_bits: Bound::new(problem, last_step).bits(last_step) as f64,
             modulus_bits: problem.modulus().map(|modulus| modulus.bits()),
         }
     }
@@ -125,7 +125,7 @@ impl Cost {
             let (mut rate, mut most_moduli) = (0.0, 0);
             for engine in pool.engines() {
                 let count = moduli.count(engine.prime_bits());
-                let price = source.price(engine, count);
+                let price = source.price(engine, moduli);
                 (rate, most_moduli) = (rate + 1.0 / price.seconds, most_moduli.max(count));
                 (cost.bytes, least) = (cost.bytes + price.bytes, least.max(price.least_bytes));
             }
@@ -135,7 +135,7 @@ impl Cost {
         let cpu = machine.engines.cpu();
         let count = moduli.count(cpu.prime_bits());
         let is_cpu_alone = matches!(pools, [EnginePool { gpus, .. }] if gpus.is_empty());
-        let on_cpu = if is_cpu_alone { cost.residues } else { source.price(cpu, count).seconds };
+        let on_cpu = if is_cpu_alone { cost.residues } else { source.price(cpu, moduli).seconds };
         // An engine gives back every value, before those that nobody asked for are dropped.
         let untrimmed = (count.min(source.batch_size(cpu)) * size_of::<u64>()) as f64 * source.length();
         Self {

@@ -52,7 +52,7 @@ pub(super) fn share_of_limits(settings: &Settings, cost: Cost) -> f64 {
 pub(super) fn describe(problem: &Problem, question: &Question) -> String {
     let name = Facts(problem).board_name();
     match question {
-        Question::Table(_) if Facts(problem).is_any_length() => format!("the walks of any length on {name}"),
+        Question::Table(_) if Facts(problem).model().is_any_length() => format!("the walks of any length on {name}"),
         Question::Probes(probes) => format!("{} counts on {name}", quantity(probes.len() as f64)),
         Question::Table(steps) => format!("{name} to {} steps", quantity(steps.last().unwrap_or(0) as f64)),
         Question::Map(steps) => format!("a map of {name} to {} steps", quantity(*steps as f64)),

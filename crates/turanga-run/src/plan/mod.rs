@@ -6,7 +6,6 @@ mod cost;
 mod estimate;
 mod limits;
 mod planner;
-mod stencils;
 
 use std::sync::Arc;
 
@@ -16,7 +15,7 @@ pub use estimate::Estimate;
 pub(crate) use limits::check_memory;
 pub use limits::{check_total_time, note_long_run};
 pub(crate) use planner::plan;
-use turanga_core::lattice::Vector;
+use turanga_core::stencil::Probes;
 use turanga_core::{Classes, Problem, Steps};
 
 use crate::Method;
@@ -35,7 +34,7 @@ pub enum Question {
     Recurrence,
     /// The count at each of these steps, which ascend, on its square.
     #[doc(hidden)]
-    Probes(Arc<[(u64, Vector)]>),
+    Probes(Probes),
 }
 
 /// A job that has been costed.
@@ -105,6 +104,11 @@ impl Plan {
     /// Its time, memory and output.
     pub fn estimate(&self) -> Estimate {
         Estimate::new(self.method(), self.cost, self.size)
+    }
+
+    /// The steps of its rows. It must be the plan of a table.
+    pub(crate) fn row_steps(&self) -> &Steps {
+        self.steps().expect("only a table is made of exact values")
     }
 
     /// The steps of a table's rows.

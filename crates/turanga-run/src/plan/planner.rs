@@ -1,6 +1,6 @@
 //! Taking the cheapest of the methods that can answer a question, or refusing it.
 
-use turanga_core::{ClassBudget, End, ErrorKind, Facts, Problem, Result, bail, error};
+use turanga_core::{ClassBudget, ErrorKind, Facts, Problem, Result, Target, bail, error};
 
 use super::limits::{beyond_all, share_of_limits};
 use super::{Known, OutputSize, Plan, Question, Stage};
@@ -57,33 +57,28 @@ impl Planner<'_> {
     /// The methods to try, in the order of what it takes to price them.
     fn candidates(&self) -> Result<Vec<Method>> {
         let (problem, settings) = (self.problem, &self.machine.settings);
-        let facts = Facts(problem);
+        let model = Facts(problem).model();
         Ok(match (self.question, settings.method) {
-            (_, Method::Limbs) if !facts.is_plane() && matches!(self.question, Question::Table(_)) => {
+            (Question::Table(_), Method::ClosedForm | Method::Recurrence) if model.is_any_length() => {
                 bail!(
                     InvalidInput(Method),
-                    "limbs serve plane boards with no condition, weights or set of ends; drop the method"
+                    "walks of any length are counted by the stencil or on limbs; drop the method"
                 )
-            }
-            (Question::Table(_), Method::Auto | Method::Stencil) if facts.is_any_length() => vec![Method::Stencil],
-            (Question::Table(_), _) if facts.is_any_length() => {
-                bail!(InvalidInput(Method), "walks of any length are counted by the stencil; drop the method")
             }
             (Question::Probes(_), Method::Auto | Method::Stencil) => vec![Method::Stencil],
             (Question::Probes(_), _) => {
                 bail!(InvalidInput(Method), "the count on each end comes from the stencil; drop the method")
             }
-            (Question::Map(_), _) if problem.end() != End::Any || problem.is_cumulative() => {
+            (Question::Map(_), _) if model.target != Target::Anywhere || problem.is_cumulative() => {
                 bail!(
                     InvalidInput(End),
                     "a map shows where the walks of one length end; drop the end square and `cumulative`"
                 )
             }
             (Question::Table(_), Method::Auto) => {
-                let (is_free, is_exact) =
-                    (settings.backend == Backend::Auto, matches!(Moduli::new(problem, 0), Moduli::Primes { .. }));
-                let on_limbs =
-                    is_exact && facts.is_plane() && settings.backend != Backend::Gpu && !self.known.is_shared;
+                let is_free = settings.backend == Backend::Auto && !model.is_any_length();
+                let is_exact = matches!(Moduli::new(problem, 0), Moduli::Primes { .. });
+                let on_limbs = is_exact && settings.backend != Backend::Gpu && !self.known.is_shared;
                 let methods = [
                     (Method::ClosedForm, is_free),
                     (Method::Stencil, true),

@@ -1,64 +1,137 @@
 //! The counts of walks modulo some numbers.
 
 use rayon::prelude::*;
-use turanga_core::{Batch, Residues, Result};
+use turanga_core::stencil::Modulo;
+use turanga_core::{Batch, Engine, Part, Price, Residues, Result, Stencil};
 use turanga_crt::modular;
 
-use super::part::Part;
 use super::segments::{self, Runs};
-use super::{AnyStencil, Walks};
+use super::values::{Walks, Wanted};
+use super::way::Way;
+use crate::checkpoint::{Checkpoint, Saved};
+use crate::moduli::Moduli;
 use crate::source::{Context, Source};
 
 /// The parts that are built and run together.
 const PARTS_AT_ONCE: usize = 256;
 
-pub(super) fn residues(jobs: &[(&Walks, &[u64])], context: Context<'_>) -> Result<Vec<Residues>> {
-    // A price can be several times too low, and a kill is to lose no more than about one interval.
-    let is_long = |(walks, moduli): &(&Walks, &[u64])| {
-        context
-            .checkpoint
-            .is_some_and(|checkpoint| 4.0 * walks.price(context.engine, moduli.len()).seconds >= checkpoint.interval())
-    };
-    let long = Vec::from_iter(jobs.iter().map(is_long));
-    let mut totals = side_by_side(jobs, |job| !long[job], context)?;
-    for (job, &(walks, moduli)) in jobs.iter().enumerate() {
-        if long[job] {
-            totals[job] = segments::run(walks, &Modulo { moduli, context }, context.checkpoint)?;
-        }
-        if walks.0.problem.is_cumulative() && walks.0.stencils.is_some() && walks.newton().is_none() {
-            totals[job].iter_mut().zip(moduli).for_each(|(counts, &modulus)| accumulate(counts, modulus));
-        }
-    }
-    Ok(totals)
+/// Some walks, the way that they take, and their moduli.
+struct Job<'a> {
+    walks: &'a Walks,
+    way: &'a Way,
+    moduli: &'a [u64],
+    /// Whether it saves its state as it goes.
+    is_long: bool,
 }
 
-/// Runs the chosen jobs in as few calls of the engine as will do.
-fn side_by_side(
-    jobs: &[(&Walks, &[u64])],
-    is_chosen: impl Fn(usize) -> bool,
-    context: Context<'_>,
-) -> Result<Vec<Residues>> {
-    let mut totals: Vec<Residues> = jobs.iter().map(|(_, moduli)| vec![Vec::new(); moduli.len()]).collect();
-    let chosen = (0..jobs.len()).filter(|&job| is_chosen(job));
-    let mut places = chosen.flat_map(|job| (0..jobs[job].0.parts()).map(move |part| (job, part)));
-    loop {
+impl Source for Walks {
+    fn identity(&self) -> String {
+        self.residues_key()
+    }
+
+    fn saved_otherwise(&self, checkpoint: &dyn Checkpoint, suffix: &str) -> Result<Vec<Saved>> {
+        self.unlisted_residues(checkpoint, suffix)
+    }
+
+    fn state_keys(&self) -> Vec<String> {
+        self.all_state_keys()
+    }
+
+    fn values(&self) -> usize {
+        match &self.0.wanted {
+            Wanted::Map => self.stencil().held(self.last()).map_or(0, |held| held[0].cells.end()),
+            _ => self.length() as usize,
+        }
+    }
+
+    fn length(&self) -> f64 {
+        match &self.0.wanted {
+            Wanted::Counts(_) => self.last() as f64 + 1.0,
+            Wanted::Map => self.stencil().last_cells() + 1.0,
+            Wanted::Probes(probes) => probes.len() as f64,
+        }
+    }
+
+    fn bits(&self, index: u64) -> u64 {
+        self.value_bits(index)
+    }
+
+    fn price(&self, engine: &dyn Engine, moduli: Moduli) -> Price {
+        self.way_for(engine, moduli, moduli.count(engine.prime_bits())).1
+    }
+
+    fn batch_size(&self, engine: &dyn Engine) -> usize {
+        engine.batch_size(self.way_for(engine, self.moduli(), self.moduli().count(engine.prime_bits())).0.stencil())
+    }
+
+    fn updates(&self, engine: &dyn Engine, moduli: Moduli) -> f64 {
+        self.way_for(engine, moduli, moduli.count(engine.prime_bits())).0.updates()
+    }
+
+    fn residues(jobs: &[(&Self, &[u64])], context: Context<'_>) -> Result<Vec<Residues>> {
+        let jobs = Vec::from_iter(jobs.iter().map(|&(walks, moduli)| Job::new(walks, moduli, context)));
+        let mut totals = side_by_side(&jobs, context)?;
+        for (&Job { walks, way, moduli, is_long }, totals) in jobs.iter().zip(&mut totals) {
+            if is_long {
+                // The check of a projection must not go on from a projection's state.
+                let others = walks.ways().filter(|_| !context.is_exclusive);
+                let ways = Vec::from_iter([way].into_iter().chain(others));
+                *totals = segments::run(walks, &ways, &InSegments { moduli, context }, context.checkpoint)?;
+            }
+            if walks.0.problem.is_cumulative()
+                && matches!(walks.0.wanted, Wanted::Counts(_))
+                && walks.newton().is_none()
+            {
+                totals.iter_mut().zip(moduli).for_each(|(counts, &modulus)| accumulate(counts, modulus));
+            }
+        }
+        Ok(totals)
+    }
+}
+
+impl<'a> Job<'a> {
+    fn new(walks: &'a Walks, moduli: &'a [u64], context: Context<'_>) -> Self {
+        if let (Some(way), None, None) = (&walks.0.plain, &walks.0.projected, context.checkpoint) {
+            return Self { walks, way, moduli, is_long: false };
+        }
+        let largest = Moduli::Given(moduli.iter().copied().max().unwrap_or(1));
+        let (way, price) = walks.way_for(context.engine, largest, moduli.len());
+        // A price can be several times too low, and a kill is to lose no more than about one interval.
+        let is_long = context.checkpoint.is_some_and(|checkpoint| {
+            4.0 * price.seconds >= checkpoint.interval() || walks.has_state(checkpoint, &context.state_name(moduli[0]))
+        });
+        Self { walks, way, moduli, is_long }
+    }
+}
+
+/// Runs the short jobs in as few calls of the engine as will do.
+fn side_by_side(jobs: &[Job<'_>], context: Context<'_>) -> Result<Vec<Residues>> {
+    let mut totals: Vec<Residues> = jobs.iter().map(|job| vec![Vec::new(); job.moduli.len()]).collect();
+    let short = (0..jobs.len()).filter(|&job| !jobs[job].is_long);
+    let mut places =
+        short.clone().flat_map(|job| (0..jobs[job].way.parts.count()).map(move |part| (job, part))).peekable();
+    while places.peek().is_some() {
         let some = Vec::from_iter(places.by_ref().take(PARTS_AT_ONCE.max(jobs.len())));
-        let build = |&(job, part): &(usize, usize)| Ok((job, jobs[job].0.part(part)?));
-        let parts: Vec<(usize, Part)> = match some.len() {
-            0 => return Ok(totals),
-            16.. if context.has_threads => some.par_iter().with_min_len(16).map(build).collect::<Result<_>>()?,
-            _ => some.iter().map(build).collect::<Result<_>>()?,
-        };
-        let non_zero = parts.iter().filter(|(_, part)| part.stencil.zeros().is_none());
-        let batches = Vec::from_iter(non_zero.map(|(job, part)| Batch::new(&part.stencil, jobs[*job].1)));
-        let mut outputs = AnyStencil::run(&batches, context.engine, context.monitor)?.into_iter();
+        let build = |&(job, part): &(usize, usize)| Ok((job, jobs[job].way.part(part)?));
+        let parts: Vec<(usize, Part)> =
+            if context.has_threads && some.iter().any(|&(job, _)| !jobs[job].way.parts.are_built()) {
+                some.par_iter().with_min_len(16).map(build).collect::<Result<_>>()?
+            } else {
+                some.iter().map(build).collect::<Result<_>>()?
+            };
+        let non_zero = parts.iter().filter(|(_, part)| !part.stencil.is_zero());
+        let batches = Vec::from_iter(non_zero.map(|(job, part)| Batch::new(&part.stencil, jobs[*job].moduli)));
+        let mut outputs =
+            if batches.is_empty() { Vec::new() } else { context.engine.run(&batches, context.monitor)? }.into_iter();
         for (job, part) in &parts {
-            let (stencil, moduli) = (&part.stencil, jobs[*job].1);
-            let output = stencil
-                .zeros()
-                .map_or_else(|| outputs.next().unwrap_or_default(), |zeros| vec![vec![0; zeros]; moduli.len()]);
-            let add =
-                |((total, output), &modulus): ((&mut Vec<u64>, Vec<u64>), &u64)| add_part(total, part, output, modulus);
+            let (stencil, moduli) = (&part.stencil, jobs[*job].moduli);
+            let zeros = || vec![vec![0; stencil.read_out_len()]; moduli.len()];
+            let output = if stencil.is_zero() { zeros() } else { outputs.next().unwrap_or_default() };
+            let add = |((total, output), &modulus): ((&mut Vec<u64>, Vec<u64>), &u64)| {
+                let mut values = stencil.first_values(Modulo(modulus));
+                stencil.extend_values(Modulo(modulus), &mut values, output);
+                part.add_to(Modulo(modulus), total, values);
+            };
             if context.has_threads {
                 let least = 1 + 4096 / (stencil.steps() as usize + 1);
                 totals[*job].par_iter_mut().zip(output).zip(moduli).with_min_len(least).for_each(add);
@@ -67,44 +140,33 @@ fn side_by_side(
             }
         }
     }
+    for job in short {
+        let Job { way, moduli, .. } = jobs[job];
+        totals[job].iter_mut().zip(moduli).for_each(|(totals, &modulus)| way.parts.finish(Modulo(modulus), totals));
+    }
+    Ok(totals)
 }
 
-struct Modulo<'a> {
+struct InSegments<'a> {
     moduli: &'a [u64],
     context: Context<'a>,
 }
 
-impl Runs for Modulo<'_> {
-    type Value = u64;
+impl Runs for InSegments<'_> {
+    type Ring = Modulo;
 
-    fn names(&self) -> Vec<String> {
-        self.moduli.iter().map(|&modulus| self.context.state_name(modulus)).collect()
+    fn runs(&self) -> Vec<(String, Modulo)> {
+        self.moduli.iter().map(|&modulus| (self.context.state_name(modulus), Modulo(modulus))).collect()
     }
 
-    fn seconds(&self, segment: &AnyStencil, _: u64) -> f64 {
-        segment.price(self.context.engine, self.moduli.len()).seconds
+    fn seconds(&self, segment: &Stencil) -> f64 {
+        self.context.engine.price(segment, self.moduli.len(), self.moduli[0].ilog2() + 1).seconds
     }
 
-    fn advance(&self, stencil: &AnyStencil, first: u64, some: &[usize], fields: Vec<Vec<u64>>) -> Result<Residues> {
+    fn advance(&self, stencil: &Stencil, some: &[usize], fields: Vec<Vec<u64>>) -> Result<Residues> {
         let moduli = &Vec::from_iter(some.iter().map(|&run| self.moduli[run]));
-        let batch = Batch { stencil, moduli, state: if first == 0 { &[] } else { &fields } };
-        Ok(AnyStencil::run(&[batch], self.context.engine, self.context.monitor)?.remove(0))
-    }
-
-    fn add_part(&self, run: usize, totals: &mut Vec<u64>, part: &Part, output: Vec<u64>) {
-        add_part(totals, part, output, self.moduli[run]);
-    }
-}
-
-fn add_part(total: &mut Vec<u64>, Part { weight, stencil }: &Part, output: Vec<u64>, modulus: u64) {
-    let values = stencil.values(output, modulus);
-    if total.is_empty() && *weight == 1 {
-        return *total = values;
-    }
-    total.resize(values.len(), 0);
-    let weight = weight.rem_euclid(modulus.into()) as u64;
-    for (total, value) in total.iter_mut().zip(values) {
-        *total = modular::add(*total, modular::mul(weight, value, modulus), modulus);
+        let batch = Batch { stencil, moduli, state: if stencil.first() == 0 { &[] } else { &fields } };
+        Ok(self.context.engine.run(&[batch], self.context.monitor)?.remove(0))
     }
 }
 

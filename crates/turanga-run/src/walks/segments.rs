@@ -2,92 +2,94 @@
 
 use std::time::Instant;
 
-use turanga_core::Result;
+use turanga_core::stencil::Ring;
+use turanga_core::{Result, Stencil};
 
-use super::part::Part;
+use super::saved::Resumed;
 use super::state::{State, Value};
-use super::{AnyStencil, Walks};
-use crate::source::Source;
-use crate::{Checkpoint, Kind};
+use super::values::Walks;
+use super::way::Way;
+use crate::checkpoint::{Checkpoint, Kind};
 
 /// A segment runs at least this many times as long as a save takes.
 const RUN_OVER_SAVE: f64 = 20.0;
 
+/// The values of one run.
+pub(super) type Values<R> = Vec<<<R as Runs>::Ring as Ring>::Value>;
+
 /// Several runs of one problem that an engine takes together: its moduli, or the one run on limbs.
-pub(crate) trait Runs {
-    type Value: Value;
+pub(super) trait Runs {
+    type Ring: Ring<Value: Value>;
 
-    /// What each run's state is saved as.
-    fn names(&self) -> Vec<String>;
+    /// What each run's state is saved as, and its numbers.
+    fn runs(&self) -> Vec<(String, Self::Ring)>;
 
-    /// The engine's price for a segment that begins at step `first`.
-    fn seconds(&self, segment: &AnyStencil, first: u64) -> f64;
+    /// The engine's price for a segment.
+    fn seconds(&self, segment: &Stencil) -> f64;
 
     /// The segment's output for `some` of the runs, from their fields.
-    fn advance(
-        &self,
-        segment: &AnyStencil,
-        first: u64,
-        some: &[usize],
-        fields: Vec<Vec<Self::Value>>,
-    ) -> Result<Vec<Vec<Self::Value>>>;
-
-    /// Adds a finished part's output to the totals of one run.
-    fn add_part(&self, run: usize, totals: &mut Vec<Self::Value>, part: &Part, output: Vec<Self::Value>);
+    fn advance(&self, segment: &Stencil, some: &[usize], fields: Vec<Values<Self>>) -> Result<Vec<Values<Self>>>;
 }
 
-/// The totals over all the parts, for each run. It goes on from the checkpoint's states, and adds to them.
-pub(crate) fn run<R: Runs>(walks: &Walks, runs: &R, checkpoint: Option<&dyn Checkpoint>) -> Result<Vec<Vec<R::Value>>> {
-    let (job, names) = (checkpoint.map(|_| walks.state_key()).unwrap_or_default(), runs.names());
-    let load = |name: &String| {
-        let words = checkpoint.map(|checkpoint| checkpoint.load_words(Kind::State, &job, name)).transpose()?;
-        Ok(words.flatten().and_then(|words| State::from_words(&words)).unwrap_or_default())
-    };
-    let mut states: Vec<State<R::Value>> = names.iter().map(load).collect::<Result<_>>()?;
+/// The totals over all the parts, for each run. It goes on from the checkpoint's states if it has any of `ways`, and
+/// adds to them. Otherwise it takes the first.
+pub(super) fn run<R: Runs>(
+    walks: &Walks,
+    ways: &[&Way],
+    engine: &R,
+    checkpoint: Option<&dyn Checkpoint>,
+) -> Result<Vec<Values<R>>> {
+    let runs = engine.runs();
+    let resumed = checkpoint.map(|checkpoint| walks.resume(checkpoint, &runs, ways)).transpose()?.flatten();
+    let Resumed { way, mut states } =
+        resumed.unwrap_or_else(|| Resumed { way: ways[0].clone(), states: vec![State::default(); runs.len()] });
     let mut clock = Clock::new(checkpoint.map_or(f64::INFINITY, |checkpoint| checkpoint.interval()));
+    let is_over = |state: &State<_>| state.position.0 == way.parts.count();
 
     // A kill between the saves of two runs leaves them at different places, so those behind catch up first.
-    while let Some((index, first)) =
-        states.iter().map(|state| state.position).min().filter(|&(part, _)| part < walks.parts())
-    {
-        let (part, some) = (
-            walks.part(index)?,
-            Vec::from_iter((0..states.len()).filter(|&run| states[run].position == (index, first))),
-        );
-        let ahead = states
-            .iter()
-            .filter_map(|state| (state.position.0 == index && state.position.1 > first).then_some(state.position.1));
-        let (stencil, limit) = (&part.stencil, ahead.min().unwrap_or(part.stencil.steps()));
-        let last = if stencil.zeros().is_some() {
-            limit
-        } else {
-            clock.last_step(first..limit, |last| runs.seconds(&stencil.segment(first..last), first))
-        };
-        let segment = stencil.segment(first..last);
+    while let Some((index, first)) = states.iter().filter(|state| !is_over(state)).map(|state| state.position).min() {
+        let part = way.part(index)?;
+        let some = Vec::from_iter((0..states.len()).filter(|&run| states[run].position == (index, first)));
+        let ahead = states.iter().map(|state| state.position).filter(|&(other, step)| other == index && step > first);
+        let limit = ahead.map(|(_, step)| step).min().unwrap_or(part.stencil.last());
+        let seconds_to = |last| engine.seconds(&part.stencil.segment(first..last));
+        let last = if part.stencil.is_zero() { limit } else { clock.last_step(first..limit, seconds_to) };
+        let segment = part.stencil.segment(first..last);
 
         let fields = some.iter().map(|&run| std::mem::take(&mut states[run].field)).collect();
-        let outputs = match segment.zeros() {
-            Some(zeros) => vec![vec![R::Value::default(); zeros]; some.len()],
-            None => clock.time(|| runs.seconds(&segment, first), || runs.advance(&segment, first, &some, fields))?,
+        let outputs = if segment.is_zero() {
+            vec![vec![Default::default(); segment.read_out_len()]; some.len()]
+        } else {
+            clock.time(|| engine.seconds(&segment), || engine.advance(&segment, &some, fields))?
         };
         for (&run, mut output) in some.iter().zip(outputs) {
-            let state = &mut states[run];
-            if last < stencil.steps() {
-                state.sums.extend(segment.take_read_out(&mut output));
+            let (state, ring) = (&mut states[run], runs[run].1);
+            if first == 0 {
+                state.values = segment.first_values(ring);
+            }
+            if last < part.stencil.last() {
+                segment.extend_values(ring, &mut state.values, output.drain(..segment.read_out_len()).collect());
                 (state.position, state.field) = ((index, last), output);
             } else {
-                state.sums.append(&mut output);
-                runs.add_part(run, &mut state.totals, &part, std::mem::take(&mut state.sums));
+                segment.extend_values(ring, &mut state.values, output);
+                part.add_to(ring, &mut state.totals, std::mem::take(&mut state.values));
                 state.position = (index + 1, 0);
             }
         }
-        let is_over = states.iter().all(|state| state.position.0 == walks.parts());
-        if let Some(checkpoint) = checkpoint.filter(|_| !is_over && (last < limit || clock.is_due())) {
-            let save = |&run: &usize| checkpoint.save_words(Kind::State, &job, &names[run], &states[run].to_words());
+        if let Some(checkpoint) = checkpoint.filter(|_| !states.iter().all(is_over) && (last < limit || clock.is_due()))
+        {
+            let squares = if last < part.stencil.last() { part.stencil.stretches(last)? } else { Vec::new() };
+            let key = walks.state_key(&way);
+            let save =
+                |&run: &usize| checkpoint.save_words(Kind::State, &key, &runs[run].0, &states[run].to_words(&squares));
             clock.saving(|| some.iter().try_for_each(save))?;
         }
     }
-    Ok(states.into_iter().map(|state| state.totals).collect())
+    let finish = |(mut state, (_, ring)): (State<_>, (String, R::Ring))| {
+        way.parts.finish(ring, &mut state.totals);
+        state.totals
+    };
+    Ok(states.into_iter().zip(runs).map(finish).collect())
 }
 
 /// When the next save is due.

@@ -1,16 +1,17 @@
 //! How far a run has come, as words that no engine's layout shows in.
 
 use num_bigint::{BigInt, BigUint, Sign};
+use turanga_core::stencil::Stretch;
 
 /// One modulus, or the exact numbers, between two segments.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct State<V> {
     /// The part of the problem, and its step.
     pub position: (usize, u64),
-    /// The weighted counts of the parts before.
+    /// The weighted values of the parts before.
     pub totals: Vec<V>,
-    /// This part's read-out, for the steps before.
-    pub sums: Vec<V>,
+    /// This part's values up to that step.
+    pub values: Vec<V>,
     /// Its values on the live squares.
     pub field: Vec<V>,
 }
@@ -47,19 +48,29 @@ impl Value for BigInt {
 }
 
 impl<V: Value> State<V> {
-    /// The part, the step, and each list after its length.
-    pub fn to_words(&self) -> Vec<u64> {
+    /// The part, the step, and each list after its length: the state's own, and then the squares of its field.
+    pub fn to_words(&self, squares: &[Stretch]) -> Vec<u64> {
         let mut words = vec![self.position.0 as u64, self.position.1];
-        for list in [&self.totals, &self.sums, &self.field] {
+        for list in [&self.totals, &self.values, &self.field] {
             words.push(list.len() as u64);
             list.iter().for_each(|value| value.write(&mut words));
+        }
+        words.push(squares.len() as u64);
+        for &Stretch { step, passed, first, along, len } in squares {
+            words.extend([step, passed].into_iter().chain(first).chain(along).chain([len]).map(i64::cast_unsigned));
         }
         words
     }
 
-    pub fn from_words(mut words: &[u64]) -> Option<Self> {
+    /// The state and the squares of its field, which are none if it lists none.
+    pub fn from_words(mut words: &[u64]) -> Option<(Self, Vec<Stretch>)> {
         let position = (usize::try_from(u64::read(&mut words)?).ok()?, u64::read(&mut words)?);
         let mut list = || (0..u64::read(&mut words)?).map(|_| V::read(&mut words)).collect::<Option<Vec<V>>>();
-        Some(Self { position, totals: list()?, sums: list()?, field: list()? })
+        let state = Self { position, totals: list()?, values: list()?, field: list()? };
+        let stretch = |words: &[u64; 11]| {
+            let [step, passed, x, y, z, w, dx, dy, dz, dw, len] = words.map(u64::cast_signed);
+            Stretch { step, passed, first: [x, y, z, w], along: [dx, dy, dz, dw], len }
+        };
+        Some((state, words.get(1..).unwrap_or_default().as_chunks().0.iter().map(stretch).collect()))
     }
 }

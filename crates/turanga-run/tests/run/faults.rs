@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use crate::stand_ins::{STEPS, StandIn, case, counts, honest, meddler, stencil, with_notes};
-use turanga_core::{ErrorKind, Result, error};
+use crate::stand_ins::{STEPS, StandIn, case, cases, counts, honest, meddler, stencil, with_notes};
+use turanga_core::{ErrorKind, Problem, Result, error};
 use turanga_gpu::{Fault, GpuEngine, Options, Stress};
 use turanga_oracle::Case;
 use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Settings, Worker};
@@ -12,13 +12,13 @@ use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Se
 #[test]
 fn one_flipped_bit_in_any_modulus_is_caught() {
     // 361 bits take eight 51-bit primes, and the ninth is the spare.
-    for modulus in 0..9 {
+    for (modulus, case) in (0..9).zip(cases().iter().cycle()) {
         let flip = meddler("cpu", move |_, residues| {
             residues[modulus][100] ^= 1 << 7;
             Ok(())
         });
         let runner = Runner::with_engines(stencil(), flip, Vec::new()).unwrap();
-        let fault = counts(&runner, &case().problem()).unwrap_err();
+        let fault = counts(&runner, &case.problem()).unwrap_err();
         assert_eq!(fault.kind(), ErrorKind::Mismatch, "modulus {modulus}");
         assert!(fault.to_string().contains("redundant modulus"));
     }
@@ -35,7 +35,8 @@ fn a_fault_under_every_modulus_is_reported_by_verify() {
     let verified = Settings { verify: true, ..stencil() };
     let runner =
         Runner::with_engines(verified, honest("cpu"), vec![Worker::new(loses_one_more_walk(), false)]).unwrap();
-    for problem in [case().problem(), case().problem().to_builder().modulus(1009u32).build().unwrap()] {
+    let with_residue = |problem: Problem| [problem.to_builder().modulus(1009u32).build().unwrap(), problem];
+    for problem in cases().iter().flat_map(|case| with_residue(case.problem())) {
         let fault = counts(&runner, &problem).unwrap_err();
         assert_eq!(fault.kind(), ErrorKind::Mismatch);
         assert!(fault.to_string().contains("the engines disagree at 101 steps"), "{fault}");
@@ -57,7 +58,9 @@ fn a_recurrence_of_the_wrong_sequence_is_reported_by_verify() {
 fn with_no_adapter_verify_takes_a_second_cpu_path() {
     let (settings, notes) = with_notes(Settings { verify: true, ..stencil() });
     let runner = Runner::with_engines(settings, honest("cpu"), Vec::new()).unwrap();
-    assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
+    for case in cases() {
+        assert_eq!(counts(&runner, &case.problem()).unwrap(), case.counts(STEPS));
+    }
     assert!(notes.lock().unwrap().contains("second CPU path"));
 }
 
@@ -90,6 +93,10 @@ impl Checkpoint for InMemory {
         Ok(None)
     }
 
+    fn has_words(&self, _: Kind, _: &str, _: &str) -> bool {
+        false
+    }
+
     fn save_words(&self, _: Kind, _: &str, _: &str, _: &[u64]) -> Result<()> {
         panic!("these runs are too short to save a state")
     }
@@ -104,12 +111,15 @@ fn shares_from_either_engine_leave_only_the_recombination() {
     let settings = Settings { checkpoint: Some(Arc::new(InMemory::default())), ..stencil() };
     for (index, name) in (0..).zip(["cpu", "gpu", "cpu"]) {
         let runner = Runner::with_engines(settings.clone(), honest(name), Vec::new()).unwrap();
-        runner
-            .compute_share(&runner.plan(&case().problem(), &Question::Table((STEPS + 5).into())).unwrap(), index, 3)
-            .unwrap();
+        for case in cases() {
+            let plan = runner.plan(&case.problem(), &Question::Table((STEPS + 5).into())).unwrap();
+            runner.compute_share(&plan, index, 3).unwrap();
+        }
     }
     let idle = Runner::with_engines(settings, meddler("cpu", |_, _| Err(error!(Device, "asked"))), Vec::new()).unwrap();
-    assert_eq!(counts(&idle, &case().problem()).unwrap(), case().counts(STEPS));
+    for case in cases() {
+        assert_eq!(counts(&idle, &case.problem()).unwrap(), case.counts(STEPS));
+    }
     for other in [Case::knight(21, 23).problem(), case().problem().to_builder().cumulative(true).build().unwrap()] {
         assert_eq!(counts(&idle, &other).unwrap_err().to_string(), "asked");
     }
@@ -142,12 +152,12 @@ fn progress_rises_to_one_and_can_cancel_any_method() {
 fn one_flipped_bit_in_a_limb_is_caught() {
     // A price this high takes the Newton basis.
     for (seconds, verify) in [(0.0, false), (0.5, false), (0.5, true)] {
-        for bit in [0, 49, 200] {
+        for (bit, case) in [0, 49, 200].into_iter().zip(cases()) {
             let flip = move |values: &mut [num_bigint::BigInt]| values[100] ^= num_bigint::BigInt::from(1) << bit;
             let cpu = StandIn { seconds, on_limbs: Some(Box::new(flip)), ..StandIn::new("cpu", |_, _| Ok(())) };
             let settings = Settings { method: Method::Limbs, verify, ..Settings::default() };
             let runner = Runner::with_engines(settings, Arc::new(cpu), vec![Worker::new(honest("gpu"), true)]).unwrap();
-            assert_eq!(counts(&runner, &case().problem()).unwrap_err().kind(), ErrorKind::Mismatch, "bit {bit}");
+            assert_eq!(counts(&runner, &case.problem()).unwrap_err().kind(), ErrorKind::Mismatch, "bit {bit}");
         }
     }
 }

@@ -4,4 +4,5 @@ mod faults;
 mod lattices;
 mod methods;
 mod sharing;
+mod spellings;
 mod stand_ins;

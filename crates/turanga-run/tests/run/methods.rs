@@ -199,9 +199,9 @@ fn classes_are_looked_for_only_where_they_may_be_few() {
 
     // A returning rook has three classes: its square, the rest of its two lines, and all others.
     let rook = Problem::builder(Board::square(101).unwrap()).piece(Piece::ROOK).end(End::Start).build().unwrap();
-    let mut table = runner.table(runner.plan(&rook, &question).unwrap()).unwrap();
+    let mut table = runner.table(runner.plan(&rook, &Question::Table(4000.into())).unwrap()).unwrap();
     assert_eq!(table.method(), Method::Recurrence);
-    assert_eq!(table.next().unwrap().unwrap().into_count(), rook_returns(101, 2, 1200));
+    assert_eq!(table.next().unwrap().unwrap().into_count(), rook_returns(101, 2, 4000));
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn any_reversible_problem_in_the_newton_basis() {
         fn batch_size(&self, _: &Stencil) -> usize {
             8
         }
-        fn price(&self, stencil: &Stencil, _: usize) -> Price {
+        fn price(&self, stencil: &Stencil, _: usize, _: u32) -> Price {
             Price { seconds: if stencil.shifts().is_empty() { 0.1 } else { 1e-6 }, ..Price::default() }
         }
         fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {

@@ -8,7 +8,7 @@ mod step_sets;
 
 use num_bigint::BigUint;
 pub use sequence::{Family, Sequence};
-use turanga_core::{BoardList, Condition, EndSet, ProblemBuilder, Request, Result, Start, StepsRule, Wrap};
+use turanga_core::{BoardList, Condition, End, ProblemBuilder, Request, Result, Start, StepsRule, Wrap};
 
 use self::step_sets::NamedPiece;
 use crate::Job;
@@ -23,7 +23,7 @@ pub struct Spec {
     wraps: Vec<Wrap>,
     pieces: Vec<NamedPiece>,
     starts: Vec<Start>,
-    ends: Vec<EndSet>,
+    ends: Vec<End>,
     moduli: Vec<Option<BigUint>>,
     cumulative: Vec<bool>,
     steps: StepsRule,
@@ -104,7 +104,7 @@ impl Spec {
             .wrap(self.wraps[wrap])
             .piece(self.pieces[piece].piece.clone())
             .start(self.starts[start])
-            .ends(self.ends[end].clone())
+            .end(self.ends[end].clone())
             .cumulative(self.cumulative[cumulative])
             .probability(self.probability)
             .legal(self.legal);

@@ -8,8 +8,7 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use turanga_core::text::{decode, parse_number, parse_whole, quantity};
 use turanga_core::{
-    Condition, End, EndSet, Error, Facts, Piece, ProblemBuilder, Request, Result, Square, Start, StepsRule, bail,
-    check_shortest, error,
+    Condition, End, Error, Facts, Piece, ProblemBuilder, Request, Result, Square, Start, StepsRule, bail, error,
 };
 
 use super::Spec;
@@ -86,7 +85,7 @@ impl Spec {
             spec.check_job_count()?;
         }
         spec.requests = (0..spec.variant_count().min(KEPT_REQUESTS)).map(|variant| spec.request(variant)).collect();
-        if spec.starts.contains(&Square::Centre.into()) || spec.ends.contains(&End::from(Square::Centre).into()) {
+        if spec.starts.contains(&Square::Centre.into()) || spec.ends.contains(&End::from(Square::Centre)) {
             // The default walks start in the centre.
             spec.notes.extend(Request::new(spec.boards.clone(), ProblemBuilder::default()).notes());
         }
@@ -104,7 +103,7 @@ impl Spec {
     }
 
     /// The squares of a set of ends, each of which is to be a job.
-    fn each_end(&self, ends: EndSet, document: &Document) -> Result<Vec<EndSet>> {
+    fn each_end(&self, ends: End, document: &Document) -> Result<Vec<End>> {
         if !document.words("ends").is_empty() {
             bail!(InvalidInput, "it takes the place of `ends`; keep one of them");
         }
@@ -113,12 +112,11 @@ impl Spec {
         let steps = StepsRule::Shortest;
         let summed = Self { ends: vec![ends], pieces, steps, moduli: vec![None], ..self.clone() };
         let mut lists = summed.jobs().map(|job| {
-            let model = Facts(&job?.problem).model();
-            Ok(Vec::from_iter(
-                model.ends()?.into_iter().map(|end| End::from(Square::from(model.coordinates(end))).into()),
-            ))
+            let problem = job?.problem;
+            let model = Facts(&problem).model();
+            Ok(Vec::from_iter(model.ends()?.into_iter().map(|end| End::Square(model.coordinates(end).into()))))
         });
-        let first: Vec<EndSet> = lists.next().transpose()?.unwrap_or_default();
+        let first: Vec<End> = lists.next().transpose()?.unwrap_or_default();
         for list in lists {
             if list? != first {
                 bail!(InvalidInput, "its squares must be the same on every board; give each board a spec of its own");
@@ -143,16 +141,14 @@ impl Spec {
                 return Err(document.words("steps")[0].locate_error(cause));
             }
         }
-        if self.steps == StepsRule::Shortest
-            && (self.starts.contains(&Start::All) || self.ends.contains(&End::Any.into()))
-        {
+        if self.steps == StepsRule::Shortest && (self.starts.contains(&Start::All) || self.ends.contains(&End::Any)) {
             let cause = error!(InvalidInput, "a shortest route needs one start square and one end square; name both");
             return Err(document.words("steps")[0].locate_error(cause));
         }
         for number in 0..self.job_count() {
             let cause = match self.job(number) {
                 Ok(job) if job.steps.is_none() => {
-                    check_shortest(&job.problem).map_err(|cause| cause.context(&job))?;
+                    Facts(&job.problem).model().check_distance().map_err(|cause| cause.context(&job))?;
                     continue;
                 }
                 Ok(_) => continue,

@@ -55,7 +55,7 @@ const LABELS: [Label; 9] = [
     Label { name: "name", cell: |job| job.name.clone().unwrap_or_default(), is_needed: |job| job.name.is_some() },
     Label { name: "piece", cell: Job::piece, is_needed: |_| true },
     Label { name: "start", cell: |job| job.problem.start().to_string(), is_needed: |_| true },
-    Label { name: "end", cell: |job| job.problem.ends().to_string(), is_needed: |_| true },
+    Label { name: "end", cell: |job| job.problem.end().to_string(), is_needed: |_| true },
     Label {
         name: "mod",
         cell: |job| job.problem.modulus().map_or("exact".into(), ToString::to_string),

@@ -4,9 +4,9 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
-use turanga_core::{Batch, Bits, Engine, LimbEngine, Monitor, Price, Problem, Provenance, Residues, Result, Stencil};
+use turanga_core::{Batch, Bits, Engine, Monitor, Price, Problem, Provenance, Residues, Result, Stencil};
 use turanga_cpu::CpuEngine;
-use turanga_oracle::Case;
+use turanga_oracle::{Case, Finish, LatticeCase, Space};
 use turanga_run::{Level, Method, Question, Runner, Settings};
 
 pub const STEPS: u64 = 120;
@@ -52,30 +52,31 @@ impl Engine for StandIn {
         1
     }
 
-    fn price(&self, _: &Stencil, _: usize) -> Price {
+    fn price(&self, _: &Stencil, _: usize, _: u32) -> Price {
         Price { seconds: self.seconds, ..Price::default() }
     }
 
     fn run(&self, batches: &[Batch<'_>], monitor: Monitor<'_>) -> Result<Vec<Residues>> {
         (self.open)();
         let own_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let mut results = own_thread.install(|| Engine::run(&CpuEngine::default(), batches, monitor))?;
+        let mut results = own_thread.install(|| CpuEngine::default().run(batches, monitor))?;
         batches.iter().zip(&mut results).try_for_each(|(batch, residues)| (self.meddle)(batch.moduli, residues))?;
         Ok(results)
     }
 
-    fn limbs(&self) -> Option<&dyn LimbEngine> {
-        self.on_limbs.as_ref().map(|_| self as _)
-    }
-}
-
-impl LimbEngine for StandIn {
-    fn price(&self, stencil: &Stencil, _: Bits<'_>) -> Price {
-        Price { seconds: self.seconds / if stencil.shifts().is_empty() { 2.0 } else { 3.0 }, ..Price::default() }
+    fn price_on_limbs(&self, stencil: &Stencil, _: Bits<'_>) -> Option<Price> {
+        let seconds = self.seconds / if stencil.shifts().is_empty() { 2.0 } else { 3.0 };
+        self.on_limbs.as_ref().map(|_| Price { seconds, ..Price::default() })
     }
 
-    fn run(&self, stencil: &Stencil, bits: Bits<'_>, state: Vec<BigInt>, monitor: Monitor<'_>) -> Result<Vec<BigInt>> {
-        let mut values = LimbEngine::run(&CpuEngine::default(), stencil, bits, state, monitor)?;
+    fn run_on_limbs(
+        &self,
+        stencil: &Stencil,
+        bits: Bits<'_>,
+        state: Vec<BigInt>,
+        monitor: Monitor<'_>,
+    ) -> Result<Vec<BigInt>> {
+        let mut values = CpuEngine::default().run_on_limbs(stencil, bits, state, monitor)?;
         self.on_limbs.iter().for_each(|meddle| meddle(&mut values));
         monitor(0.0).map(|()| values)
     }
@@ -118,6 +119,21 @@ pub fn stencil() -> Settings {
 
 pub fn case() -> Case {
     Case::knight(21, 21)
+}
+
+/// The plane's case, and walks in a solid box and on a half-line whose counts are as large.
+pub fn cases() -> [LatticeCase; 3] {
+    let case = |space, moves: &[(&[i64], u64)]| LatticeCase {
+        space,
+        region: None,
+        moves: moves.iter().map(|&(by, weight)| (by.into(), weight)).collect(),
+        piece: None,
+        start: Some(vec![0; moves[0].0.len()]),
+        finish: Finish::Anywhere,
+    };
+    let solid = Space::Box { sides: vec![4, 5, 3], wrapped: 0, holes: [].into() };
+    let in_space: [(&[i64], u64); 4] = [(&[1, 1, 1], 3), (&[-1, 0, 0], 2), (&[0, -1, 0], 2), (&[0, 0, -1], 1)];
+    [self::case().general(), case(solid, &in_space), case(Space::Orthant, &[(&[1], 4), (&[-1], 4)])]
 }
 
 pub fn counts(runner: &Runner, problem: &Problem) -> Result<Vec<BigUint>> {
