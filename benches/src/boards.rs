@@ -28,7 +28,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let named =
         ["knight", "king", "wazir", "camel", "zebra", "giraffe", "antelope", "2,7", "knight+camel"].map(str::parse);
     let step_sets = ["1,0 -1,0 1,1 -1,-1", "1,0 0,1 -1,-1"].map(Piece::parse_moves);
-    let moves_summed = |job: &Job| job.updates() * job.stencil.moves().len() as f64;
+    let moves_summed = |job: &Job| job.updates() * job.stencil.faces()[0].terms.len() as f64;
     let seconds = |job: &Job| seconds_once(|| job.run(&CpuEngine::default()));
     let knight = Job::knight(SIDE, STEPS)?;
     for piece in named.into_iter().chain(step_sets) {

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use turanga::BigUint;
-use turanga_cpu::CpuEngine;
 
 use crate::engine::Job;
 use crate::harness::{Bench, Run, heading, run, verdict};
@@ -60,18 +59,6 @@ pub fn scaling(bench: &Bench) -> Result<()> {
         let kept = rate(&large, 4001, 2000)? / rate(&usual, 1001, 1000)?;
         let target = verdict(&format!("under {target} MB"), large.megabytes < target);
         row(&format!("4001 x 4001, steps 0..2000{memory}, its rate against two threads"), &large, kept, target);
-    }
-
-    heading(
-        "All the work over that of the longest dependent path, with 64 threads",
-        "Job | Limbs | Primes | One modulus",
-    );
-    for (side, steps) in [(201, 20_000), (1001, 1000), (2001, 2000), (4001, 4000), (10_001, 10_000)] {
-        let Job { stencil, moduli } = Job::knight(side, steps)?;
-        let parallelism = |moduli, bits| CpuEngine::default().parallelism(&stencil, moduli, bits, 64);
-        let ways =
-            [parallelism(0, Some(&|step| step * 21 / 10))?, parallelism(moduli.len(), None)?, parallelism(1, None)?];
-        println!("| {side} x {side}, steps 0..{steps} | {} |", ways.map(|ratio| format!("{ratio:.0}")).join(" | "));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use turanga::{Board, Problem};
-use turanga_core::{Batch, Engine, Residues, Stencil, Stencils};
+use turanga_core::{Batch, Engine, Facts, Parts, Residues, Stencil};
 use turanga_cpu::CpuEngine;
 use turanga_run::primes_for;
 
@@ -14,7 +14,7 @@ pub struct Job {
 impl Job {
     pub fn new(problem: &Problem, steps: u64) -> Result<Self> {
         let moduli = primes_for(problem, steps, CpuEngine::default().prime_bits());
-        Ok(Self { stencil: Stencils::new(problem, steps)?.part(0)?.stencil, moduli })
+        Ok(Self { stencil: Parts::plain(Facts(problem).model(), steps)?.part(0)?.stencil, moduli })
     }
 
     pub fn knight(side: u64, steps: u64) -> Result<Self> {
@@ -29,7 +29,7 @@ impl Job {
 
     /// Live squares, times steps, times moduli.
     pub fn updates(&self) -> f64 {
-        self.stencil.exact_updates() as f64 * self.moduli.len() as f64
+        self.stencil.work().cells * self.moduli.len() as f64
     }
 
     pub fn run(&self, engine: &CpuEngine) -> Residues {

@@ -1,4 +1,4 @@
-//! Walks in the octant, and what only lattice stencils do quickly.
+//! Walks in the octant, sparse step sets and slides.
 
 use std::fs;
 use std::process::Command;
@@ -32,7 +32,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
             }])?;
             ours.must_agree_with(&theirs)?;
             let (Run { seconds, megabytes, .. }, ratio) = (&ours, theirs.seconds / ours.seconds);
-            let target = verdict("20, in 1 GB", ratio >= 20.0 && *megabytes < 1000.0);
+            let target = verdict("100, in 1 GB", ratio >= 100.0 && *megabytes < 1000.0);
             println!(
                 "| {name} | {seconds:.3} s | {megabytes:.0} MB | {:.1} s | {ratio:.1} | {target} |",
                 theirs.seconds
@@ -60,8 +60,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
         }
     }
 
-    fs::write(bench.scratch.path().join("models.txt"), models(300))?;
-    fs::write(bench.scratch.path().join("octant.toml"), "boards = 'octant'\nmoves = '@models.txt'\nsteps = '0..100'")?;
+    write_sweep(bench)?;
     let sweep = bench.once("sweep run octant.toml --dir octant")?;
     row(
         "A sweep of 300 sets of five steps, to 100 steps",
@@ -87,6 +86,15 @@ pub fn measure(bench: &Bench) -> Result<()> {
         row(&format!("`{job}`"), &bench.turanga(job)?, String::new(), String::new());
     }
     Ok(())
+}
+
+/// Writes octant.toml, a sweep of 300 step sets.
+pub fn write_sweep(bench: &Bench) -> Result<()> {
+    fs::write(bench.scratch.path().join("models.txt"), models(300))?;
+    Ok(fs::write(
+        bench.scratch.path().join("octant.toml"),
+        "boards = 'octant'\nmoves = '@models.txt'\nsteps = '0..100'",
+    )?)
 }
 
 /// Seeded sets of five small steps, of which one leads from the corner into the octant.

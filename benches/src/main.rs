@@ -34,9 +34,9 @@ struct Arguments {
     #[arg(long, value_name = "PATH")]
     yardstick: Option<PathBuf>,
 
-    /// A binary of the first release [default: built from the history]
+    /// A binary of the last release [default: built from the history]
     #[arg(long, value_name = "PATH")]
-    first_release: Option<PathBuf>,
+    release: Option<PathBuf>,
 
     /// Runs of each quick command, of which the median is taken
     #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..))]
@@ -58,7 +58,7 @@ struct Arguments {
 enum Section {
     /// Knight tables against the yardstick, and modulo one number
     Counts,
-    /// Large boards, threads, and how many cores a job could use
+    /// Large boards and threads
     Scaling,
     /// The machine's peak rates, and the share that the stencil reaches
     Roofline,
@@ -74,7 +74,9 @@ enum Section {
     Planner,
     /// The planner's estimates against what is measured
     Estimates,
-    /// Jobs of every sort against the first release
+    /// Large boards and cones against the last release
+    Projection,
+    /// Jobs of every sort against the last release
     Release,
     /// Sweeps: throughput, saving, resuming and shards
     Sweeps,
@@ -91,7 +93,7 @@ enum Section {
 }
 
 fn main() -> Result<()> {
-    let Arguments { mut sections, yardstick, first_release, repeats, turanga, baseline, time } = Arguments::parse();
+    let Arguments { mut sections, yardstick, release, repeats, turanga, baseline, time } = Arguments::parse();
     if let Some((program, arguments)) = time.split_first() {
         std::process::exit(harness::time(program, arguments)?);
     }
@@ -115,7 +117,8 @@ fn main() -> Result<()> {
             Section::Analysis => analysis::run(&bench)?,
             Section::Planner => far::planner(&bench)?,
             Section::Estimates => estimates::run(&bench)?,
-            Section::Release => release::compare(&bench, first_release.clone())?,
+            Section::Projection => release::projection(&bench, release.clone())?,
+            Section::Release => release::other_jobs(&bench, release.clone())?,
             Section::Sweeps => sweeps::run(&bench)?,
             Section::Tours => tours::run(&bench)?,
             Section::Verses => verses::run(&bench)?,
