@@ -15,9 +15,8 @@ pub fn run() -> Result<()> {
     let (folder, target) = (tempfile::tempdir()?, target_directory()?);
     let install = |name: &str, source: &mut dyn FnMut(&mut Command)| {
         let (prefix, mut command) = (folder.path().join(name), cargo());
-        // Dependencies are shared with the checkout's own build, which saves minutes.
         command.current_dir(folder.path()).args(["install", "--root"]).arg(&prefix).arg("--target-dir").arg(&target);
-        source(&mut command);
+        source(command.args(unoptimised()?));
         shell::run(&mut command)?;
         check(&prefix.join("bin").join("turanga"))
     };
@@ -28,6 +27,17 @@ pub fn run() -> Result<()> {
     install("from-crates", &mut |command| _ = command.arg("--locked").arg("--path").arg(&crates))?;
     println!("both installed binaries count rightly");
     Ok(())
+}
+
+/// Options for a build in which only the packaging is in question. It takes its dependencies from the checkout's release
+/// build, and leaves turanga's own crates unoptimised.
+pub fn unoptimised() -> Result<Vec<String>> {
+    let option = |name| format!("--config=profile.release.package.{name}.opt-level=0");
+    let mut names = vec!["turanga-shaders".to_owned()];
+    for entry in fs::read_dir(root().join("crates"))? {
+        names.push(entry?.file_name().to_string_lossy().into());
+    }
+    Ok(names.into_iter().filter(|name| name != "turanga-oracle").map(option).collect())
 }
 
 /// Packages the crates and lays them out as a workspace in which they find only each other. Returns the CLI's folder.

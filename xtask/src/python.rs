@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::install::WALKS_OF_100_STEPS;
+use crate::install::{WALKS_OF_100_STEPS, unoptimised};
 use crate::shell::{self, cargo, read, root, target_directory};
 use crate::system;
 
@@ -96,12 +96,10 @@ impl Environment {
         self.module("pip", ["install", "--quiet", "--disable-pip-version-check"])
     }
 
-    /// Only the packaging is in question, so a source is built without optimisation.
     fn check_install(&self, source: impl AsRef<OsStr>) -> Result<()> {
         let mut install = self.pip_install();
         install.args(["--force-reinstall", "--no-cache-dir"]).arg(source);
-        let unoptimised = "--profile dev --config profile.dev.package.turanga-cpu.opt-level=0";
-        shell::run(install.env("MATURIN_PEP517_ARGS", unoptimised).env("CARGO_INCREMENTAL", "0"))?;
+        shell::run(install.env("MATURIN_PEP517_ARGS", unoptimised()?.join(" ")))?;
         let printed = read(self.program("python").args(["-c", FIRST_USE]))?;
         let expected = format!("{} {WALKS_OF_100_STEPS}", env!("CARGO_PKG_VERSION"));
         ensure!(printed.trim() == expected, "the installed package printed {printed}");
