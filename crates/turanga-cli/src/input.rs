@@ -65,9 +65,3 @@ impl MaskArguments {
         BoardList::parse_for(piece, dimensions, [list], mask)
     }
 }
-
-/// The board of a list of one.
-pub fn only_board(list: BoardList) -> Option<(String, Board)> {
-    let mut boards = list.into_iter();
-    boards.next().filter(|_| boards.next().is_none())
-}

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::which::WhichArguments;
 use super::write::{Entry, StyleArguments};
 use crate::failure::{Failure, Outcome, refuse};
-use crate::input::only_board;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -33,7 +32,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { seed, all, time_limit, which, style }: &Arguments) -> Outcome {
-    let Some((label, board)) = &only_board(which.boards()?) else {
+    let Ok((label, board)) = &which.boards()?.only() else {
         refuse!("`tour find` takes one board; `tour count` takes lists and ranges")
     };
     let tours = time_limit.iter().fold(which.tours().seed(seed.unwrap_or(0)), |tours, &limit| tours.time_limit(limit));

@@ -9,7 +9,7 @@ use turanga::{Board, Piece};
 use crate::commands::named::Named;
 use crate::console;
 use crate::failure::{Failure, Outcome, refuse};
-use crate::input::{MaskArguments, only_board};
+use crate::input::MaskArguments;
 
 pub const SCRIPT_HELP: &str = "devanagari, kannada or another Indic script; iast, iso15919, harvard-kyoto, itrans, \
                                slp1, velthuis, wx; loose (everyday ASCII); english [default: detected]";
@@ -26,9 +26,9 @@ pub struct BoardArguments {
 
 impl BoardArguments {
     pub fn board(&self) -> Outcome<Board> {
-        match only_board(self.mask.boards(&self.board)?) {
-            Some((_, board)) => Ok(board),
-            None => refuse!("a verse lies on one board, and `{}` names several; write one such as 4x8", self.board),
+        match self.mask.boards(&self.board)?.only() {
+            Ok((_, board)) => Ok(board),
+            Err(_) => refuse!("a verse lies on one board, and `{}` names several; write one such as 4x8", self.board),
         }
     }
 }
