@@ -59,11 +59,15 @@ pub fn write(counter: &Counter, request: &Request, out: Output, format: TableFor
 
 /// Writes the labels, any end, and then the cells of [`Widths::columns`].
 pub fn write_row(writer: &mut TableWriter, index: i128, labels: &[&str], row: &Row<Option<u64>>) -> Outcome {
-    let end = Vec::from_iter(row.end().iter().map(i64::to_string)).join(",");
-    let steps = row.steps().map(|steps| steps.to_string()).unwrap_or_default();
+    let end = row.end();
+    let steps = row.steps().map_or_else(String::new, |steps| steps.to_string());
+    // A table may have millions of rows, and most are of this kind.
+    if let ([label], [], None) = (labels, end.as_slice(), row.probability()) {
+        return writer.row(index, &[label, &steps, row.count.digits()]);
+    }
+    let end = Vec::from_iter(end.iter().map(i64::to_string)).join(",");
     let chance = row.probability().map(|chance| [chance.to_string(), chance.decimal()]);
-    let mut cells = Vec::with_capacity(labels.len() + 5);
-    cells.extend(labels);
+    let mut cells = labels.to_vec();
     cells.extend((!end.is_empty()).then_some(&*end));
     cells.extend([&steps, row.count.digits()]);
     cells.extend(chance.iter().flatten().map(String::as_str));

@@ -9,6 +9,7 @@ use crate::output::Output;
 
 /// A column that would be wider is not padded.
 const MAX_ALIGNED_WIDTH: usize = 64;
+const SPACES: &[u8] = &[b' '; MAX_ALIGNED_WIDTH];
 /// About the longest line that the OEIS takes in a b-file.
 const MAX_BFILE_LINE: usize = 1000;
 /// The width of a column that is fitted to its cells. In text, the rows are then held and written in blocks.
@@ -185,11 +186,14 @@ impl TableWriter {
             let width = if column.width > MAX_ALIGNED_WIDTH { 0 } else { column.width.max(column.name.len()) };
             let gap = if index == 0 { "" } else { "  " };
             let cell = if cell.is_empty() { "-" } else { cell };
-            match column.kind {
-                _ if width == 0 => write!(self.out, "{gap}{cell}")?,
-                Kind::Label if index + 1 < cells.len() => write!(self.out, "{gap}{cell:<width$}")?,
-                _ => write!(self.out, "{gap}{cell:>width$}")?,
-            }
+            // The standard library's padding writes one space at a time.
+            let padding = if cell.len() > 4 * width { 0 } else { width.saturating_sub(cell.chars().count()) };
+            let padding = &SPACES[..padding];
+            let cell = cell.as_bytes();
+            let is_left_aligned = column.kind == Kind::Label && index + 1 < cells.len();
+            self.out.write_all(gap.as_bytes())?;
+            self.out.write_all(if is_left_aligned { cell } else { padding })?;
+            self.out.write_all(if is_left_aligned { padding } else { cell })?;
         }
         Ok(self.out.write_all(b"\n")?)
     }

@@ -46,7 +46,7 @@ pub use natural::Natural;
 pub use plan::{Estimate, Plan, PlannedAhead, Question, check_total_time, note_long_run};
 pub use probability::{Probability, decimal};
 pub use progress::Progress;
-pub use row::{Row, bare_row, saved_row, with_steps};
+pub use row::{Row, saved_row, small_row, with_steps};
 pub use runner::Runner;
 pub use settings::{Backend, Level, Method, NoteHook, ProgressHook, Settings};
 pub use system::{memory_limit, processor_name};

@@ -20,7 +20,12 @@ impl Natural {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             bail!(Io, "a saved count is not a number; run the sweep in a new folder");
         }
-        Ok(Self { value: OnceLock::new(), digits: digits.into() })
+        Ok(Self::of_digits(digits))
+    }
+
+    /// The caller vouches for them.
+    pub(crate) fn of_digits(digits: String) -> Self {
+        Self { value: OnceLock::new(), digits: digits.into() }
     }
 
     /// In binary.

@@ -29,7 +29,7 @@ impl Row {
         let model = Facts(problem).model();
         let probability = (problem.has_probability() && !problem.is_legal())
             .then(|| Box::new(Probability::new(&count, model.starts(), model.total_weight(), steps)));
-        Self { probability, ..bare_row(steps, count) }
+        Self { count: count.into(), steps, end: None, probability }
     }
 }
 
@@ -45,7 +45,7 @@ impl<S: Copy> Row<S> {
 
     /// The coordinates of the square on which the walks end, if each end has rows of its own. Otherwise it is empty.
     pub fn end(&self) -> Vec<i64> {
-        self.end.map(|end| end.as_slice().to_vec()).unwrap_or_default()
+        if let Some(end) = &self.end { end.as_slice().to_vec() } else { Vec::new() }
     }
 
     /// The count, in binary.
@@ -64,9 +64,9 @@ impl<S: Copy> Row<S> {
     }
 }
 
-/// A row with no end and no probability.
-pub fn bare_row<S>(steps: S, count: BigUint) -> Row<S> {
-    Row { count: count.into(), steps, end: None, probability: None }
+/// A row whose count is so small that its digits cost less to make than a big integer does.
+pub fn small_row<S>(steps: S, count: u64) -> Row<S> {
+    Row { count: Natural::of_digits(count.to_string()), steps, end: None, probability: None }
 }
 
 /// A row from the digits of its count, and from its probability as a fraction and as a decimal.

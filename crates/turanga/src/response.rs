@@ -4,10 +4,11 @@ use std::fmt;
 use std::iter::{from_fn, once, once_with};
 
 use turanga_core::{Error, Facts, bail};
-use turanga_run::{EndRows, Runner, bare_row, check_total_time, with_steps};
+use turanga_run::{EndRows, Runner, check_total_time, small_row, with_steps};
 
 use crate::{
-    Board, Counter, Estimate, Job, Listing, Question, Remedy, Request, Result, Row, Rows, Steps, StepsRule, Subject,
+    Board, Counter, Estimate, Job, Listing, Question, Reach, Remedy, Request, Result, Row, Rows, Steps, StepsRule,
+    Subject,
 };
 
 /// The rows are held until the last is made, and no OEIS entry has a hundredth as many as this gives.
@@ -26,6 +27,8 @@ pub struct Response {
     estimate: Estimate,
     distances: Vec<Option<u64>>,
     is_decimal: bool,
+    /// Whether the rows are made with their digits.
+    has_digits: bool,
 }
 
 /// Consecutive rows of one board, which were ready together.
@@ -69,7 +72,9 @@ impl Counter {
             Listing::Reach => (self.reach_chunks(request)?, Estimate::default()),
             _ => self.table_chunks(request, &distances)?,
         };
-        Ok(Response { runner: self.runner()?.clone(), chunks: Some(chunks), estimate, distances, is_decimal: false })
+        let runner = self.runner()?.clone();
+        let has_digits = request.listing == Listing::Reach;
+        Ok(Response { runner, chunks: Some(chunks), estimate, distances, is_decimal: false, has_digits })
     }
 
     /// A search that is plainly past the limit is refused before any is made.
@@ -143,8 +148,18 @@ impl Counter {
             bail!(InvalidInput(Steps), "reach takes numbers of steps; a map of shortest routes has every distance");
         }
         let reaches = request.answer_each(|job| self.reach(&job.problem, job.steps.expect("the steps are numbers")))?;
-        let row = |(steps, squares): (u64, u64)| Ok(bare_row(Some(steps), squares.into()));
-        Ok(by_board(request, reaches.into_iter().map(move |reach| Ok(chunked(reach.map(row))))))
+        let chunks_of = |mut reach: Reach| {
+            Ok(from_fn(move || {
+                let mut rows = Vec::new();
+                while rows.len() < CHUNK_ROWS
+                    && let Some((steps, squares)) = reach.next()
+                {
+                    rows.push(small_row(Some(steps), squares));
+                }
+                (!rows.is_empty()).then_some(Ok(rows))
+            }))
+        };
+        Ok(by_board(request, reaches.into_iter().map(chunks_of)))
     }
 
     fn antidiagonal_chunks(&self, request: &Request) -> Result<(Chunks, Estimate)> {
@@ -195,7 +210,7 @@ impl Response {
 
     /// Has the digits of each chunk worked out on all the threads, for rows that are to be printed.
     pub fn in_decimal(self) -> Self {
-        Self { is_decimal: true, ..self }
+        Self { is_decimal: !self.has_digits, ..self }
     }
 }
 
