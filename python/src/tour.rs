@@ -13,7 +13,6 @@ use crate::integer::Integer;
 use crate::job::Job;
 use crate::keywords::Keywords;
 use crate::stream::{Source, Stream};
-use crate::worker::new_pool;
 
 #[pyclass(frozen, module = "turanga._native")]
 pub struct Tour(pub Arc<turanga::tour::Tour>);
@@ -97,14 +96,9 @@ pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(Strin
             list.only()?;
         }
         let (labels, boards): (Vec<_>, Vec<_>) = list.into_iter().unzip();
-        let tours = tours(keywords)?;
-        let count = || tours.counts(&boards, context.progress());
-        let counts = match keywords.threads()? {
-            Some(threads) => new_pool(threads)?.install(count),
-            None => count(),
-        };
+        let counts = context.counter()?.count_tours(&tours(keywords)?, &boards)?;
         let steps = boards.iter().map(|board| board.squares().unwrap_or(1) - u128::from(!keywords.is_on("closed")));
-        let rows = labels.into_iter().zip(steps).zip(counts?);
+        let rows = labels.into_iter().zip(steps).zip(counts);
         Ok(rows.map(|((label, steps), count)| (label, steps, count.into())).collect())
     })
 }

@@ -36,7 +36,7 @@ pub fn spawn<T: Send + 'static>(
     QUIET.call_once(|| panic::set_hook(Box::new(|_| ())));
     adopt_process()?;
     let idle = lock(&IDLE).pop();
-    let pool = idle.map_or_else(|| new_pool(0).map(Arc::new), Ok)?;
+    let pool = idle.map_or_else(|| new_pool().map(Arc::new), Ok)?;
     let (sender, receiver) = mpsc::sync_channel(1);
     RUNNING.fetch_add(1, SeqCst);
     pool.clone().spawn(move || {
@@ -53,9 +53,9 @@ pub fn spawn<T: Send + 'static>(
     Ok(receiver)
 }
 
-/// With 0 threads, one for each core.
-pub fn new_pool(threads: usize) -> turanga::Result<ThreadPool> {
-    let built = ThreadPoolBuilder::new().num_threads(threads).build();
+/// With a thread for each core.
+fn new_pool() -> turanga::Result<ThreadPool> {
+    let built = ThreadPoolBuilder::new().build();
     built.map_err(|cause| Error::new(ErrorKind::Device, format!("could not start the threads: {cause}")))
 }
 

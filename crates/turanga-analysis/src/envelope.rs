@@ -2,9 +2,8 @@
 //!
 //! Without pivoting, all that fills in lies between the diagonal and the first entry of each row and column.
 
-use turanga_core::Result;
+use turanga_core::{Result, Task};
 use turanga_crt::modular::{self, Modulus};
-use turanga_run::Task;
 
 use crate::graph::Graph;
 

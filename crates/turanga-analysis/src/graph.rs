@@ -1,6 +1,7 @@
 //! A directed graph with weights, which is also a sparse matrix: row i holds the moves from node i.
 
-use turanga_core::Classes;
+use turanga_core::search::Reached;
+use turanga_core::{Classes, Result, Task};
 
 const NONE: u32 = u32::MAX;
 
@@ -54,6 +55,10 @@ impl Graph {
         self.targets[range.clone()].iter().zip(&self.weights[range]).map(|(&target, &weight)| (target as usize, weight))
     }
 
+    fn targets(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.row(node).map(|(target, _)| target)
+    }
+
     pub fn row_sum(&self, node: usize) -> u64 {
         self.row(node).map(|(_, weight)| weight).sum()
     }
@@ -74,20 +79,16 @@ impl Graph {
         Self { starts, targets, weights }
     }
 
-    /// Whether a path leads to each node from one that is a seed.
-    pub fn reached(&self, is_seed: impl Fn(usize) -> bool) -> Vec<bool> {
-        let mut seen = Vec::from_iter((0..self.len()).map(is_seed));
-        let mut pending = Vec::from_iter((0..self.len()).filter(|&node| seen[node]));
-        while let Some(node) = pending.pop() {
-            let targets = self.row(node).map(|(target, _)| target);
-            pending.extend(targets.filter(|&target| !std::mem::replace(&mut seen[target], true)));
-        }
-        seen
+    /// The nodes that a path leads to from one that is a seed.
+    pub fn reached(&self, task: &Task, is_seed: impl Fn(usize) -> bool) -> Result<Reached> {
+        let mut reached = Reached::new(self.len());
+        reached.search(task, (0..self.len()).filter(|&node| is_seed(node)), |node| self.targets(node))?;
+        Ok(reached)
     }
 
-    /// The strongly connected components: the nodes grouped by component, and each node's component. It is
+    /// The strongly connected components, one after the other. Each begins with a node at distance 0. It is
     /// Kosaraju's method, with a stack in place of recursion.
-    pub fn components(&self, reversed: &Self) -> (Vec<usize>, Vec<u32>) {
+    pub fn components(&self, task: &Task, reversed: &Self) -> Result<Reached> {
         let (mut finished, mut seen, mut path) = (Vec::new(), vec![false; self.len()], Vec::new());
         for root in 0..self.len() {
             if !std::mem::replace(&mut seen[root], true) {
@@ -104,13 +105,11 @@ impl Graph {
                 }
             }
         }
-        let (mut nodes, mut component) = (Vec::with_capacity(self.len()), vec![NONE; self.len()]);
+        let mut components = Reached::new(self.len());
         for &root in finished.iter().rev() {
-            if component[root] == NONE {
-                flood(&[reversed], root, root as u32, &mut component, &mut nodes);
-            }
+            components.search(task, [root], |node| reversed.targets(node))?;
         }
-        (nodes, component)
+        Ok(components)
     }
 
     /// The graph on these nodes, in this order. `places` is scratch space, which is the same for each call.
@@ -125,36 +124,17 @@ impl Graph {
     }
 
     /// An order in which the ends of each edge are near each other: breadth first from a far node, and then reversed.
-    pub fn banded_order(&self, reversed: &Self) -> Vec<usize> {
-        let (mut order, mut marks) = (Vec::with_capacity(self.len()), vec![NONE; self.len()]);
+    pub fn banded_order(&self, task: &Task, reversed: &Self) -> Result<Vec<usize>> {
+        let neighbours = |node| self.targets(node).chain(reversed.targets(node));
+        let mut reached = Reached::new(self.len());
         for root in 0..self.len() {
-            let begin = order.len();
-            if marks[root] == NONE {
-                flood(&[self, reversed], root, 0, &mut marks, &mut order);
-                let far = order[order.len() - 1];
-                order.drain(begin..).for_each(|node| marks[node] = NONE);
-                flood(&[self, reversed], far, 0, &mut marks, &mut order);
+            let before = reached.order.len();
+            reached.search(task, [root], neighbours)?;
+            if let Some(&far) = reached.order[before..].last() {
+                reached.truncate(before);
+                reached.search(task, [far as usize], neighbours)?;
             }
         }
-        order.reverse();
-        order
-    }
-}
-
-/// Marks and lists the unmarked nodes that `root` leads to, breadth first.
-fn flood(graphs: &[&Graph], root: usize, mark: u32, marks: &mut [u32], found: &mut Vec<usize>) {
-    let mut next = found.len();
-    marks[root] = mark;
-    found.push(root);
-    while let Some(&node) = found.get(next) {
-        for graph in graphs {
-            for (target, _) in graph.row(node) {
-                if marks[target] == NONE {
-                    marks[target] = mark;
-                    found.push(target);
-                }
-            }
-        }
-        next += 1;
+        Ok(reached.order.iter().rev().map(|&node| node as usize).collect())
     }
 }

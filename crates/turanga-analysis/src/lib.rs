@@ -1,6 +1,6 @@
 //! Growth rates, mean times, distances and guessed recurrences. Internal to turanga: use the `turanga` crate.
 //!
-//! Nothing here runs an engine. Each entry point takes a [`Task`](turanga_run::Task), which holds the limits and the
+//! Nothing here runs an engine. Each entry point takes a [`Task`](turanga_core::Task), which holds the limits and the
 //! hooks, and works on the threads of the pool in which it is called.
 
 mod envelope;
@@ -16,7 +16,7 @@ mod squares;
 pub use expect::{Mean, expect};
 pub use growth::{Distribution, Growth, distribution, growth};
 pub use reach::{Reach, reach};
-pub use routes::{Routes, routes};
+pub use routes::{Routes, routes, verify_routes};
 
 use turanga_core::lattice::{Bounds, Vector};
 use turanga_core::{ClassBudget, Facts, Model, Problem, Result, error};

@@ -3,9 +3,8 @@
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, Signed};
-use turanga_core::Result;
+use turanga_core::{Result, Task};
 use turanga_crt::modular::{self, Modulus};
-use turanga_run::Task;
 
 /// The residue of a number of either sign.
 pub fn residue(value: &BigInt, modulus: Modulus) -> u64 {

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
-use turanga_core::{Coordinates, Facts, Model, Problem, Result, Target, bail};
+use turanga_core::search::Reached;
+use turanga_core::{Coordinates, Facts, Model, Problem, Result, Target, Task, bail};
 use turanga_crt::modular::Modulus;
 use turanga_crt::primes_below;
-use turanga_run::Task;
 
-use crate::squares::{Distances, Squares};
+use crate::squares::Squares;
 use crate::{PRIME_BITS, only_start};
 
 /// For each point: its distance, its place in the search, its count with the heap's overhead, and its residue.
@@ -23,7 +23,7 @@ pub struct Routes {
 }
 
 impl Routes {
-    /// The coordinates along each axis, as [`Map::ranges`](turanga_run::Map::ranges) has them.
+    /// The coordinates along each axis, as a map of counts has them.
     pub fn ranges(&self) -> &[Range<i64>] {
         self.squares.ranges()
     }
@@ -54,9 +54,8 @@ pub fn routes(task: &Task, problem: &Problem) -> Result<Routes> {
     }
     let squares = Squares::new(problem, "a map of shortest routes")?;
     let (work, points) = ("the map of shortest routes", squares.len() as f64);
-    let seconds = points * model.moves.len() as f64 * 40e-9;
-    task.check(work, seconds, points * (BYTES_PER_POINT + usual_bits(&model) / 8.0))?;
-    let Distances { distances, order } = squares.distances(task)?;
+    task.check(work, seconds(&squares, model), points * (BYTES_PER_POINT + usual_bits(&model) / 8.0))?;
+    let Reached { distances, order } = squares.reached(task)?;
 
     let spare = primes_below(PRIME_BITS).find_map(Modulus::new).expect("there are primes");
     let (mut counts, mut residues) = (vec![BigUint::ZERO; squares.len()], vec![0; squares.len()]);
@@ -74,7 +73,7 @@ pub fn routes(task: &Task, problem: &Problem) -> Result<Routes> {
             }
             residues[target] = spare.mul_add(weight, residues[place], residues[target]);
         }
-        counts[place] = problem.modulus().into_iter().fold(count, |count, modulus| count % modulus);
+        counts[place] = reduced(count, problem);
         bytes += counts[place].bits() as f64 / 8.0;
         if done.is_multiple_of(1024) {
             task.check_memory(work, bytes)?;
@@ -84,10 +83,70 @@ pub fn routes(task: &Task, problem: &Problem) -> Result<Routes> {
     Ok(Routes { squares, distances, counts })
 }
 
+/// Computes each square's distance and count a second time, backward from the squares that lead to it. By induction
+/// on the distance, only the true map agrees everywhere.
+pub fn verify_routes(task: &Task, problem: &Problem, routes: &Routes) -> Result<()> {
+    let Routes { squares, distances, counts } = routes;
+    let model = Facts(problem).model();
+    let start = squares.place(&only_start(model)?);
+    task.check("verifying the map of shortest routes", seconds(squares, model), 0.0)?;
+    for square in squares.points() {
+        let Some(place) = squares.place(square.as_slice()) else { continue };
+        let nearest = squares.moves_into(place).filter_map(|(source, _)| distances[source]).min();
+        let (distance, count) = if Some(place) == start {
+            (Some(0), 1u8.into())
+        } else {
+            let last_moves = squares.moves_into(place).filter(|&(source, _)| distances[source] == nearest);
+            (nearest.map(|nearest| nearest + 1), last_moves.map(|(source, weight)| &counts[source] * weight).sum())
+        };
+        if distance != distances[place] || reduced(count, problem) != counts[place] {
+            bail!(
+                Mismatch,
+                "the two computations of the routes to {square} disagree; do not trust this machine's results"
+            );
+        }
+        if place.is_multiple_of(1024) {
+            task.progress(place as f64 / squares.len() as f64)?;
+        }
+    }
+    Ok(())
+}
+
+fn reduced(count: BigUint, problem: &Problem) -> BigUint {
+    if let Some(modulus) = problem.modulus() { count % modulus } else { count }
+}
+
+fn seconds(squares: &Squares, model: &Model) -> f64 {
+    (squares.len() * model.moves.len()) as f64 * 40e-9
+}
+
 /// About one for each move to a typical square. The run refuses a map that proves to need more.
 fn usual_bits(model: &Model) -> f64 {
     let [low, high] = model.bounds().unwrap_or_default();
     let longest = model.moves.iter().flat_map(|step| step.by).fold(1, |most, length| length.abs().max(most));
     let sides = (0..4).map(|axis| high[axis] - low[axis]).filter(|&side| side > 0);
     if model.dimensions == 1 { 0.0 } else { sides.min().unwrap_or(0) as f64 / (4 * longest) as f64 }
+}
+
+#[cfg(test)]
+mod tests {
+    use turanga_core::{Board, ErrorKind};
+
+    use super::*;
+
+    #[test]
+    fn verifying_finds_any_one_wrong_value() {
+        let task = Task::default();
+        let problem = Problem::builder(Board::rectangle(3, 5).unwrap()).build().unwrap();
+        let right = routes(&task, &problem).unwrap();
+        assert_eq!(verify_routes(&task, &problem, &right), Ok(()));
+        for place in 0..15 {
+            let mut wrong = [right.clone(), right.clone()];
+            wrong[0].counts[place] += 1u8;
+            wrong[1].distances[place] = Some(right.distances[place].map_or(1, |distance| distance + 2));
+            for routes in &wrong {
+                assert_eq!(verify_routes(&task, &problem, routes).unwrap_err().kind(), ErrorKind::Mismatch);
+            }
+        }
+    }
 }

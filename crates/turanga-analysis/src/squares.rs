@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use turanga_core::lattice::{Bounds, Vector, moved, place_in, points, volume};
+use turanga_core::search::Reached;
 use turanga_core::text::quantity;
-use turanga_core::{Coordinates, Facts, Model, Problem, Result, bail};
-use turanga_run::Task;
+use turanga_core::{Coordinates, Facts, Model, Problem, Result, Task, bail};
 
 const MAX_POINTS: f64 = (1 << 26) as f64;
 
@@ -16,13 +16,6 @@ pub struct Squares {
     model: Arc<Model>,
     bounds: Bounds,
     ranges: Vec<Range<i64>>,
-}
-
-pub struct Distances {
-    /// From the nearest start, for each place.
-    pub distances: Vec<Option<u32>>,
-    /// The places that have one, nearest first.
-    pub order: Vec<u32>,
 }
 
 impl Squares {
@@ -57,34 +50,31 @@ impl Squares {
 
     /// The places that the moves from a square lead to, with their weights.
     pub fn moves(&self, place: usize) -> impl Iterator<Item = (usize, u64)> {
+        self.landings(place, 1)
+    }
+
+    /// The places from which a move leads to a square, with its weight.
+    pub fn moves_into(&self, place: usize) -> impl Iterator<Item = (usize, u64)> {
+        self.landings(place, -1)
+    }
+
+    fn landings(&self, place: usize, direction: i64) -> impl Iterator<Item = (usize, u64)> {
         let (mut square, mut rest) = (self.bounds[0], place as i64);
         for (axis, range) in self.ranges.iter().enumerate().rev() {
             square[axis] += rest % (range.end - range.start);
             rest /= range.end - range.start;
         }
         self.model.moves.iter().filter_map(move |step| {
-            Some((place_in(self.bounds, self.model.land(moved(square, 1, step.by))?)?, step.weight.into()))
+            Some((place_in(self.bounds, self.model.land(moved(square, direction, step.by))?)?, step.weight.into()))
         })
     }
 
-    pub fn distances(&self, task: &Task) -> Result<Distances> {
+    /// The places that the start leads to.
+    pub fn reached(&self, task: &Task) -> Result<Reached> {
         let starts = points(self.model.start.map_or(self.bounds, |start| [start; 2]));
-        let mut order = Vec::from_iter(starts.filter_map(|start| self.place(&start)).map(|place| place as u32));
-        let (mut distances, mut next) = (vec![None; self.len()], 0);
-        order.iter().for_each(|&place| distances[place as usize] = Some(0));
-        while let Some(place) = order.get(next).map(|&place| place as usize) {
-            let further = distances[place].map(|distance| distance + 1);
-            for (target, _) in self.moves(place) {
-                if distances[target].is_none() {
-                    distances[target] = further;
-                    order.push(target as u32);
-                }
-            }
-            next += 1;
-            if next.is_multiple_of(1024) {
-                task.poll()?;
-            }
-        }
-        Ok(Distances { distances, order })
+        let mut reached = Reached::new(self.len());
+        let targets = |place| self.moves(place).map(|(target, _)| target);
+        reached.search(task, starts.filter_map(|start| self.place(&start)), targets)?;
+        Ok(reached)
     }
 }

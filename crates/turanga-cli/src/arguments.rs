@@ -1,13 +1,14 @@
 //! The flags that several commands share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use turanga::text::{parse_bytes, parse_number};
+use turanga::text::parse_number;
 use turanga::{Backend, BigUint, Condition, Counter, End, Method, Piece, ProblemBuilder, Request, Start, Wrap};
 
 use crate::console;
 use crate::environment::quieten_mesa;
 use crate::failure::Outcome;
 use crate::input::MaskArguments;
+use crate::resources::ResourceArguments;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
@@ -125,10 +126,6 @@ pub struct RunArguments {
     #[arg(long)]
     verify: bool,
 
-    /// CPU threads [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-
     /// Part of an adapter's name, or its number in `turanga devices`
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
@@ -137,13 +134,8 @@ pub struct RunArguments {
     #[arg(long)]
     require_gpu: bool,
 
-    /// The most memory to use, such as 4GB [default: four fifths of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
-    memory: Option<u64>,
-
-    /// Say which method and engines were chosen
-    #[arg(long, short)]
-    verbose: bool,
+    #[command(flatten)]
+    resources: ResourceArguments,
 }
 
 impl RunArguments {
@@ -152,16 +144,8 @@ impl RunArguments {
         if self.backend != Backend::Cpu || self.verify {
             quieten_mesa();
         }
-        let bar = console::progress_bar();
-        let mut counter = counter(self.threads, self.device.as_deref())
-            .backend(self.backend)
-            .verify(self.verify)
-            .require_gpu(self.require_gpu)
-            .on_progress(move |progress| bar(progress.fraction()));
-        if let Some(bytes) = self.memory {
-            counter = counter.memory(bytes);
-        }
-        if self.verbose { counter.on_detail(console::note) } else { counter }
+        let counter = self.resources.counter().backend(self.backend).verify(self.verify).require_gpu(self.require_gpu);
+        if let Some(device) = &self.device { counter.device(device) } else { counter }
     }
 }
 

@@ -1,9 +1,9 @@
-//! The flags of the commands that run no engine.
+//! The flags of every command that runs a task.
 
 use turanga::Counter;
 use turanga::text::parse_bytes;
 
-use crate::{arguments, console};
+use crate::console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "How to run")]
@@ -16,7 +16,7 @@ pub struct ResourceArguments {
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     memory: Option<u64>,
 
-    /// Say what each stage is estimated to take
+    /// Say what was chosen, and what each stage is estimated to take
     #[arg(long, short)]
     verbose: bool,
 }
@@ -25,8 +25,13 @@ impl ResourceArguments {
     /// With notes and progress going to standard error.
     pub fn counter(&self) -> Counter {
         let bar = console::progress_bar();
-        let counter = self.memory.into_iter().fold(arguments::counter(self.threads, None), Counter::memory);
-        let counter = counter.on_progress(move |progress| bar(progress.fraction()));
+        let mut counter = Counter::new().on_note(console::note).on_progress(move |progress| bar(progress.fraction()));
+        if let Some(threads) = self.threads {
+            counter = counter.threads(threads);
+        }
+        if let Some(bytes) = self.memory {
+            counter = counter.memory(bytes);
+        }
         if self.verbose { counter.on_detail(console::note) } else { counter }
     }
 }

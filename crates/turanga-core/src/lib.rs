@@ -13,10 +13,12 @@ mod migration;
 mod model;
 mod point;
 mod reduce;
+pub mod search;
 pub mod stencil;
+pub mod task;
 pub mod text;
 
-pub use classes::{ClassBudget, Classes, Tally, Transition};
+pub use classes::{ClassBudget, Classes, Tally, Transition, find_classes};
 pub use describe::board::{Board, Wrap};
 pub use describe::board_list::BoardList;
 pub use describe::condition::Condition;
@@ -37,3 +39,4 @@ pub use model::{Model, Target};
 pub use point::Point;
 pub use reduce::{Part, Parts};
 pub use stencil::Stencil;
+pub use task::Task;

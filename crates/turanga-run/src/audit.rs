@@ -6,12 +6,11 @@
 //! modulo the user's number where the term is known only modulo that.
 
 use num_bigint::{BigInt, BigUint, Sign};
+use turanga_core::task::Tracker;
 use turanga_core::{Classes, Result, Tally, bail};
 use turanga_crt::modular::{self, Modulus};
 use turanga_crt::primes_below;
 use turanga_recurrence::Recurrence;
-
-use crate::progress::Tracker;
 
 /// No engine's primes are this large.
 const FRESH_PRIME_BITS: u32 = 62;

@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use turanga_core::task::Tracker;
 use turanga_core::{Error, Provenance, Result, error};
 use turanga_crt::{bound_bits, modular, primes_below, take_primes};
 use turanga_recurrence::{DeriveError, Recurrence, cost, derive};
@@ -13,7 +14,6 @@ use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::Cost;
-use crate::progress::Tracker;
 use crate::recombine::provenance;
 use crate::request::Request;
 use crate::source::Source;

@@ -10,7 +10,7 @@ use turanga_core::{Facts, Job, Problem, Result, StepsRule, bail};
 
 use crate::legal::LegalWalk;
 use crate::plan::check_memory;
-use crate::{Estimate, Plan, Question, Row, Runner, Task, with_steps};
+use crate::{Estimate, Plan, Question, Row, Runner, with_steps};
 
 /// The most counts that are read out: an end's at each step that its rows need.
 const MAX_PROBES: u64 = 1 << 24;
@@ -128,8 +128,8 @@ impl EndRows {
                 }
             }
             None => {
-                let memory = self.runner.settings().memory_limit() - size_of_val(&self.ends[..]) as f64;
-                for (&end, steps) in ends.iter().zip(model.distances(ends, memory)?) {
+                let task = self.runner.settings().task().beside(size_of_val(&self.ends[..]) as f64);
+                for (&end, steps) in ends.iter().zip(model.distances(&task, ends)?) {
                     add(end, steps, steps.map_or(0..0, |steps| steps..steps + 1));
                 }
             }
@@ -162,7 +162,7 @@ impl EndRows {
 
     /// Gives the rows the probabilities of the legal walk.
     fn add_legal(&self, rows: &mut [Row<Option<u64>>]) -> Result<()> {
-        let task = Task::new(self.runner.settings().clone());
+        let task = self.runner.settings().task();
         let mut rows = Vec::from_iter(rows);
         rows.sort_by_key(|row| row.steps());
         let last = rows.last().and_then(|row| row.steps()).unwrap_or(0);

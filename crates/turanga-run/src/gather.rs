@@ -5,11 +5,11 @@
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
+use turanga_core::task::Tracker;
 use turanga_core::{Error, Result, error};
 
 use crate::engines::{EnginePool, Engines, Worker};
 use crate::machine::Machine;
-use crate::progress::Tracker;
 use crate::request::Request;
 use crate::schedule::{Schedule, lock};
 use crate::source::Source;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use rayon::prelude::*;
+use turanga_core::task::Tracker;
 use turanga_core::{Provenance, Result, bail, error};
 use turanga_crt::primes_below;
 
@@ -15,7 +16,6 @@ use crate::engines::EnginePool;
 use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
-use crate::progress::Tracker;
 use crate::recombine::Recombiner;
 use crate::request::Request;
 use crate::run::{request_for, values_of};

@@ -3,11 +3,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
-use turanga_core::{Result, bail, error};
+use turanga_core::task::Tracker;
+use turanga_core::{Result, Task, bail, error};
 
+use crate::Settings;
 use crate::engines::Engines;
-use crate::progress::Tracker;
-use crate::{Settings, Task};
 
 const MAX_THREADS: usize = 4096;
 
@@ -44,7 +44,7 @@ impl Machine {
 
     /// For a stage that runs no engine. It may be cancelled, and leaves the reports of progress to the run.
     pub fn task(&self, tracker: &Arc<Tracker>) -> Task {
-        Task::within(Settings::clone(&self.settings), tracker.clone())
+        Task::stage(self.settings.memory_limit(), tracker.clone())
     }
 
     pub fn threads(&self) -> usize {

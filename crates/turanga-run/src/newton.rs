@@ -5,10 +5,9 @@
 //! The read-outs are then *moments*, and the counts follow from them in exact integers.
 
 use num_bigint::BigInt;
+use turanga_core::task::Tracker;
 use turanga_core::{Facts, Problem, Result, Stencil, Target};
 use turanga_crt::bound_bits;
-
-use crate::progress::Tracker;
 
 const CYCLE: usize = 8;
 /// The Chebyshev nodes of [0, 1], in ten-thousandths, in an order that keeps the partial products small.

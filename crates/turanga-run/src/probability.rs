@@ -7,10 +7,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Pow, Zero};
 use turanga_core::Result;
+use turanga_core::text::format_fraction;
 
 use crate::Natural;
-
-const SIGNIFICANT_DIGITS: u64 = 15;
 
 /// A fraction in lowest terms, from 0 to 1. It displays as `1/16`.
 #[derive(Clone, Debug)]
@@ -69,7 +68,7 @@ impl Probability {
     /// The value rounded to 15 significant digits, or exactly if it has no more than that. Below 0.0001 it is written
     /// like `2.5e-5000`. It is computed in integers, so it is right however small.
     pub fn decimal(&self) -> String {
-        self.decimal.get_or_init(|| decimal(self.numerator(), self.denominator())).clone()
+        self.decimal.get_or_init(|| format_fraction(self.numerator(), self.denominator())).clone()
     }
 
     pub(crate) fn write_digits(&self) {
@@ -86,32 +85,6 @@ impl PartialEq for Probability {
 }
 
 impl Eq for Probability {}
-
-/// Like [`Probability::decimal`], for any fraction.
-pub fn decimal(numerator: &BigUint, denominator: &BigUint) -> String {
-    if numerator.is_zero() {
-        return "0".into();
-    }
-    // Enough places for at least two digits more than are shown.
-    let zeros = (denominator.bits() + 1).saturating_sub(numerator.bits()) as f64 * std::f64::consts::LOG10_2;
-    let places = zeros as u64 + SIGNIFICANT_DIGITS + 3;
-    let (scaled, remainder) = (numerator * BigUint::from(10u8).pow(places)).div_rem(denominator);
-    let dropped = scaled.to_string().len() as u64 - SIGNIFICANT_DIGITS;
-    let unit = BigUint::from(10u8).pow(dropped);
-    let is_exact = remainder.is_zero() && scaled.is_multiple_of(&unit);
-    let rounded = ((scaled + &unit / 2u8) / unit).to_string();
-    let exponent = (rounded.len() as u64 + dropped) as i64 - 1 - places as i64;
-    let digits = if is_exact { rounded.trim_end_matches('0') } else { &rounded[..SIGNIFICANT_DIGITS as usize] };
-    let mantissa = if digits.len() > 1 { format!("{}.{}", &digits[..1], &digits[1..]) } else { digits.into() };
-    match exponent {
-        0..15 => match digits.split_at_checked(exponent as usize + 1) {
-            Some((whole, fraction)) if !fraction.is_empty() => format!("{whole}.{fraction}"),
-            _ => format!("{digits:0<width$}", width = exponent as usize + 1),
-        },
-        -4..0 => format!("0.{}{digits}", "0".repeat(-exponent as usize - 1)),
-        _ => format!("{mantissa}e{exponent}"),
-    }
-}
 
 /// The primes of a number, each with its exponent.
 pub(crate) fn factors(mut rest: u64) -> Vec<(u64, u64)> {
@@ -183,7 +156,7 @@ mod tests {
             ["0.666666666666667", "0.0001", "2.5e-5000"]
         );
         assert_eq!(decimal(u64::MAX, 2, 64), "1.00000000000000");
-        let of = |numerator: u64, denominator: u64| super::decimal(&numerator.into(), &denominator.into());
+        let of = |numerator: u64, denominator: u64| format_fraction(&numerator.into(), &denominator.into());
         assert_eq!(
             [of(1200, 1), of(62, 43), of(25, 2), of(10u64.pow(16), 3)],
             ["1200", "1.44186046511628", "12.5", "3.33333333333333e15"]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use turanga_core::{Classes, Provenance, Result, Stencil};
+use turanga_core::task::Tracker;
+use turanga_core::{Provenance, Result, Stencil, find_classes};
 use turanga_recurrence::Recurrence;
 
 use crate::audit::{Audit, Matrix};
@@ -14,7 +15,6 @@ use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known, Plan, Route, Stage};
-use crate::progress::Tracker;
 use crate::recombine::Recombiner;
 use crate::request::Request;
 use crate::source::Source;
@@ -51,12 +51,12 @@ pub(crate) enum Values {
 }
 
 /// Runs a plan's first stages, and plans again after each. Call it inside the machine's pool.
-pub(crate) fn settle(machine: &Machine, mut plan: Plan) -> Result<Plan> {
+pub(crate) fn settle(machine: &Machine, mut plan: Plan, tracker: &Arc<Tracker>) -> Result<Plan> {
     while let Some(stage) = plan.first_stage {
         let mut known = plan.known.clone();
         match stage {
-            Stage::Classes => known.classes = Some(Arc::new(Classes::new(&plan.problem)?)),
-            Stage::Recurrence => known.derived = Some(derived(machine, &plan, &Arc::new(Tracker::new(None, 0.0)))?),
+            Stage::Classes => known.classes = Some(Arc::new(find_classes(&machine.task(tracker), &plan.problem)?)),
+            Stage::Recurrence => known.derived = Some(derived(machine, &plan, &Arc::default())?),
         }
         plan = plan::plan(machine, &plan.problem, &plan.question, known)?;
     }

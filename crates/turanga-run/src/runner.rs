@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use turanga_core::{ClassBudget, Classes, Engine, Facts, Problem, Result, bail};
+use turanga_core::task::Tracker;
+use turanga_core::{Engine, Facts, Problem, Result, bail};
 use turanga_recurrence::Recurrence;
 
 use crate::engines::{Engines, Worker};
@@ -13,7 +14,6 @@ use crate::legal::LegalWalk;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known, Route};
-use crate::progress::Tracker;
 use crate::row::write_digits;
 use crate::run::{Outcome, Values, request, run, settle};
 use crate::walks::Walks;
@@ -47,13 +47,13 @@ impl Runner {
     /// A plan that is sure to be within the limits. Where only its first stage can tell, that is run, which is brief.
     pub fn checked_plan(&self, problem: &Problem, question: &Question) -> Result<Plan> {
         let plan = self.plan(problem, question)?;
-        if plan.is_doubtful { self.install(|| settle(&self.0, plan)) } else { Ok(plan) }
+        if plan.is_doubtful { self.install(|| settle(&self.0, plan, &Arc::default())) } else { Ok(plan) }
     }
 
     /// The same for a job whose moduli are to be split into shares, if the stencil is its method.
     pub fn shared_plan(&self, problem: &Problem, question: &Question) -> Result<Plan> {
         let known = Known { is_shared: true, ..Known::default() };
-        self.install(|| settle(&self.0, plan::plan(&self.0, problem, question, known)?))
+        self.install(|| settle(&self.0, plan::plan(&self.0, problem, question, known)?, &Arc::default()))
     }
 
     /// Plans jobs ahead, so that one past a limit is refused now and not days later. `visit` sees each result in
@@ -83,7 +83,7 @@ impl Runner {
         total: Estimate,
     ) -> Tables<impl Iterator<Item = Result<Plan>> + use<I>> {
         let runner = self.clone();
-        plan::note_long_run(&self.0.settings, total.seconds());
+        self.0.settings.task().note_if_long(total.seconds());
         Tables::new(self.0.clone(), plans.inspect(move |plan| plan.iter().for_each(|plan| runner.note(plan))), total)
     }
 
@@ -96,13 +96,7 @@ impl Runner {
 
     /// The length of the problem's shortest routes, or `None` if it has none.
     pub fn distance(&self, problem: &Problem) -> Result<Option<u64>> {
-        Facts(problem).model().distance(self.0.settings.memory_limit())
-    }
-
-    /// The problem's classes, unless finding them is past the limit of memory.
-    pub fn classes(&self, problem: &Problem) -> Result<Classes> {
-        plan::check_memory(&self.0.settings, "finding the classes", ClassBudget::new(problem)?.bytes)?;
-        Classes::new(problem)
+        Facts(problem).model().distance(&self.0.settings.task())
     }
 
     /// The shortest recurrence of the problem's counts, proven.
@@ -142,7 +136,7 @@ impl Runner {
         }
         request.seconds /= of as f64;
         self.note(plan);
-        let tracker = Arc::new(Tracker::new(self.0.settings.progress.clone(), request.seconds));
+        let tracker = self.tracker(request.seconds);
         let pools = self.0.engines.pools(request.seconds)?;
         self.install(|| Gathering::start(&self.0, pools, &[request], &tracker)?.finish().map(drop))
     }
@@ -163,13 +157,17 @@ impl Runner {
 
     fn answer<T: Send>(&self, plan: Plan, make: impl FnOnce(Outcome, &Arc<Tracker>) -> Result<T> + Send) -> Result<T> {
         self.install(|| {
-            let plan = settle(&self.0, plan)?;
+            let plan = settle(&self.0, plan, &self.tracker(0.0))?;
             self.note(&plan);
-            plan::note_long_run(&self.0.settings, plan.estimate().seconds());
+            self.0.settings.task().note_if_long(plan.estimate().seconds());
             let work = plan.cost.work();
-            let tracker = Arc::new(Tracker::new(self.0.settings.progress.clone(), work));
+            let tracker = self.tracker(work);
             make(run(&self.0, vec![plan], &tracker, work)?.remove(0), &tracker)
         })
+    }
+
+    fn tracker(&self, seconds: f64) -> Arc<Tracker> {
+        Arc::new(Tracker::new(self.0.settings.progress.clone(), seconds))
     }
 
     fn note(&self, plan: &Plan) {

@@ -4,11 +4,11 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use turanga_core::task::Tracker;
 use turanga_core::{Error, ErrorKind, Monitor, Provenance, Residues, Result, error};
 
 use crate::engines::Worker;
 use crate::moduli::Moduli;
-use crate::progress::Tracker;
 use crate::request::{Gathered, Request};
 use crate::source::{Context, Source};
 use crate::{Level, Saved, Settings};

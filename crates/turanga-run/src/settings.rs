@@ -1,14 +1,14 @@
 //! How to run, as opposed to what to count. No setting changes a result.
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use turanga_core::task::{Level, NoteHook, ProgressHook};
 use turanga_core::text::suggestion;
-use turanga_core::{Error, Result, error};
+use turanga_core::{Error, Result, Task, error};
 
-use crate::{Checkpoint, Progress, memory_limit};
+use crate::{Checkpoint, memory_limit};
 
 /// Boards get this much of the memory, and the residues that are read out get the rest.
 pub(crate) const BOARD_SHARE: f64 = 0.75;
@@ -71,21 +71,6 @@ macro_rules! named {
 named!(Backend, "backend", "auto" => Auto, "cpu" => Cpu, "gpu" => Gpu);
 named!(Method, "method", "auto" => Auto, "closed-form" => ClosedForm, "stencil" => Stencil, "recurrence" => Recurrence, "limbs" => Limbs);
 
-/// How much a note matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    /// Something that the user did not ask for, such as going on without a GPU.
-    Notice,
-    /// What was chosen and why, for those who ask.
-    Detail,
-}
-
-/// Hears of progress, and cancels the run with `Break`. Calls come from any thread, one at a time.
-pub type ProgressHook = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
-
-/// Hears notes, from any thread. It has a note written only if it wants to read it.
-pub type NoteHook = Arc<dyn Fn(Level, &dyn Fn() -> String) + Send + Sync>;
-
 /// Everything that a [`Runner`](crate::Runner) can be told.
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -114,6 +99,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// A new task with these limits and hooks.
+    pub fn task(&self) -> Task {
+        Task::new(self.memory_limit(), self.progress.clone(), self.notes.clone())
+    }
+
     pub(crate) fn memory_limit(&self) -> f64 {
         memory_limit(self.memory, self.threads) as f64
     }

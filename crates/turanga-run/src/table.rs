@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
+use turanga_core::task::Tracker;
 use turanga_core::{Problem, Provenance, Remedy, Result, Steps, error};
 use turanga_recurrence::{TermError, Terms};
 
@@ -12,7 +13,6 @@ use crate::audit::Audit;
 use crate::legal::LegalWalk;
 use crate::machine::Machine;
 use crate::plan::Route;
-use crate::progress::Tracker;
 use crate::recombine::Recombiner;
 use crate::row::write_digits;
 use crate::run::{Outcome, Values};

@@ -6,9 +6,9 @@ use std::thread::{self, JoinHandle};
 
 use rayon::prelude::*;
 use turanga_core::Result;
+use turanga_core::task::Tracker;
 
 use crate::machine::Machine;
-use crate::progress::Tracker;
 use crate::run::{run, settle};
 use crate::{Estimate, Method, Plan, Table, plan};
 
@@ -48,7 +48,8 @@ impl Bundle {
                 true => plan::plan(&machine, &plan.problem, &plan.question, plan.known),
                 false => Ok(plan),
             };
-            let plans = plans.into_iter().map(|plan| settle(&machine, updated(plan?)?)).collect::<Result<_>>()?;
+            let plans =
+                plans.into_iter().map(|plan| settle(&machine, updated(plan?)?, &tracker)).collect::<Result<_>>()?;
             let outcomes = run(&machine, plans, &tracker, total_work)?.into_par_iter();
             outcomes.map(|outcome| Table::new(machine.clone(), tracker.clone(), outcome)).collect()
         })

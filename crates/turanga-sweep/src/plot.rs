@@ -1,8 +1,8 @@
 //! Charts of a sweep's results.
 
-use turanga_core::{ClassBudget, End, ErrorKind, Facts, Problem, Result, StepsRule};
+use turanga_core::{ClassBudget, End, ErrorKind, Facts, Problem, Result, StepsRule, Task};
 use turanga_draw::{Axis, Chart, Sample, Scale, Series};
-use turanga_run::{Runner, Settings, Task};
+use turanga_run::{Runner, Settings};
 
 use crate::folder::Index;
 use crate::spec::Family;
@@ -34,7 +34,7 @@ pub fn growth_charts(spec: &Spec, settings: &Settings) -> Result<[Chart; 2]> {
         let Some(side) = n.or(problem.board().sides().and_then(|sides| sides.into_iter().max())) else {
             return Ok(Vec::new());
         };
-        let rate = runner.install(|| rate(&Task::new(settings.clone()), problem))?;
+        let rate = runner.install(|| rate(&settings.task(), problem))?;
         is_complete &= rate.is_some();
         gaps.extend(
             rate.map(|rate| moves(problem) - rate).map(|gap| if gap < 1e-12 * moves(problem) { 0.0 } else { gap }),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use turanga_core::text::format_bytes;
 use turanga_core::{Result, bail, error};
-use turanga_run::{Plan, PlannedAhead, Settings, check_total_time, note_long_run};
+use turanga_run::{Plan, PlannedAhead, Settings, check_total_time};
 use turanga_store::Store;
 
 use crate::folder::{Folder, Saver};
@@ -31,7 +31,7 @@ pub fn run(spec: &Spec, shard: Shard, path: &Path, settings: Settings) -> Result
     queue.runner.install(|| {
         let undone = Undone::find(&queue, path)?;
         if !undone.split.is_empty() {
-            note_long_run(&settings, undone.seconds);
+            settings.task().note_if_long(undone.seconds);
         }
         folder.set_spec(spec)?;
         let mut run = Run { queue: &queue, folder: &folder, saver: folder.saver(spec, queue.verify) };

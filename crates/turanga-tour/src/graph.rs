@@ -1,6 +1,7 @@
 //! The moves of a piece between the squares of a board.
 
-use turanga_core::{FiniteBoard, Place, Point};
+use turanga_core::search::Reached;
+use turanga_core::{FiniteBoard, Place, Point, Result, Task};
 
 /// Its vertices are the squares, numbered in reading order.
 pub struct Graph {
@@ -44,15 +45,9 @@ impl Graph {
     }
 
     /// Whether a shortest route from the first square to each is odd, or `None` where there is no route.
-    pub(crate) fn parities(&self) -> Vec<Option<bool>> {
-        let mut parities = vec![None; self.len()];
-        let mut queue = std::collections::VecDeque::from([(0, false)]);
-        while let Some((square, is_odd)) = queue.pop_front() {
-            if parities[square].is_none() {
-                parities[square] = Some(is_odd);
-                queue.extend(self.neighbours(square).map(|neighbour| (neighbour, !is_odd)));
-            }
-        }
-        parities
+    pub(crate) fn parities(&self, task: &Task) -> Result<Vec<Option<bool>>> {
+        let mut reached = Reached::new(self.len());
+        reached.search(task, [0], |square| self.neighbours(square))?;
+        Ok(reached.distances.into_iter().map(|distance| distance.map(|moves| moves % 2 == 1)).collect())
     }
 }

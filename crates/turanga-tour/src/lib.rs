@@ -10,7 +10,6 @@ mod find;
 mod graph;
 mod history;
 mod numerals;
-mod progress;
 mod query;
 mod read;
 mod theory;

@@ -1,10 +1,15 @@
 //! The questions that come after the terms.
 
-use turanga_run::Task;
+use turanga_core::{Task, bail, find_classes};
 
-use crate::{Counter, Distribution, Growth, Mean, Problem, Reach, Result, Routes, Steps};
+use crate::{Backend, Classes, Counter, Distribution, Growth, Mean, Problem, Reach, Result, Routes, Steps};
 
 impl Counter {
+    /// Like [`Classes::new`], within this counter's limits and with its hooks.
+    pub fn classes(&self, problem: &Problem) -> Result<Classes> {
+        self.analyse(|task| find_classes(task, problem))
+    }
+
     /// The rate at which the counts grow with each step, between proven bounds. The board must be bounded.
     ///
     /// ```
@@ -58,6 +63,7 @@ impl Counter {
     }
 
     /// The distance and the number of shortest routes from the start to each square of a bounded board.
+    /// They are found on the CPU, so a counter that names or requires a GPU is refused.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem, Square};
@@ -67,12 +73,17 @@ impl Counter {
     /// # Ok::<(), turanga::Error>(())
     /// ```
     pub fn routes(&self, problem: &Problem) -> Result<Routes> {
-        self.analyse(|task| turanga_analysis::routes(task, problem))
-    }
-
-    /// Runs work that needs no engine, on this counter's threads and within its limits.
-    pub(crate) fn analyse<T: Send>(&self, work: impl FnOnce(&Task) -> Result<T> + Send) -> Result<T> {
-        let task = Task::new(self.settings());
-        self.runner()?.install(|| work(&task)).inspect(|_| task.finish())
+        let settings = self.settings();
+        if settings.backend == Backend::Gpu || settings.require_gpu || settings.device.is_some() {
+            bail!(InvalidInput(Backend), "a map of shortest routes is made on the CPU; do not name or require a GPU");
+        }
+        self.analyse(|task| {
+            let share = if settings.verify { 0.5 } else { 1.0 };
+            let routes = turanga_analysis::routes(&task.part(0.0..share), problem)?;
+            if settings.verify {
+                turanga_analysis::verify_routes(&task.part(share..1.0), problem, &routes)?;
+            }
+            Ok(routes)
+        })
     }
 }

@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use turanga_run::{Level, PlannedAhead, Runner, Settings, Task, check_total_time};
+use turanga_core::Task;
+use turanga_run::{Level, PlannedAhead, Runner, Settings, check_total_time};
 use turanga_store::Store;
 
 use crate::{
-    Backend, BigUint, Classes, Estimate, Job, Map, Method, Problem, Progress, Question, Recurrence, Result, Row, Rows,
-    Steps, StepsRule, Tables,
+    Backend, BigUint, Estimate, Job, Map, Method, Problem, Progress, Question, Recurrence, Result, Row, Rows, Steps,
+    StepsRule, Tables,
 };
 
 type NoteHook = Arc<Mutex<dyn FnMut(&str) + Send>>;
@@ -187,7 +188,7 @@ impl Counter {
             |(number, plan)| {
                 planned.add(number, plan);
                 if (number + 1) % JOBS_PER_POLL == 0 {
-                    Task::new(self.settings()).poll()?;
+                    self.settings().task().poll()?;
                 }
                 check_total_time(number + 1, planned.total().seconds())
             },
@@ -242,11 +243,6 @@ impl Counter {
         self.table(problem, steps)?.last().transpose()
     }
 
-    /// Like [`Classes::new`], within this counter's limit on memory.
-    pub fn classes(&self, problem: &Problem) -> Result<Classes> {
-        self.runner()?.classes(problem)
-    }
-
     /// The shortest linear recurrence of the counts, proven. The board must be bounded.
     pub fn recurrence(&self, problem: &Problem) -> Result<Recurrence> {
         self.runner()?.recurrence(problem)
@@ -263,6 +259,13 @@ impl Counter {
     /// ```
     pub fn map(&self, problem: &Problem, steps: u64) -> Result<Map> {
         self.runner()?.map(problem, steps)
+    }
+
+    /// Runs work that needs no engine as a task: on this counter's threads, within its limits and with its hooks.
+    pub(crate) fn analyse<T: Send>(&self, work: impl FnOnce(&Task) -> Result<T> + Send) -> Result<T> {
+        let runner = self.runner()?;
+        let task = self.settings().task();
+        runner.install(|| work(&task)).inspect(|_| task.finish())
     }
 
     fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {

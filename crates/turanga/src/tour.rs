@@ -36,11 +36,10 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use turanga_run::memory_limit;
 pub use turanga_tour::{Answer, Doubling, Historical, NoTour, Numerals, Place, Tour};
 use turanga_tour::{Query, TIME_LIMIT};
 
-use crate::{BigUint, Board, Piece, Result, Square};
+use crate::{BigUint, Board, Counter, Piece, Result, Square};
 
 /// The tours in question. The default is a knight's, from any square, whether or not they could close.
 #[derive(Clone, Debug, Default)]
@@ -108,14 +107,13 @@ impl Tours {
 
     /// Like [`Tours::find`]. `on_progress` takes the share of the work that is done or, in a search, of the time
     /// limit. If it returns `Break`, the run ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
-    pub fn find_with_progress(&self, board: &Board, on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Answer> {
-        self.query.find(
-            board,
-            self.seed,
-            self.time_limit.unwrap_or(TIME_LIMIT),
-            memory_limit(self.memory, None),
-            on_progress,
-        )
+    pub fn find_with_progress(
+        &self,
+        board: &Board,
+        on_progress: impl FnMut(f64) -> ControlFlow<()> + Send + 'static,
+    ) -> Result<Answer> {
+        let task = self.limit(&watched(on_progress)).settings().task();
+        self.query.find(&task, board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT))
     }
 
     /// Every tour that [`Tours::count`] counts, on a board of at most 40 squares.
@@ -136,9 +134,9 @@ impl Tours {
         on_progress: F,
     ) -> Result<impl Iterator<Item = Result<Tour>> + use<F>>
     where
-        F: FnMut(f64) -> ControlFlow<()>,
+        F: FnMut(f64) -> ControlFlow<()> + Send + 'static,
     {
-        self.query.all(board, self.time_limit.unwrap_or(TIME_LIMIT), on_progress)
+        self.query.all(&watched(on_progress).settings().task(), board, self.time_limit.unwrap_or(TIME_LIMIT))
     }
 
     /// The number of tours, counted on the current rayon pool. For the knight, the shorter side is at most 7.
@@ -161,7 +159,27 @@ impl Tours {
     /// assert_eq!(counts, [0u32, 82, 744, 6378, 31088].map(Into::into));
     /// # Ok::<(), turanga::Error>(())
     /// ```
-    pub fn counts(&self, boards: &[Board], on_progress: impl FnMut(f64) -> ControlFlow<()>) -> Result<Vec<BigUint>> {
-        self.query.count(boards, memory_limit(self.memory, None), on_progress)
+    pub fn counts(
+        &self,
+        boards: &[Board],
+        on_progress: impl FnMut(f64) -> ControlFlow<()> + Send + 'static,
+    ) -> Result<Vec<BigUint>> {
+        watched(on_progress).count_tours(self, boards)
     }
+
+    /// The counter, with the limit on memory that was set here, if any was.
+    fn limit(&self, counter: &Counter) -> Counter {
+        if let Some(bytes) = self.memory { counter.clone().memory(bytes) } else { counter.clone() }
+    }
+}
+
+impl Counter {
+    /// Like [`Tours::counts`], on this counter's threads, within its limits and with its hooks.
+    pub fn count_tours(&self, tours: &Tours, boards: &[Board]) -> Result<Vec<BigUint>> {
+        tours.limit(self).analyse(|task| tours.query.count(task, boards))
+    }
+}
+
+fn watched(mut on_progress: impl FnMut(f64) -> ControlFlow<()> + Send + 'static) -> Counter {
+    Counter::new().on_progress(move |progress| on_progress(progress.fraction()))
 }

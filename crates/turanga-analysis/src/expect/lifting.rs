@@ -5,10 +5,9 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use turanga_core::{Result, bail};
+use turanga_core::{Result, Task, bail};
 use turanga_crt::modular::{self, Modulus};
 use turanga_crt::primes_below;
-use turanga_run::Task;
 
 use crate::PRIME_BITS;
 use crate::envelope::{Envelope, Factors};

@@ -8,9 +8,9 @@ mod lifting;
 use std::fmt;
 
 use num_bigint::BigUint;
-use turanga_core::{End, Facts, Problem, Remedy, Result, Start, bail, error};
+use turanga_core::text::format_fraction;
+use turanga_core::{End, Facts, Problem, Remedy, Result, Start, Task, bail, error, find_classes};
 use turanga_crt::to_decimal;
-use turanga_run::{Task, decimal};
 
 use self::lifting::System;
 use crate::check_bounded;
@@ -36,7 +36,7 @@ impl Mean {
 
     /// The value rounded to 15 significant digits, or exactly if it has no more than that.
     pub fn decimal(&self) -> String {
-        decimal(&self.numerator, &self.denominator)
+        format_fraction(&self.numerator, &self.denominator)
     }
 }
 
@@ -50,7 +50,7 @@ impl fmt::Display for Mean {
 pub fn expect(task: &Task, problem: &Problem) -> Result<Option<Mean>> {
     check(problem)?;
     let legal = problem.is_legal();
-    let classes = task.classes(problem)?;
+    let classes = find_classes(&task.part(0.0..0.02), problem)?;
     let (nodes, edges) = (classes.reachable(), classes.transitions().len());
     task.check_memory("the mean time", 4.0 * Graph::bytes(nodes as f64, edges as f64) + 100.0 * nodes as f64)?;
     let (all, ends, starts) = (Graph::of_classes(&classes), classes.ends().to_vec(), classes.starts().to_vec());
@@ -62,12 +62,14 @@ pub fn expect(task: &Task, problem: &Problem) -> Result<Option<Mean>> {
     // An end keeps the moves from it, so that its own mean is the time to return.
     let graph = Graph::new((0..nodes).map(|node| all.row(node).filter(|&(target, _)| !(legal && ends[target] > 0))));
     drop(all);
-    let (reversed, is_visited) = (graph.reversed(), graph.reached(|node| starts[node] > 0));
-    let can_stop = reversed.reached(|node| graph.row_sum(node) < choices[node]);
-    if (0..nodes).any(|node| is_visited[node] && !can_stop[node]) {
+    let reversed = graph.reversed();
+    let visited = graph.reached(task, |node| starts[node] > 0)?;
+    let stopping = reversed.reached(task, |node| graph.row_sum(node) < choices[node])?;
+    if (0..nodes).any(|node| visited.contains(node) && !stopping.contains(node)) {
         return Ok(None);
     }
-    let order = Vec::from_iter(graph.banded_order(&reversed).into_iter().filter(|&node| is_visited[node]));
+    let mut order = graph.banded_order(task, &reversed)?;
+    order.retain(|&node| visited.contains(node));
     let ordered = |values: &[u64]| order.iter().map(|&node| values[node]).collect();
     let system = System {
         graph: graph.restricted(&order, &mut Vec::new()),
@@ -75,7 +77,8 @@ pub fn expect(task: &Task, problem: &Problem) -> Result<Option<Mean>> {
         starts: ordered(&starts),
     };
     drop((graph, reversed));
-    let (numerator, denominator) = system.mean(task)?;
+    let (numerator, denominator) =
+        system.mean(&task.part(0.02..1.0).beside(Graph::bytes(nodes as f64, edges as f64) + 100.0 * nodes as f64))?;
     Ok(Some(Mean { numerator, denominator }))
 }
 

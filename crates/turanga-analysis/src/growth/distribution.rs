@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use turanga_core::{End, Facts, Problem, Result, Start, bail};
-use turanga_run::Task;
+use turanga_core::search::Reached;
+use turanga_core::{End, Facts, Problem, Result, Start, Task, bail, find_classes};
 
+use super::bounds::Growth;
+use super::inverse;
+use super::rate::{graph_of, growth, perron};
 use super::wide::Wide;
-use super::{Growth, graph_of, growth, inverse, perron};
 use crate::envelope::{Envelope, Reals};
 use crate::graph::Graph;
-use crate::squares::{Distances, Squares};
+use crate::squares::Squares;
 
 const WORK: &str = "the limiting distribution";
 /// How far the shift is above the growth rate, in proportion. Each solve shrinks the other eigenvectors by as much.
@@ -33,7 +35,7 @@ impl Distribution {
         self.growth
     }
 
-    /// The coordinates along each axis, as [`Map::ranges`](turanga_run::Map::ranges) has them.
+    /// The coordinates along each axis, as a map of counts has them.
     pub fn ranges(&self) -> &[Range<i64>] {
         self.squares.ranges()
     }
@@ -55,7 +57,8 @@ pub fn distribution(task: &Task, problem: &Problem) -> Result<Distribution> {
     crate::check_bounded(problem, WORK)?;
     let squares = Squares::new(problem, WORK)?;
     task.check_memory(WORK, 48.0 * squares.len() as f64)?;
-    let reached = squares.distances(task)?;
+    let task = &task.beside(32.0 * squares.len() as f64);
+    let reached = squares.reached(task)?;
     // From one square, moves that can be taken back keep to one component.
     let is_symmetric = Facts(problem).model().is_reversible() && problem.start() != Start::All;
     let (growth, values) = if is_symmetric {
@@ -74,13 +77,12 @@ pub fn distribution(task: &Task, problem: &Problem) -> Result<Distribution> {
 }
 
 /// The matrix is symmetric, so its eigenvector is the same on both sides, and the same all over a class.
-fn by_classes(task: &Task, problem: &Problem, squares: &Squares, reached: &Distances) -> Result<(Growth, Vec<Wide>)> {
-    let classes = task.classes(problem)?;
-    let (growth, vector) =
-        perron(task, graph_of(task, &classes)?, |class| classes.sizes()[class], &|f| task.progress(f))?;
+fn by_classes(task: &Task, problem: &Problem, squares: &Squares, reached: &Reached) -> Result<(Growth, Vec<Wide>)> {
+    let classes = find_classes(&task.part(0.0..0.1), problem)?;
+    let (growth, vector) = perron(&task.part(0.1..1.0), graph_of(task, &classes)?, |class| classes.sizes()[class])?;
     let mut values = vec![Wide::ZERO; squares.len()];
     for (square, class) in classes.squares() {
-        if let Some(place) = squares.place(square.as_slice()).filter(|&place| reached.distances[place].is_some()) {
+        if let Some(place) = squares.place(square.as_slice()).filter(|&place| reached.contains(place)) {
             values[place] = vector[class];
         }
     }
@@ -88,17 +90,17 @@ fn by_classes(task: &Task, problem: &Problem, squares: &Squares, reached: &Dista
 }
 
 /// The generating function of the walks to each square, just inside its radius of convergence.
-fn by_squares(task: &Task, problem: &Problem, squares: &Squares, reached: &Distances) -> Result<(Growth, Vec<Wide>)> {
+fn by_squares(task: &Task, problem: &Problem, squares: &Squares, reached: &Reached) -> Result<(Growth, Vec<Wide>)> {
     let (growth, mut values) = (growth(task, problem)?, vec![Wide::ZERO; squares.len()]);
     if growth.upper() == 0.0 {
         return Ok((growth, values));
     }
     let (points, moves) = (squares.len() as f64, Facts(problem).model().moves.len() as f64);
     task.check_memory(WORK, 3.0 * Graph::bytes(points, points * moves))?;
-    let is_reached = |place: usize| reached.distances[place].is_some();
+    let is_reached = |place: usize| reached.contains(place);
     let forward = Graph::new((0..squares.len()).map(|place| squares.moves(place).filter(move |_| is_reached(place))));
     let backward = forward.reversed();
-    let order = Vec::from_iter(forward.banded_order(&backward).into_iter().filter(|&place| is_reached(place)));
+    let order = Vec::from_iter(forward.banded_order(task, &backward)?.into_iter().filter(|&place| is_reached(place)));
     let graph = backward.restricted(&order, &mut Vec::new());
     drop((forward, backward));
 

@@ -3,12 +3,10 @@
 //! With s above the eigenvalue, the inverse of s - Q is positive, so the period does not matter. A solve subtracts
 //! nothing, so even the smallest entries keep their digits.
 
-use turanga_core::Result;
-use turanga_run::Task;
+use turanga_core::{Result, Task};
 
-use super::bounds::DIGITS;
+use super::bounds::{DIGITS, Growth};
 use super::wide::Wide;
-use super::{Growth, Report};
 use crate::envelope::{Envelope, Factors, Reals};
 use crate::graph::Graph;
 
@@ -25,13 +23,13 @@ pub fn cost(envelope: &Envelope) -> (f64, f64) {
     (USUAL_SHIFTS * (envelope.products() * 0.3e-9 + envelope.entries() * 10e-9), 8.0 * envelope.entries())
 }
 
-pub fn perron(task: &Task, graph: &Graph, envelope: &Envelope, report: Report) -> Result<(Growth, Vec<Wide>)> {
+pub fn perron(task: &Task, graph: &Graph, envelope: &Envelope) -> Result<(Growth, Vec<Wide>)> {
     let (mut growth, mut vector) = (Growth::of_row_sums(graph), vec![Wide::ONE; graph.len()]);
     // Rounding may mislead these two, so they only steer the search.
     let (mut below, mut above) = (growth.lower(), growth.upper() * (1.0 + FINEST));
     let is_settled = |growth: Growth| growth.width() < if growth.digits() == DIGITS { FINE } else { FINEST };
     for round in 0.. {
-        report(f64::from(round) / USUAL_SHIFTS)?;
+        task.progress(f64::from(round) / USUAL_SHIFTS)?;
         let is_last = above - below < FINEST * above;
         let shift = if is_last { above * (1.0 + FINEST) } else { (below + above) / 2.0 };
         match envelope.factor(task, Reals, graph, |_| shift)? {

@@ -3,12 +3,11 @@
 //! Lanczos's method finds the eigenvalue. Conjugate gradients then solve (s - Q) v = 1 for an s just above it. Any
 //! residual below 1 leaves Q v below s v in every entry, even where the eigenvector is too small to be found.
 
-use turanga_core::Result;
+use turanga_core::{Result, Task};
 
-use super::bounds::DIGITS;
+use super::bounds::{DIGITS, Growth};
 use super::operator::Operator;
 use super::wide::Wide;
-use super::{Growth, Report};
 use crate::graph::Graph;
 
 /// The products that both stages take together, for each move between the farthest nodes.
@@ -29,13 +28,13 @@ fn usual_steps(operator: &Operator) -> f64 {
 
 struct Iteration<'a> {
     operator: &'a Operator,
-    report: Report<'a>,
+    task: &'a Task,
     steps: f64,
     between: Vec<f64>,
 }
 
-pub fn perron(graph: &Graph, operator: &Operator, report: Report) -> Result<(Growth, Vec<Wide>)> {
-    let mut iteration = Iteration { operator, report, steps: 0.0, between: Vec::new() };
+pub fn perron(task: &Task, graph: &Graph, operator: &Operator) -> Result<(Growth, Vec<Wide>)> {
+    let mut iteration = Iteration { operator, task, steps: 0.0, between: Vec::new() };
     let rate = iteration.eigenvalue()?.powf(f64::from(operator.period()).recip());
     let margin_for = |rate: f64| MARGINS.into_iter().find(|margin| Growth::agree(rate, rate * (1.0 + 1.5 * margin)));
     let (mut growth, vector) = iteration.bounds(graph, rate, margin_for(rate).unwrap_or(MARGINS[0]))?;
@@ -66,7 +65,7 @@ impl Iteration<'_> {
     fn apply(&mut self, vector: &[f64], image: &mut [f64]) -> Result<()> {
         self.operator.apply(vector, &mut self.between, image);
         self.steps += 1.0;
-        (self.report)(self.steps / usual_steps(self.operator))
+        self.task.progress(self.steps / usual_steps(self.operator))
     }
 
     fn max_steps(&self) -> usize {

@@ -4,9 +4,8 @@
 //! subtracted from the others that fail, and is then multiplied by a linear factor that makes it hold. So no solution
 //! has a lower degree than the least row. A row that stays as it is has passed an equation that it did not use.
 
-use turanga_core::Result;
+use turanga_core::{Result, Task};
 use turanga_crt::modular::{self, Modulus};
-use turanga_run::Task;
 
 use super::terms::Residues;
 

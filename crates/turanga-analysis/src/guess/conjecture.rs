@@ -3,8 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::Zero;
 use rayon::prelude::*;
-use turanga_core::Result;
-use turanga_run::Task;
+use turanga_core::{Result, Task};
 
 use super::Terms;
 use super::search::Found;

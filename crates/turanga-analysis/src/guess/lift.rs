@@ -3,9 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 use rayon::prelude::*;
-use turanga_core::Result;
+use turanga_core::{Result, Task};
 use turanga_crt::modular::{self, Modulus};
-use turanga_run::Task;
 
 use super::search::Found;
 use super::{ATTEMPTS, Terms};

@@ -19,9 +19,8 @@ pub use ruled_out::{Exclusion, RuledOut};
 pub use terms::Terms;
 
 use num_bigint::BigInt;
-use turanga_core::{Result, bail};
+use turanga_core::{Result, Task, bail};
 use turanga_crt::primes_below;
-use turanga_run::Task;
 
 use self::search::Outcome;
 use crate::PRIME_BITS;

@@ -1,8 +1,7 @@
 //! Finding the order and the degree, modulo one prime.
 
 use rayon::prelude::*;
-use turanga_core::Result;
-use turanga_run::Task;
+use turanga_core::{Result, Task};
 
 use super::basis::{Row, by_degree, by_order};
 use super::operator::{Equation, Operator};
@@ -100,7 +99,7 @@ fn first_recurrence(task: &Task, terms: &Residues, share: f64, ruled_out: &mut R
     let bytes = 8.0 * (length * (trials.len() / 2 + 2)) as f64;
     let at_once = threads.min((task.memory() / bytes) as usize).max(1);
     let seconds = (length as f64).powi(3) / 2.0 * SECONDS_PER_PRODUCT / at_once as f64;
-    task.check(&format!("trying every order and degree on {length} terms"), seconds, bytes)?;
+    task.check(format!("trying every order and degree on {length} terms"), seconds, bytes)?;
 
     let run = |trial: &Trial| match *trial {
         Trial::Order(order) => by_order(task, terms, order, length - order, false),

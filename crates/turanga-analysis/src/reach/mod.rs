@@ -5,8 +5,7 @@ mod sparse;
 
 use std::fmt;
 
-use turanga_core::{Facts, Problem, Result, Steps, Target, bail};
-use turanga_run::Task;
+use turanga_core::{Facts, Problem, Result, Steps, Target, Task, bail};
 
 use crate::only_start;
 
@@ -45,10 +44,9 @@ pub fn reach(task: &Task, problem: &Problem, steps: &Steps) -> Result<Reach> {
             "reach counts squares of the board, exactly; drop `outside`, the modulus or `probability`"
         );
     }
-    let mut squares = match dense::Layout::new(problem, &model, start, last).filter(|box_| box_.bytes <= task.memory())
-    {
-        Some(layout) => layout.search(task, &model, start, last)?,
-        None => sparse::search(task, &model, start, last, Facts(problem).model().squares() as f64)?,
+    let mut squares = match dense::Layout::new(problem, model, start, last) {
+        Some(layout) if layout.bytes <= task.memory() => layout.search(task, model, start, last)?,
+        layout => sparse::search(task, model, start, last, layout.map_or(f64::INFINITY, |layout| layout.bytes))?,
     };
     let mut beyond = 0;
     if problem.is_cumulative() {

@@ -10,14 +10,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use turanga_analysis::guess::Terms;
-use turanga_core::{ErrorKind, Piece, Problem, ProblemBuilder, Result};
+use turanga_core::task::Progress;
+use turanga_core::{ErrorKind, Piece, Problem, ProblemBuilder, Result, Task};
 use turanga_oracle::{LatticeCase, Site, Space};
-use turanga_run::{Settings, Task};
 
 type Question<'a> = &'a dyn Fn(&Task) -> Result<()>;
 
 fn task() -> Task {
-    Task::new(Settings::default())
+    Task::new(4e9, None, None)
 }
 
 fn on(board: &str, piece: &str) -> ProblemBuilder {
@@ -43,8 +43,9 @@ fn moves(case: &LatticeCase, site: &Site) -> Vec<(Site, u64)> {
 fn every_question_heeds_the_limit_of_memory_and_a_request_to_stop() {
     let (knight, drifting) = (on("201", "knight").build().unwrap(), on("90", "1,0 0,1 -1,-1").build().unwrap());
     let mut rng = fastrand::Rng::with_seed(1);
-    let terms = Terms::new(0, (0..3000).map(|_| rng.u64(..)));
-    let questions: [Question; 7] = [
+    let terms = Terms::new(0, (0..1000).map(|_| rng.u64(..)));
+    let questions: [Question; 8] = [
+        &|task| turanga_core::find_classes(task, &knight).map(drop),
         &|task| turanga_analysis::growth(task, &knight).map(drop),
         &|task| turanga_analysis::growth(task, &drifting).map(drop),
         &|task| turanga_analysis::distribution(task, &knight).map(drop),
@@ -54,13 +55,14 @@ fn every_question_heeds_the_limit_of_memory_and_a_request_to_stop() {
         &|task| turanga_analysis::guess::guess(task, &terms).map(drop),
     ];
     for question in questions {
-        let cramped = Task::new(Settings { memory: Some(30_000), ..Settings::default() });
+        let cramped = Task::new(30e3, None, None);
         assert_eq!(question(&cramped).unwrap_err().kind(), ErrorKind::TooLarge);
-        let begun = |progress: turanga_run::Progress| match progress.fraction() {
-            0.0 => ControlFlow::Continue(()),
+        let begun = |progress: Progress| match progress.fraction() {
+            // The first stage of some questions is to find the classes.
+            ..0.15 => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         };
-        let impatient = Task::new(Settings { progress: Some(Arc::new(begun)), ..Settings::default() });
+        let impatient = Task::new(4e9, Some(Arc::new(begun)), None);
         assert_eq!(question(&impatient).unwrap_err().kind(), ErrorKind::Cancelled);
     }
 }

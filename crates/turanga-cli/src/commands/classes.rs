@@ -3,13 +3,14 @@
 use std::io::Write;
 
 use turanga::draw::{ClassesPicture, class_colour};
-use turanga::text::parse_bytes;
-use turanga::{Classes, Counter, Tally};
+use turanga::{Classes, Tally};
 
 use super::grid::{Grid, JsonArray, JsonObject};
 use crate::arguments::WalkArguments;
+use crate::console;
 use crate::failure::Outcome;
 use crate::output::{Output, OutputArguments};
+use crate::resources::ResourceArguments;
 
 /// With more classes than these, the matrix is given by its non-zero entries.
 const MAX_DENSE_IN_TEXT: usize = 40;
@@ -23,9 +24,8 @@ pub struct Arguments {
     #[command(flatten)]
     walks: WalkArguments,
 
-    /// The most memory to use, such as 4GB [default: four fifths of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_bytes, help_heading = "How to run")]
-    memory: Option<u64>,
+    #[command(flatten)]
+    resources: ResourceArguments,
 
     #[command(flatten)]
     output: OutputArguments<Format>,
@@ -47,8 +47,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let job = arguments.walks.request(|walks| walks)?.only()?;
     let format = arguments.output.format()?;
     let mut out = arguments.output.open()?;
-    let counter = if let Some(bytes) = arguments.memory { Counter::new().memory(bytes) } else { Counter::new() };
-    let classes = &counter.classes(&job.problem)?;
+    let classes = &arguments.resources.counter().classes(&job.problem)?;
+    console::hide_progress();
     let report = Report { classes, title: job.title() };
     let picture = ClassesPicture::new(classes).title(&report.title);
     match format {

@@ -7,6 +7,7 @@ use crate::text::quantity;
 use crate::{Problem, Result, bail};
 
 const MAX_SQUARES: f64 = (1 << 24) as f64;
+const SECONDS_PER_SQUARE_OR_MOVE: f64 = 60e-9;
 const MAX_EDGES: f64 = (1 << 26) as f64;
 
 /// What finding the classes would take, known before any of the work.
@@ -14,8 +15,8 @@ const MAX_EDGES: f64 = (1 << 26) as f64;
 pub struct ClassBudget {
     /// About how many orbits there are. There are no more classes than orbits.
     pub orbits: f64,
-    /// About how many squares and moves have to be looked at.
-    pub work: f64,
+    /// About how long it takes.
+    pub seconds: f64,
     /// About how much memory that takes.
     pub bytes: f64,
     /// A hopeful guess at the number of classes.
@@ -46,7 +47,12 @@ impl ClassBudget {
             bail!(TooLarge, "the folded board has {edges} moves; classes are found for up to {limit}");
         }
         let bytes = 4.0 * squares + 110.0 * orbits + 36.0 * edges;
-        Ok(Self { orbits, work: squares + edges, bytes, fewest: fewest_classes(model).min(orbits) })
+        Ok(Self {
+            orbits,
+            seconds: (squares + edges) * SECONDS_PER_SQUARE_OR_MOVE,
+            bytes,
+            fewest: fewest_classes(model).min(orbits),
+        })
     }
 }
 

@@ -8,7 +8,9 @@ pub use budget::ClassBudget;
 
 use self::orbits::{NONE as HOLE, Orbits};
 use crate::lattice::{Bounds, Vector, place_in, points};
-use crate::model::Target;
+use crate::model::{Model, Target};
+use crate::search::Reached;
+use crate::task::Task;
 use crate::{Coordinates, Problem, Result};
 
 /// The coarsest partition of a bounded board in which the squares of one class have equally many moves into each
@@ -59,15 +61,24 @@ pub enum Tally {
     Outside,
 }
 
+/// The problem's classes, unless finding them is past the task's limits.
+pub fn find_classes(task: &Task, problem: &Problem) -> Result<Classes> {
+    let budget = ClassBudget::new(problem)?;
+    task.check("finding the classes", budget.seconds, budget.bytes)?;
+    Classes::of_model(task, &problem.model)
+}
+
 impl Classes {
     /// Partitions the problem's board.
     pub fn new(problem: &Problem) -> Result<Self> {
-        ClassBudget::new(problem)?;
-        let model = &problem.model;
-        let orbits = Orbits::new(model);
+        find_classes(&Task::default(), problem)
+    }
+
+    fn of_model(task: &Task, model: &Model) -> Result<Self> {
+        let orbits = Orbits::new(&task.part(0.0..0.2), model)?;
         let is_end = |orbit| model.is_end(orbits.square(orbit));
-        let block_of = orbits
-            .blocks(|orbit| if model.target == Target::EachToItself { orbit as u32 } else { is_end(orbit).into() });
+        let label = |orbit| if model.target == Target::EachToItself { orbit as u32 } else { is_end(orbit).into() };
+        let block_of = orbits.blocks(&task.part(0.2..0.8), label)?;
 
         let mut blocks = vec![Block::default(); block_of.iter().max().map_or(0, |&last| last as usize + 1)];
         let start = model.start.and_then(|start| place_in(model.walls, start));
@@ -82,7 +93,7 @@ impl Classes {
             block.starts += u64::from(start.is_none_or(|start| start == place));
         }
 
-        let (order, reachable) = breadth_first(&blocks);
+        let (order, reachable) = by_distance(&task.part(0.9..1.0), &blocks)?;
         let mut number = vec![0; blocks.len()];
         for (class, &block) in order.iter().enumerate() {
             number[block] = class;
@@ -210,20 +221,11 @@ struct Block {
 }
 
 /// The blocks by distance from the start and then by first square, and how many of them can be reached at all.
-fn breadth_first(blocks: &[Block]) -> (Vec<usize>, usize) {
-    let mut distance: Vec<usize> = blocks.iter().map(|block| if block.starts > 0 { 0 } else { usize::MAX }).collect();
-    let mut reached: Vec<usize> = (0..blocks.len()).filter(|&block| distance[block] == 0).collect();
-    let mut next = 0;
-    while let Some(&block) = reached.get(next) {
-        for target in blocks[block].targets.iter().map(|target| target.0 as usize) {
-            if distance[target] == usize::MAX {
-                distance[target] = distance[block] + 1;
-                reached.push(target);
-            }
-        }
-        next += 1;
-    }
-    let mut order: Vec<usize> = (0..blocks.len()).collect();
-    order.sort_unstable_by_key(|&block| (distance[block], blocks[block].first));
-    (order, reached.len())
+fn by_distance(task: &Task, blocks: &[Block]) -> Result<(Vec<usize>, usize)> {
+    let mut order = Vec::from_iter(0..blocks.len());
+    let mut reached = Reached::new(blocks.len());
+    let starts = (0..blocks.len()).filter(|&block| blocks[block].starts > 0);
+    reached.search(task, starts, |block| blocks[block].targets.iter().map(|target| target.0 as usize))?;
+    order.sort_unstable_by_key(|&block| (reached.distances[block].unwrap_or(u32::MAX), blocks[block].first));
+    Ok((order, reached.order.len()))
 }

@@ -1,8 +1,12 @@
 //! The board as a graph of orbits. Classes are unions of orbits, so the search for them starts here.
 
 use super::refine::refine;
+use crate::Result;
 use crate::lattice::{Symmetries, Vector, moved, place_in, points, volume};
 use crate::model::{Model, Target};
+use crate::task::Task;
+
+const POINTS_PER_REPORT: usize = 1 << 16;
 
 /// In place of the orbit of a point that is no square.
 pub const NONE: u32 = u32::MAX;
@@ -27,11 +31,14 @@ pub struct Orbits<'a> {
 }
 
 impl<'a> Orbits<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(task: &Task, model: &'a Model) -> Result<Self> {
         let symmetries = symmetries(model);
         let mut kept = Vec::new();
         let mut numbers = vec![NONE; volume(model.walls) as usize];
         for (place, point) in points(model.walls).enumerate() {
+            if place.is_multiple_of(POINTS_PER_REPORT) {
+                task.progress(place as f64 / numbers.len() as f64)?;
+            }
             if numbers[place] == NONE && model.is_square(point) {
                 for place in symmetries.orbit(point).filter_map(|image| place_in(model.walls, image)) {
                     numbers[place] = kept.len() as u32;
@@ -39,7 +46,7 @@ impl<'a> Orbits<'a> {
                 kept.push(point);
             }
         }
-        Self { model, kept, numbers }
+        Ok(Self { model, kept, numbers })
     }
 
     fn count(&self) -> usize {
@@ -61,7 +68,7 @@ impl<'a> Orbits<'a> {
     }
 
     /// The class of each orbit, in no particular numbering. Orbits with different labels are kept apart.
-    pub fn blocks(&self, label: impl Fn(usize) -> u32) -> Vec<u32> {
+    pub fn blocks(&self, task: &Task, label: impl Fn(usize) -> u32) -> Result<Vec<u32>> {
         let edges = || {
             (0..self.count())
                 .flat_map(|source| self.moves(source).map(move |(target, weight)| (source, target, weight)))
@@ -72,11 +79,12 @@ impl<'a> Orbits<'a> {
         for orbit in 1..starts.len() {
             starts[orbit] += starts[orbit - 1];
         }
+        task.poll()?;
         let mut sources = vec![(0, 0); starts[self.count()] as usize];
         for (source, target, weight) in edges() {
             starts[target] -= 1;
             sources[starts[target] as usize] = (source as u32, weight);
         }
-        refine(&Vec::from_iter((0..self.count()).map(label)), &starts, &sources)
+        refine(task, &Vec::from_iter((0..self.count()).map(label)), &starts, &sources)
     }
 }

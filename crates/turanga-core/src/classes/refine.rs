@@ -2,13 +2,24 @@
 
 use std::ops::Range;
 
+use crate::Result;
+use crate::task::Task;
+
+const NODES_PER_REPORT: usize = 1 << 14;
+
 /// Splits the blocks of `labels` until all nodes of a block have edges of equal weight into each block.
 /// `sources[starts[v]..starts[v + 1]]` are the nodes with an edge into v, and its weight. Returns each node's block.
-pub fn refine(labels: &[u32], starts: &[u32], sources: &[(u32, u32)]) -> Vec<u32> {
+pub fn refine(task: &Task, labels: &[u32], starts: &[u32], sources: &[(u32, u32)]) -> Result<Vec<u32>> {
     let mut partition = Partition::new(labels);
     let mut edges_in = vec![0u32; labels.len()];
     let mut touched = Vec::new();
+    let mut unreported = 0;
     while let Some(splitter) = partition.pending.pop() {
+        unreported += partition.blocks[splitter].len();
+        if unreported > NODES_PER_REPORT {
+            task.progress(partition.blocks.len() as f64 / labels.len() as f64)?;
+            unreported = 0;
+        }
         partition.is_pending[splitter] = false;
         for &node in &partition.nodes[partition.blocks[splitter].clone()] {
             for &(source, weight) in &sources[starts[node as usize] as usize..starts[node as usize + 1] as usize] {
@@ -25,7 +36,7 @@ pub fn refine(labels: &[u32], starts: &[u32], sources: &[(u32, u32)]) -> Vec<u32
             partition.split(members);
         }
     }
-    partition.block_of
+    Ok(partition.block_of)
 }
 
 struct Partition {

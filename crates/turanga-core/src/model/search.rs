@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use super::{Model, Target};
 use crate::lattice::basis::{Basis, lifted};
 use crate::lattice::{FAR, Region, Vector, moved, reach};
-use crate::text::{format_bytes, quantity};
-use crate::{Error, Remedy, Result, error};
+use crate::search::Frontier;
+use crate::task::Task;
+use crate::text::quantity;
+use crate::{Error, Result, error};
 
 /// Of a corridor, and those times the moves.
 const MAX_POINTS: f64 = (1 << 26) as f64;
@@ -40,8 +42,8 @@ impl Model {
         }
     }
 
-    /// The fewest moves to any end, or `None` if no walk gets there, found in `memory` bytes.
-    pub fn distance(&self, memory: f64) -> Result<Option<u64>> {
+    /// The fewest moves to any end, or `None` if no walk gets there.
+    pub fn distance(&self, task: &Task) -> Result<Option<u64>> {
         self.check_distance()?;
         let start = self.only_start()?;
         if let Target::Squares(ends) = &self.target {
@@ -51,35 +53,48 @@ impl Model {
             if let [end] = ends[..]
                 && self.first_corridor(start, end)?.is_some()
             {
-                return self.distance_between(start, end, memory);
+                return self.distance_between(task, start, end);
             }
         }
         let is_outside = self.target == Target::Outside;
         let leaves = |square: Vector| self.moves.iter().any(|step| self.land(moved(square, 1, step.by)).is_none());
         let is_last = |&square: &Vector| if is_outside { leaves(square) } else { self.is_end(square) };
-        let (length, _) = self.search(start, None, memory, |_, frontier| frontier.iter().any(is_last))?;
+        let (length, _) = self.search(task, start, None, |_, frontier| frontier.iter().any(is_last))?;
         Ok(length.map(|length| length + u64::from(is_outside)))
     }
 
     /// The fewest moves to each of some squares.
-    pub fn distances(&self, ends: &[Vector], memory: f64) -> Result<Vec<Option<u64>>> {
+    pub fn distances(&self, task: &Task, ends: &[Vector]) -> Result<Vec<Option<u64>>> {
         let start = self.only_start()?;
         let may_reach = self.may_reach(start);
         let places = ends.iter().enumerate().filter(|(_, end)| may_reach(end));
         let mut pending = BTreeMap::from_iter(places.map(|(place, end)| (end, place)));
         let mut distances = vec![None; ends.len()];
-        self.search(start, None, memory, |step, frontier| {
+        self.search(task, start, None, |step, frontier| {
             frontier.iter().filter_map(|square| pending.remove(square)).for_each(|place| distances[place] = Some(step));
             pending.is_empty()
         })?;
         Ok(distances)
     }
 
+    /// A bound on the squares that walks of up to `steps` steps visit.
+    pub fn squares_in_reach(&self, steps: u64) -> f64 {
+        let [back, forth] = reach(&self.moves);
+        let side = |axis: usize| {
+            let across = self.bounds().map_or(f64::INFINITY, |[low, high]| (high[axis] - low[axis] + 1) as f64);
+            let spread = (forth[axis].max(0) - back[axis].min(0)) as f64 * steps as f64 + 1.0;
+            if self.start.is_some() { across.min(spread) } else { across }
+        };
+        // Each square is the sum of some multiset of the moves.
+        let multisets = (1..=self.moves.len()).map(|k| (steps as f64 + k as f64) / k as f64).product::<f64>();
+        (0..4).map(side).product::<f64>().min(multisets * self.starts() as f64)
+    }
+
     /// Searches a corridor that widens until the answer is certain.
-    fn distance_between(&self, start: Vector, end: Vector, memory: f64) -> Result<Option<u64>> {
+    fn distance_between(&self, task: &Task, start: Vector, end: Vector) -> Result<Option<u64>> {
         let within = |model: &Self, margin: i64, from: Vector, to: Vector| {
             let corridor = model.corridor(from, to, margin).map_err(too_far)?;
-            model.search(from, Some(corridor), memory, |_, frontier| frontier.contains(&to))
+            model.search(task, from, Some(corridor), |_, frontier| frontier.contains(&to))
         };
         let (mut margin, mut at_least) = (self.steinitz_margin(), 0);
         if let Some(open) = self.without_walls().filter(|open| open.corridor(start, end, margin).is_ok()) {
@@ -181,9 +196,9 @@ impl Model {
     /// whether a legal move was passed over because it left the corridor.
     fn search(
         &self,
+        task: &Task,
         start: Vector,
         corridor: Option<Corridor>,
-        memory: f64,
         mut is_done: impl FnMut(u64, &[Vector]) -> bool,
     ) -> Result<(Option<u64>, bool)> {
         let (mut seen, horizon) = match corridor {
@@ -193,37 +208,29 @@ impl Model {
             None => (Seen::Anywhere(HashSet::new()), self.horizon()),
         };
         let mut is_cut_short = false;
-        let mut frontier = Vec::from_iter([start].into_iter().filter(|&start| seen.insert(self, start) == Some(true)));
-        for step in 0..=horizon.unwrap_or(u64::MAX) {
-            if frontier.is_empty() {
-                break;
+        let mut frontier = Frontier::new([start].into_iter().filter(|&start| seen.insert(self, start) == Some(true)));
+        while !frontier.nodes.is_empty() && horizon.is_none_or(|horizon| frontier.distance <= horizon) {
+            if is_done(frontier.distance, &frontier.nodes) {
+                return Ok((Some(frontier.distance), is_cut_short));
             }
-            if is_done(step, &frontier) {
-                return Ok((Some(step), is_cut_short));
-            }
-            let room = match &seen {
-                // Two frontiers are held, and a list that grows may take twice its length.
-                Seen::Within(..) => (memory / (4 * size_of::<Vector>()) as f64) as usize,
-                Seen::Anywhere(points) => {
-                    (self.most_in_the_open().min(memory / BYTES_PER_POINT) as usize).saturating_sub(points.len())
+            frontier.advance(task, |square, next| {
+                for landing in self.moves.iter().filter_map(|step| self.land(moved(square, 1, step.by))) {
+                    match seen.insert(self, landing) {
+                        Some(true) => next.push(landing),
+                        Some(false) => {}
+                        None => is_cut_short = true,
+                    }
                 }
-            };
-            let landings =
-                |&square: &Vector| self.moves.iter().filter_map(move |step| self.land(moved(square, 1, step.by)));
-            let is_new = |&square: &Vector| {
-                let is_new = seen.insert(self, square);
-                is_cut_short |= is_new.is_none();
-                is_new == Some(true)
-            };
-            frontier = frontier.iter().flat_map(landings).filter(is_new).take(room).collect();
-            if frontier.len() == room && corridor.is_none() && self.most_in_the_open() < memory / BYTES_PER_POINT {
-                return Err(too_far(self.most_in_the_open()));
-            }
-            if frontier.len() == room {
-                let cause =
-                    error!(TooLarge, "the search for shortest routes needs over {} of memory", format_bytes(memory));
-                return Err(cause.with_remedies([Remedy::Memory]));
-            }
+                let bytes = match &seen {
+                    // Two frontiers are held, and a list that grows may take twice its length.
+                    Seen::Within(..) => 4.0 * size_of_val(&next[..]) as f64,
+                    Seen::Anywhere(points) if points.len() as f64 >= self.most_in_the_open() => {
+                        return Err(too_far(self.most_in_the_open()));
+                    }
+                    Seen::Anywhere(points) => points.len() as f64 * BYTES_PER_POINT,
+                };
+                task.check_memory("the search for shortest routes", bytes)
+            })?;
         }
         Ok((None, is_cut_short))
     }

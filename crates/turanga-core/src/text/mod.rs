@@ -1,10 +1,12 @@
 //! Reading and writing what people type: encodings, words, numbers and sizes.
 
 mod cursor;
+mod fraction;
 mod number;
 mod units;
 
 pub(crate) use cursor::Cursor;
+pub use fraction::format_fraction;
 pub use number::{parse_number, parse_whole};
 pub use units::{format_bytes, format_seconds, parse_bytes, quantity};
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
-use turanga_core::{Board, Classes, ErrorKind, Facts, Piece, Problem, Square, Tally};
+use turanga_core::{Board, Classes, ErrorKind, Facts, Piece, Problem, Square, Tally, Task};
 use turanga_oracle::{Case, Ground, Place, Stop};
 
 fn bounded_cases(seed: u64) -> impl Iterator<Item = Case> {
@@ -79,7 +79,11 @@ fn shortest_lengths_are_those_of_the_first_walks_to_arrive() {
     for case in bounded_cases(4).take(1500) {
         let (Some(_), Stop::At(end)) = (case.start, case.stop) else { continue };
         let arrival = case.fields().take(case.ground.squares().len()).position(|walks| walks.contains_key(&end));
-        assert_eq!(Facts(&case.problem()).model().distance(1e9), Ok(arrival.map(|steps| steps as u64)), "{case:?}");
+        assert_eq!(
+            Facts(&case.problem()).model().distance(&Task::default()),
+            Ok(arrival.map(|steps| steps as u64)),
+            "{case:?}"
+        );
     }
 }
 
@@ -87,7 +91,7 @@ fn shortest_lengths_are_those_of_the_first_walks_to_arrive() {
 fn shortest_lengths_on_boards_too_large_to_search() {
     let length = |board: &str, piece: Piece, (row, column)| {
         let problem = Problem::builder(board.parse().unwrap()).piece(piece).start(Square::TopLeft);
-        Facts(&problem.end(Square::At(row, column)).build().unwrap()).model().distance(1e9)
+        Facts(&problem.end(Square::At(row, column)).build().unwrap()).model().distance(&Task::default())
     };
     assert_eq!(length("infinite", Piece::KNIGHT, (1, 1)), Ok(Some(2)));
     assert_eq!(length("quarter-plane", Piece::KNIGHT, (1, 1)), Ok(Some(4)));
@@ -101,5 +105,5 @@ fn shortest_lengths_on_boards_too_large_to_search() {
 fn a_detour_beyond_the_first_box_is_found() {
     let drawing = format!("{}...\n", ".#.\n".repeat(60));
     let maze = Problem::builder(Board::mask(drawing).unwrap()).piece(Piece::WAZIR).start(Square::TopLeft);
-    assert_eq!(Facts(&maze.end(Square::TopRight).build().unwrap()).model().distance(1e9), Ok(Some(122)));
+    assert_eq!(Facts(&maze.end(Square::TopRight).build().unwrap()).model().distance(&Task::default()), Ok(Some(122)));
 }

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use turanga_core::lattice::{Vector, moved, points};
-use turanga_core::{ClassBudget, Facts, Model, Problem, Result};
-
-use crate::Task;
+use turanga_core::search::Frontier;
+use turanga_core::{ClassBudget, Facts, Model, Problem, Result, Task, find_classes};
 
 /// Nodes are numbered breadth first from the starts, so those that are reached by some step come first.
 #[derive(Debug)]
@@ -47,14 +46,7 @@ impl Size {
     /// At most, without any of the work.
     pub fn new(problem: &Problem, steps: u64, by_square: bool) -> Self {
         let model = Facts(problem).model();
-        let side = |axis: usize| {
-            let span = |sign: i64| model.moves.iter().fold(0, |most, step| most.max(sign * step.by[axis])) as f64;
-            let across = model.bounds().map_or(f64::INFINITY, |[low, high]| (high[axis] - low[axis] + 1) as f64);
-            if model.start.is_some() { across.min((span(1) + span(-1)) * steps as f64 + 1.0) } else { across }
-        };
-        // Each square is the sum of some multiset of the moves.
-        let multisets = (1..=model.moves.len()).map(|k| (steps as f64 + k as f64) / k as f64).product::<f64>();
-        let squares = (0..4).map(side).product::<f64>().min(multisets * Facts(problem).model().starts() as f64);
+        let squares = model.squares_in_reach(steps);
         let orbits = ClassBudget::new(problem).ok().map(|budget| budget.orbits);
         let orbits = orbits.filter(|&orbits| !by_square && orbits <= squares);
         let (nodes, is_spreading) = (orbits.unwrap_or(squares), squares < Facts(problem).model().squares() as f64);
@@ -91,7 +83,7 @@ impl Chain {
     }
 
     fn of_classes(task: &Task, problem: &Problem) -> Result<Self> {
-        let classes = task.classes(problem)?;
+        let classes = find_classes(task, problem)?;
         let reached = classes.transitions().iter().filter(|edge| edge.from < classes.reachable());
         Ok(Self {
             starts: classes.starts().iter().copied().take_while(|&starts| starts > 0).collect(),
@@ -107,31 +99,29 @@ impl Chain {
     fn of_squares(task: &Task, problem: &Problem, steps: u64) -> Result<Self> {
         let model = Facts(problem).model();
         let starts = points(model.start.map_or(model.bounds().unwrap_or_default(), |start| [start; 2]));
-        let mut found = Vec::from_iter(starts.filter(|&point| model.is_square(point)));
-        let (starts, mut edges) = (vec![1; found.len()], Vec::new());
-        let mut squares = HashMap::from_iter(found.iter().copied().zip(0..));
-        let mut layer = 0..found.len();
-        for _ in 0..steps {
-            for source in layer.clone() {
+        let mut frontier = Frontier::new(starts.filter(|&point| model.is_square(point)));
+        let starts = vec![1; frontier.nodes.len()];
+        let mut squares = HashMap::from_iter(frontier.nodes.iter().copied().zip(0..));
+        let mut nodes = Vec::from_iter(frontier.nodes.iter().map(|&square| Node::new(model.is_end(square))));
+        let mut edges = Vec::new();
+        // Squares are expanded in the order of their numbers.
+        let mut source = 0;
+        while frontier.distance < steps && !frontier.nodes.is_empty() {
+            frontier.advance(task, |square, next| {
                 for step in &model.moves {
-                    let Some(square) = model.land(moved(found[source], 1, step.by)) else { continue };
-                    let target = *squares.entry(square).or_insert_with(|| {
-                        found.push(square);
-                        found.len() as u32 - 1
+                    let Some(landing) = model.land(moved(square, 1, step.by)) else { continue };
+                    let target = *squares.entry(landing).or_insert_with(|| {
+                        next.push(landing);
+                        nodes.push(Node::new(model.is_end(landing)));
+                        nodes.len() as u32 - 1
                     });
-                    edges.push((target, source as u32, step.weight));
+                    edges.push((target, source, step.weight));
                 }
-                if source.is_multiple_of(1024) {
-                    task.poll()?;
-                }
-            }
-            layer = layer.end..found.len();
-            if layer.is_empty() {
-                break;
-            }
+                source += 1;
+                Ok(())
+            })?;
         }
-        let nodes = found.into_iter().map(|square| Node::new(model.is_end(square))).collect();
-        Ok(Self { starts, degrees: Vec::new(), nodes, edges, squares, model: model.clone() })
+        Ok(Self { starts, degrees: Vec::new(), nodes, edges, squares, model })
     }
 
     pub fn size(&self) -> Size {

@@ -11,14 +11,14 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 use rayon::prelude::*;
-use turanga_core::{Facts, Problem, Result, bail};
+use turanga_core::{Facts, Problem, Result, Task, bail};
 use turanga_crt::modular::{self, Modulus};
 use turanga_crt::primes_below;
 
 use self::chain::{Chain, Size};
+use crate::Probability;
 use crate::plan::Cost;
 use crate::probability::factors;
-use crate::{Probability, Task};
 
 /// The caller may cancel between blocks of so many nodes. Fewer do not repay a thread.
 const BLOCK: usize = 512;

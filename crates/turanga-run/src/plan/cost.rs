@@ -14,8 +14,6 @@ use crate::settings::BOARD_SHARE;
 use crate::source::Source;
 
 const NANO: f64 = 1e-9;
-/// For each unit of [`ClassBudget::work`].
-const CLASS_SECONDS: f64 = 60e-9;
 
 /// How many values a job gives, and how large they are.
 #[derive(Clone, Copy, Debug)]
@@ -115,7 +113,7 @@ impl Cost {
     }
 
     pub fn with_classes(self, budget: ClassBudget) -> Self {
-        Self { classes: budget.work * CLASS_SECONDS, ..self.holding(budget.bytes) }
+        Self { classes: budget.seconds, ..self.holding(budget.bytes) }
     }
 
     /// One computation of a source for each pool, keeping `kept` values for each modulus.

@@ -2,16 +2,12 @@
 
 use std::f64::consts::LOG10_2;
 
+use turanga_core::task::{self, MAX_SECONDS};
 use turanga_core::text::{format_bytes, format_seconds, quantity};
 use turanga_core::{Error, Facts, Problem, Remedy, Result, error};
 
 use super::{Cost, OutputSize, Plan, Question};
-use crate::{Backend, Level, Method, Settings};
-
-/// The longest job that is started on one machine: thirty days.
-const MAX_SECONDS: f64 = 30.0 * 86_400.0;
-/// A longer run is announced.
-const LONG_SECONDS: f64 = 60.0;
+use crate::{Backend, Method, Settings};
 
 /// Refuses jobs that one machine is to run, once the first so many of them are past its limit of time.
 pub fn check_total_time(jobs: usize, seconds: f64) -> Result<()> {
@@ -23,21 +19,8 @@ pub fn check_total_time(jobs: usize, seconds: f64) -> Result<()> {
     Ok(())
 }
 
-/// Says how long a run will take, if that is long.
-pub fn note_long_run(settings: &Settings, seconds: f64) {
-    if seconds > LONG_SECONDS {
-        settings.note(Level::Notice, || format!("the run is estimated to take {}", format_seconds(seconds)));
-    }
-}
-
 pub(crate) fn check_memory(settings: &Settings, work: &str, bytes: f64) -> Result<()> {
-    if bytes > settings.memory_limit() {
-        let (bytes, limit) = (format_bytes(bytes), format_bytes(settings.memory_limit()));
-        return Err(
-            error!(TooLarge, "{work} needs {bytes} of memory (the limit is {limit})").with_remedies([Remedy::Memory])
-        );
-    }
-    Ok(())
+    task::check_memory(work, bytes, settings.memory_limit())
 }
 
 fn time_limit(settings: &Settings) -> f64 {

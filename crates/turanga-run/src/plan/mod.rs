@@ -13,7 +13,7 @@ pub use ahead::PlannedAhead;
 pub(crate) use cost::{Cost, OutputSize};
 pub use estimate::Estimate;
 pub(crate) use limits::check_memory;
-pub use limits::{check_total_time, note_long_run};
+pub use limits::check_total_time;
 pub(crate) use planner::plan;
 use turanga_core::stencil::Probes;
 use turanga_core::{Classes, Problem, Steps};

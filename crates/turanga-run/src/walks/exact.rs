@@ -2,6 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 use turanga_core::stencil::Exact;
+use turanga_core::task::Tracker;
 use turanga_core::{Engine, Monitor, Price, Result, Stencil, Steps, Target, error};
 
 use super::saved::LIMBS;
@@ -9,7 +10,6 @@ use super::segments::{self, Runs};
 use super::values::{Walks, cheapest};
 use super::way::Way;
 use crate::checkpoint::Checkpoint;
-use crate::progress::Tracker;
 
 /// The work for progress is sampled in so many parts.
 const SAMPLES: u64 = 8;

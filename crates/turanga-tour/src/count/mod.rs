@@ -13,10 +13,9 @@ mod strip;
 mod transfer;
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use turanga_core::{Board, Remedy, Result, bail, error, text};
+use turanga_core::{Board, Result, Task, bail, error};
 
 use self::frontier::StripSteps;
 use self::product::Product;
@@ -40,17 +39,11 @@ enum Source {
 }
 
 impl Query {
-    /// The number of tours of each board. Boards that differ only in their length share one run, on the current
-    /// rayon pool and within `memory` bytes. `progress` takes the share that is done, and may cancel.
-    pub fn count(
-        &self,
-        boards: &[Board],
-        memory: u64,
-        mut progress: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Vec<BigUint>> {
+    /// The number of tours of each board. Boards that differ only in their length share one run.
+    pub fn count(&self, task: &Task, boards: &[Board]) -> Result<Vec<BigUint>> {
         let (mut counts, mut strips) = (vec![BigUint::ZERO; boards.len()], BTreeMap::<Strip, Vec<_>>::new());
         for (index, board) in boards.iter().enumerate() {
-            match Source::new(&self.on(board)?, memory)? {
+            match Source::new(task, &self.on(board)?)? {
                 Source::Known(count) => counts[index] = count.into(),
                 Source::Strip { strip, length, directions } => {
                     strips.entry(strip).or_default().push((length, index, directions))
@@ -67,8 +60,8 @@ impl Query {
         // The widest goes first, so that a refusal comes at once.
         for entry @ (strip, boards) in strips.iter().rev() {
             let steps = strip_steps(strip, &Vec::from_iter(boards.iter().map(|&(length, ..)| length)))?;
-            let mut report = |share: f64| progress((done + share * weight(entry)) / total);
-            let tours = Product::new(&steps, memory, held, &mut report).run()?;
+            let part = task.part(done / total..(done + weight(entry)) / total).beside(held as f64);
+            let tours = Product::new(&part, &steps).run()?;
             for &(length, index, directions) in boards {
                 counts[index] = &tours[length as usize - 1] * directions;
                 held += counts[index].bits() as usize / 8;
@@ -80,7 +73,7 @@ impl Query {
 }
 
 impl Source {
-    fn new(setting: &Setting, memory: u64) -> Result<Self> {
+    fn new(task: &Task, setting: &Setting) -> Result<Self> {
         if theory::colour_count(setting).or_else(|| theory::ends_apart(setting)).is_some() {
             return Ok(Self::Known(0));
         }
@@ -93,7 +86,7 @@ impl Source {
             return Ok(Self::Known(u8::from(!setting.is_closed)));
         }
         if setting.is_knight_on_rectangle() && strip.ends.is_empty() {
-            check_memory(&strip, length, memory)?;
+            check_memory(task, &strip, length)?;
         }
         // A path with a given start has only one direction.
         let directions = if setting.is_directed && strip.ends.is_empty() { 2 } else { 1 };
@@ -101,14 +94,11 @@ impl Source {
     }
 }
 
-fn check_memory(strip: &Strip, length: i64, memory: u64) -> Result<()> {
+fn check_memory(task: &Task, strip: &Strip, length: i64) -> Result<()> {
     for (height, is_closed, least_length, arrivals) in KNOWN_PEAKS {
-        let needed = (arrivals * BYTES_PER_ARRIVAL) as u64;
-        if (height, is_closed) == (strip.height, strip.is_closed) && length >= least_length && needed > memory {
-            let [needed, memory] = [needed, memory].map(|size| text::format_bytes(size as f64));
-            let cause =
-                error!(TooLarge, "counting on {height}x{length} needs over {needed}, and the memory limit is {memory}");
-            return Err(cause.with_remedies([Remedy::Memory]));
+        if (height, is_closed) == (strip.height, strip.is_closed) && length >= least_length {
+            let work = format_args!("the busiest step of the count on {height}x{length} alone");
+            task.check_memory(work, (arrivals * BYTES_PER_ARRIVAL) as f64)?;
         }
     }
     Ok(())

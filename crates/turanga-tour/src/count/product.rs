@@ -1,18 +1,24 @@
 //! The product of the transfer matrices along a strip, within a limit of memory.
 
 use num_bigint::BigUint;
-use turanga_core::{Remedy, Result, bail, error, text};
+use turanga_core::{Result, Task, bail};
 
 use super::frontier::StripSteps;
 use super::state::State;
 use super::step::Step;
 use super::transfer::{BYTES_PER_ARRIVAL, Counts, Transfer};
-use crate::progress::{Progress, report};
 
 /// The colours of the squares, and so the states, repeat after two columns.
 const PERIOD: usize = 2;
 /// The arrivals of a step are estimated from about this many states.
 const SAMPLE: usize = 4096;
+/// By this column the states have all but stopped multiplying, so they show what the rest will take.
+const TELLING_COLUMN: usize = 5;
+/// To hash one arrival, and to add one limb along a matrix that was kept.
+const SECONDS_PER_ARRIVAL: f64 = 25e-9;
+const SECONDS_PER_LIMB: f64 = 1e-9;
+/// The states settle, and their matrices are kept, within about so many more columns.
+const HASHED_COLUMNS: usize = 12;
 
 /// The matrices of one column, and where they leave the complete tours.
 struct Column {
@@ -22,35 +28,39 @@ struct Column {
 
 pub struct Product<'a> {
     steps: &'a StripSteps,
-    memory: u64,
-    /// Takes the share of the columns that is done.
-    progress: Progress<'a>,
+    task: &'a Task,
     states: Vec<State>,
     counts: Counts,
     /// The bytes of the matrices that are being kept.
     kept: usize,
-    /// The bytes of the finished counts, of this strip and of earlier ones.
+    /// The bytes of the finished counts.
     held: usize,
+    /// The most arrivals that a step has had.
+    peak_arrivals: usize,
     /// For each column so far, the tours that end with it.
     tours: Vec<BigUint>,
 }
 
 impl<'a> Product<'a> {
-    pub fn new(steps: &'a StripSteps, memory: u64, held: usize, progress: Progress<'a>) -> Self {
+    pub fn new(task: &'a Task, steps: &'a StripSteps) -> Self {
         Self {
             steps,
-            memory,
-            progress,
+            task,
             states: vec![State::BLANK],
             counts: Counts::one(),
             kept: 0,
-            held,
+            held: 0,
+            peak_arrivals: 0,
             tours: Vec::new(),
         }
     }
 
     /// The undirected tours of each length that is asked for, at the index of its last column.
     pub fn run(mut self) -> Result<Vec<BigUint>> {
+        while self.tours.len() < TELLING_COLUMN.min(self.steps.columns.len().div_ceil(2)) {
+            self.column(false)?;
+        }
+        self.estimate()?;
         let mut sizes = Vec::new();
         while self.tours.len() < self.steps.columns.len() {
             let is_steady = sizes.iter().nth_back(PERIOD - 1) == Some(&self.states.len());
@@ -63,6 +73,18 @@ impl<'a> Product<'a> {
             }
         }
         Ok(self.tours)
+    }
+
+    /// Estimates the columns that are left from those that are done.
+    fn estimate(&self) -> Result<()> {
+        let left = self.steps.columns.len() - self.tours.len();
+        let height = self.steps.kinds[self.steps.columns[0]].len();
+        // Each square adds about a bit to the counts.
+        let mean_limbs = 1.0 + (left * height) as f64 / 128.0;
+        let hashing = left.min(HASHED_COLUMNS) as f64 * SECONDS_PER_ARRIVAL;
+        let adding = left as f64 * mean_limbs * SECONDS_PER_LIMB;
+        let seconds = (height * self.peak_arrivals) as f64 * (hashing + adding) / rayon::current_num_threads() as f64;
+        self.task.check("counting the tours", seconds, (self.peak_arrivals * BYTES_PER_ARRIVAL) as f64)
     }
 
     /// Keeps the matrices of one period. If they lead back to the same states, they serve for as long as the columns
@@ -104,6 +126,7 @@ impl<'a> Product<'a> {
         let mut arrivals = 0;
         self.states.iter().step_by(stride).for_each(|&state| successors.of(state, |_| arrivals += stride));
         self.reserve(arrivals * BYTES_PER_ARRIVAL)?;
+        self.peak_arrivals = self.peak_arrivals.max(arrivals);
         let transfer;
         (transfer, self.states) = Transfer::new(&self.states, &successors, arrivals);
         if u32::try_from(self.states.len()).is_err() {
@@ -145,17 +168,12 @@ impl<'a> Product<'a> {
     }
 
     fn reserve(&self, bytes: usize) -> Result<()> {
-        if (bytes + self.kept + self.held + size_of_val(&self.states[..]) + self.counts.bytes()) as u64 > self.memory {
-            let (limit, column, columns) =
-                (text::format_bytes(self.memory as f64), self.tours.len() + 1, self.steps.columns.len());
-            let cause =
-                error!(TooLarge, "the count reached the memory limit of {limit} in column {column} of {columns}");
-            return Err(cause.with_remedies([Remedy::Memory]));
-        }
-        Ok(())
+        let bytes = bytes + self.kept + self.held + size_of_val(&self.states[..]) + self.counts.bytes();
+        let work = format_args!("column {} of {} of the count", self.tours.len() + 1, self.steps.columns.len());
+        self.task.check_memory(work, bytes as f64)
     }
 
-    fn report(&mut self, share_of_column: f64) -> Result<()> {
-        report(self.progress, (self.tours.len() as f64 + share_of_column) / self.steps.columns.len() as f64)
+    fn report(&self, share_of_column: f64) -> Result<()> {
+        self.task.progress((self.tours.len() as f64 + share_of_column) / self.steps.columns.len() as f64)
     }
 }

@@ -21,10 +21,15 @@ pub struct Goal {
 }
 
 impl Goal {
-    pub fn new(graph: Graph, start: Option<Place>, finish: Finish) -> Result<Self, NoTour> {
+    /// `parities` are those of the graph.
+    pub fn new(
+        graph: Graph,
+        parities: Vec<Option<bool>>,
+        start: Option<Place>,
+        finish: Finish,
+    ) -> Result<Self, NoTour> {
         let name = |square: usize| format!("{},{}", graph.places[square].0, graph.places[square].1);
         let (squares, is_closed) = (0..graph.len(), finish == Finish::Closed);
-        let parities = graph.parities();
         if let Some(apart) = parities.iter().position(Option::is_none) {
             return Err(NoTour(format!("no moves lead from {} to {}", name(0), name(apart))));
         }

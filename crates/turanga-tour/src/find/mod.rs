@@ -5,15 +5,13 @@ mod cuts;
 mod goal;
 mod search;
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use turanga_core::{Board, Result, bail, error, text};
+use turanga_core::{Board, Result, Task, bail, error, text};
 
 use self::goal::{Finish, Goal};
 use self::search::{Found, Search};
-use crate::progress::{Progress, report};
 use crate::query::Setting;
 use crate::tour::Rules;
 use crate::{Answer, Graph, NoTour, Place, Query, Tour, theory};
@@ -36,15 +34,8 @@ impl Query {
     /// A tour, or why there is none. Other seeds give other tours.
     ///
     /// The knight on a rectangle always gets an answer, unless both ends are given. Anything else is searched, and gives up after `time_limit`.
-    /// `progress` takes the share of the work or of the time limit that is used, and may cancel.
-    pub fn find(
-        &self,
-        board: &Board,
-        seed: u64,
-        time_limit: Duration,
-        memory: u64,
-        mut progress: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Answer> {
+    /// The progress of a search is the share of that time which is used.
+    pub fn find(&self, task: &Task, board: &Board, seed: u64, time_limit: Duration) -> Result<Answer> {
         let (setting, mut rng) = (self.on(board)?, Rng::with_seed(seed));
         if let Some(obstacle) = theory::obstacle(&setting) {
             return Ok(Err(obstacle));
@@ -53,20 +44,13 @@ impl Query {
         let is_certain = setting.is_knight_on_rectangle() && setting.end.is_none();
         let bytes_per_cell =
             if is_certain { CONSTRUCTION_BYTES } else { SEARCH_BYTES + SEARCH_BYTES_PER_MOVE * setting.moves.len() };
-        let needed = setting.board.cells() as u64 * bytes_per_cell as u64;
-        if needed > memory {
-            let [needed, memory] = [needed, memory].map(|bytes| text::format_bytes(bytes as f64));
-            bail!(
-                TooLarge,
-                "finding the tour needs {needed} of memory (the limit is {memory}); choose a smaller board"
-            );
-        }
+        task.check_memory("finding the tour", setting.board.cells() as f64 * bytes_per_cell as f64)?;
         if is_certain && setting.board.cells() >= construct::MIN_SQUARES {
-            return construct(&setting, &rules, rng, &mut progress).map(Ok);
+            return construct(task, &setting, &rules, rng).map(Ok);
         }
         let time_limit = if is_certain { Duration::MAX } else { time_limit };
-        let mut poll = timed(time_limit, &mut progress);
-        let goal = match goal(&setting)? {
+        let mut poll = timed(task, time_limit);
+        let goal = match goal(task, &setting)? {
             Ok(goal) => goal,
             Err(obstacle) => return Ok(Err(obstacle)),
         };
@@ -77,32 +61,29 @@ impl Query {
     }
 
     /// Every tour that [`Query::count`] counts on a small board. Each is searched for as in [`Query::find`].
-    pub fn all<F>(
+    pub fn all(
         &self,
+        task: &Task,
         board: &Board,
         time_limit: Duration,
-        progress: F,
-    ) -> Result<impl Iterator<Item = Result<Tour>> + use<F>>
-    where
-        F: FnMut(f64) -> ControlFlow<()>,
-    {
+    ) -> Result<impl Iterator<Item = Result<Tour>> + use<>> {
         let setting = self.on(board)?;
         let has_obstacle = theory::obstacle(&setting).is_some();
         if !has_obstacle && setting.board.squares() > MAX_LISTED_SQUARES {
             bail!(TooLarge, "tours are listed on at most {MAX_LISTED_SQUARES} squares; on more, count them instead");
         }
-        let listing = if has_obstacle { None } else { goal(&setting)?.ok() };
-        let listing = listing.map(|goal| Listing::new(setting, goal, time_limit, progress)).transpose()?;
+        let listing = if has_obstacle { None } else { goal(task, &setting)?.ok() };
+        let listing = listing.map(|goal| Listing::new(task.clone(), setting, goal, time_limit)).transpose()?;
         Ok(listing.into_iter().flatten())
     }
 }
 
 /// Building the path and checking it are half of the work each.
-fn construct(setting: &Setting, rules: &Rules, rng: Rng, progress: Progress) -> Result<Tour> {
+fn construct(task: &Task, setting: &Setting, rules: &Rules, rng: Rng) -> Result<Tour> {
     let (mut done, total) = (0, 2.0 * setting.board.cells() as f64);
     let mut advance = |squares: usize| {
         done += squares;
-        if done % SQUARES_PER_REPORT < squares { report(progress, done as f64 / total) } else { Ok(()) }
+        if done % SQUARES_PER_REPORT < squares { task.progress(done as f64 / total) } else { Ok(()) }
     };
     let (path, mut status) = (construct::tour(setting, rng, &mut advance)?, Ok(()));
     let path = path.take_while(|_| advance(1).map_err(|cause| status = Err(cause)).is_ok());
@@ -110,13 +91,14 @@ fn construct(setting: &Setting, rules: &Rules, rng: Rng, progress: Progress) -> 
     status.and(tour)
 }
 
-fn goal(setting: &Setting) -> Result<Result<Goal, NoTour>> {
+fn goal(task: &Task, setting: &Setting) -> Result<Result<Goal, NoTour>> {
     if setting.board.cells().saturating_mul(setting.moves.len().max(8)) > MAX_SEARCHED_MOVES {
         bail!(TooLarge, "the board is too large to search; the limit is {MAX_SEARCHED_MOVES} squares times moves");
     }
     let graph = Graph::new(&setting.board, &setting.moves);
     let finish = if setting.is_closed { Finish::Closed } else { setting.end.map_or(Finish::Anywhere, Finish::On) };
-    Ok(Goal::new(graph, setting.start, finish))
+    let parities = graph.parities(task)?;
+    Ok(Goal::new(graph, parities, setting.start, finish))
 }
 
 /// A fault here is a fault of the program, and must never read as "no tour".
@@ -127,7 +109,7 @@ fn checked(setting: &Setting, rules: &Rules, path: impl IntoIterator<Item = Plac
 }
 
 /// The poll of a search that begins now.
-fn timed(time_limit: Duration, progress: Progress) -> impl FnMut() -> Result<()> {
+fn timed(task: &Task, time_limit: Duration) -> impl FnMut() -> Result<()> {
     let began = Instant::now();
     move || {
         let elapsed = began.elapsed();
@@ -138,45 +120,38 @@ fn timed(time_limit: Duration, progress: Progress) -> impl FnMut() -> Result<()>
                 "the search gave up after {time}, and a tour may yet exist; allow more time, or try another seed"
             );
         }
-        report(progress, elapsed.div_duration_f64(time_limit))
+        task.progress(elapsed.div_duration_f64(time_limit))
     }
 }
 
-struct Listing<F> {
+struct Listing {
     setting: Setting,
     rules: Rules,
     goal: Goal,
     time_limit: Duration,
-    progress: F,
+    task: Task,
     /// One for each start that is left, the next one last.
     searches: Vec<Search>,
 }
 
-impl<F> Listing<F> {
-    fn new(setting: Setting, goal: Goal, time_limit: Duration, progress: F) -> Result<Self> {
+impl Listing {
+    fn new(task: Task, setting: Setting, goal: Goal, time_limit: Duration) -> Result<Self> {
         let mut starts = goal.starts.clone();
         starts.sort_unstable();
         let searches = starts.iter().rev().map(|&start| Search::new(&goal, start, &mut Rng::with_seed(0))).collect();
-        Ok(Self {
-            rules: Rules::new(setting.board.size(), &setting.piece)?,
-            setting,
-            goal,
-            time_limit,
-            progress,
-            searches,
-        })
+        Ok(Self { rules: Rules::new(setting.board.size(), &setting.piece)?, setting, goal, time_limit, task, searches })
     }
 }
 
-impl<F: FnMut(f64) -> ControlFlow<()>> Iterator for Listing<F> {
+impl Iterator for Listing {
     type Item = Result<Tour>;
 
     fn next(&mut self) -> Option<Result<Tour>> {
-        let Self { setting, rules, goal, time_limit, progress, searches } = self;
+        let Self { setting, rules, goal, time_limit, task, searches } = self;
         // Of a tour and its reverse, this direction stands for both.
         let is_listed =
             |path: &[Place]| setting.is_directed || path[usize::from(setting.is_closed)] <= path[path.len() - 1];
-        let mut poll = timed(*time_limit, progress);
+        let mut poll = timed(task, *time_limit);
         loop {
             match searches.last_mut()?.next(&goal.graph, u64::MAX, &mut poll) {
                 Ok(Found::Path(path)) if is_listed(&path) => return Some(checked(setting, rules, path)),

@@ -1,8 +1,10 @@
 use std::ops::ControlFlow;
+use std::sync::{Arc, mpsc};
 
 use fastrand::Rng;
 use num_bigint::BigUint;
-use turanga_core::{Board, ErrorKind, Piece, Result, Square};
+use turanga_core::task::Progress;
+use turanga_core::{Board, ErrorKind, Piece, Result, Square, Task};
 use turanga_tour::Query;
 
 use crate::plain::Case;
@@ -11,11 +13,11 @@ const MEMORY: u64 = 1 << 30;
 
 fn count_within(query: &Query, boards: &[&str], memory: u64) -> Result<Vec<BigUint>> {
     let boards: Vec<Board> = boards.iter().map(|board| board.parse().unwrap()).collect();
-    query.count(&boards, memory, |_| ControlFlow::Continue(()))
+    query.count(&Task::new(memory as f64, None, None), &boards)
 }
 
 fn counts(query: &Query, boards: &[Board]) -> Vec<BigUint> {
-    query.count(boards, MEMORY, |_| ControlFlow::Continue(())).unwrap()
+    query.count(&Task::default(), boards).unwrap()
 }
 
 fn closed() -> Query {
@@ -78,10 +80,7 @@ fn every_pair_of_ends_agrees_with_trying_every_path() {
                     Case { start: Some(start).filter(|_| start != end), end: Some(end), is_closed, ..case.clone() };
                 let expected = case.count();
                 assert_eq!(counts(&case.query(), std::slice::from_ref(&board)), [expected.into()], "{case:?}");
-                let found = case
-                    .query()
-                    .find(&board, 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| ControlFlow::Continue(()))
-                    .unwrap();
+                let found = case.query().find(&Task::default(), &board, 0, turanga_tour::TIME_LIMIT).unwrap();
                 assert_eq!(found.inspect(|tour| case.assert_is_tour(tour)).is_ok(), expected > 0, "{case:?}");
             }
         }
@@ -142,9 +141,9 @@ fn limits_are_kept() {
         ("8", MEMORY, "too wide"),
         ("300", MEMORY, "too wide"),
         ("3x1e9", MEMORY, "the limit is 100000 squares"),
-        ("7x8", 100_000_000, "needs over 300 MB"),
-        ("6x10", 10_000_000, "needs over 11 MB"),
-        ("6x10", 11_000_000, "reached the memory limit of 11 MB in column"),
+        ("7x8", 100_000_000, "alone needs 300 MB"),
+        ("6x10", 10_000_000, "alone needs 11 MB"),
+        ("6x10", 11_000_000, "of 10 of the count needs"),
     ] {
         let error = count_within(&closed(), &["3x10", board], memory).unwrap_err();
         assert!(error.kind() == ErrorKind::TooLarge && error.to_string().contains(cause), "{board}: {error}");
@@ -153,12 +152,15 @@ fn limits_are_kept() {
 
 #[test]
 fn progress_rises_to_the_end_and_can_cancel() {
-    let (boards, mut shares) = ([Board::rectangle(3, 50).unwrap(), Board::square(6).unwrap()], Vec::new());
-    let watch = |share| {
-        shares.push(share);
+    let boards = [Board::rectangle(3, 50).unwrap(), Board::square(6).unwrap()];
+    let (sender, receiver) = mpsc::channel();
+    let watch = move |progress: Progress| {
+        sender.send(progress.fraction()).unwrap();
         ControlFlow::Continue(())
     };
-    closed().count(&boards, MEMORY, watch).unwrap();
-    assert!(shares.is_sorted() && shares.last() == Some(&1.0), "{shares:?}");
-    assert_eq!(closed().count(&boards, MEMORY, |_| ControlFlow::Break(())).unwrap_err().kind(), ErrorKind::Cancelled);
+    closed().count(&Task::new(1e9, Some(Arc::new(watch)), None), &boards).unwrap();
+    let shares = Vec::from_iter(receiver);
+    assert!(shares.is_sorted() && shares[0] < 0.1 && shares[shares.len() - 1] > 0.999, "{shares:?}");
+    let impatient = Task::new(1e9, Some(Arc::new(|_| ControlFlow::Break(()))), None);
+    assert_eq!(closed().count(&impatient, &boards).unwrap_err().kind(), ErrorKind::Cancelled);
 }

@@ -1,19 +1,14 @@
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use fastrand::Rng;
-use turanga_core::{Board, ErrorKind, Piece};
+use turanga_core::{Board, ErrorKind, Piece, Task};
 use turanga_tour::{Answer, Query, TIME_LIMIT};
 
 use crate::plain::Case;
 
-fn go_on(_: f64) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
 fn find(case: &Case, seed: u64) -> Answer {
-    case.query().find(&case.board(), seed, TIME_LIMIT, u64::MAX, go_on).unwrap()
+    case.query().find(&Task::default(), &case.board(), seed, TIME_LIMIT).unwrap()
 }
 
 /// Schwenk's theorem, the colour count and the rule of four rows; on small boards, trying every path.
@@ -84,7 +79,8 @@ fn masks_and_other_pieces_agree_with_trying_every_path() {
     let (mut rng, mut with_tours) = (Rng::with_seed(2), 0);
     for seed in 0..500 {
         let case = Case::random(&mut rng);
-        let listed: Vec<_> = case.query().all(&case.board(), TIME_LIMIT, go_on).unwrap().map(Result::unwrap).collect();
+        let listed: Vec<_> =
+            case.query().all(&Task::default(), &case.board(), TIME_LIMIT).unwrap().map(Result::unwrap).collect();
         let answer = find(&case, seed);
         assert_eq!((listed.len(), answer.is_ok()), (case.count(), !listed.is_empty()), "{case:?}");
         assert_eq!(listed.iter().collect::<HashSet<_>>().len(), listed.len(), "{case:?}");
@@ -138,7 +134,7 @@ fn none_comes_with_its_reason() {
 #[test]
 fn giving_up_is_an_error_and_the_knight_never_does() {
     let kind = |query: Query, side| {
-        query.find(&Board::square(side).unwrap(), 0, Duration::ZERO, u64::MAX, go_on).map_err(|e| e.kind())
+        query.find(&Task::default(), &Board::square(side).unwrap(), 0, Duration::ZERO).map_err(|e| e.kind())
     };
     assert_eq!(kind(Query { piece: Piece::ZEBRA, ..Query::default() }, 100).err(), Some(ErrorKind::GaveUp));
     assert!(kind(Query::default(), 100).unwrap().is_ok());
@@ -154,7 +150,7 @@ fn what_cannot_be_asked_is_refused() {
         (Query { piece: Piece::KING, ..Query::default() }, "5000", "too large to search"),
         (one_way, "3", "not symmetric"),
     ] {
-        let error = query.find(&board.parse().unwrap(), 0, TIME_LIMIT, u64::MAX, go_on).unwrap_err();
+        let error = query.find(&Task::default(), &board.parse().unwrap(), 0, TIME_LIMIT).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }

@@ -1,6 +1,4 @@
-use std::ops::ControlFlow::Continue;
-
-use turanga_core::{ErrorKind, Piece};
+use turanga_core::{ErrorKind, Piece, Task};
 use turanga_tour::{Numerals, Tour};
 
 const GRID: &str = " 1  4  7 10\n12  9  2  5\n 3  6 11  8\n";
@@ -116,8 +114,7 @@ fn holes_rows_and_cycles_have_many_spellings() {
         assert_eq!(read(&format!("1,4,7\n6,{mark},2\n3,8,5")).as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"), "{mark}");
     }
     let query = turanga_tour::Query::default();
-    let tour =
-        query.find(&"5".parse().unwrap(), 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| Continue(())).unwrap().unwrap();
+    let tour = query.find(&Task::default(), &"5".parse().unwrap(), 0, turanga_tour::TIME_LIMIT).unwrap().unwrap();
     assert_eq!(read(&tour.to_string().replace('\n', " ")), Ok(tour.to_string()));
     assert_eq!(read("0 3 6\n5 -1 1\n2 7 4").as_deref(), Ok("1 4 7\n6 # 2\n3 8 5\n"));
     assert_eq!(read("1 4 7 10\n8 11 2 5\n3 6 9").as_deref(), Ok(" 1  4  7 10\n 8 11  2  5\n 3  6  9  #\n"));
@@ -172,7 +169,7 @@ fn every_tour_reads_back_and_no_exchange_of_two_numbers_is_misread() {
     for _ in 0..1000 {
         let case = crate::plain::Case::random(&mut rng);
         let query = case.query();
-        let found = query.find(&case.board(), 0, turanga_tour::TIME_LIMIT, u64::MAX, |_| Continue(()));
+        let found = query.find(&Task::default(), &case.board(), 0, turanga_tour::TIME_LIMIT);
         let Ok(tour) = found.unwrap() else { continue };
         assert_eq!(Tour::read(tour.to_string(), &query.piece), Ok(Ok(tour.clone())), "{tour}");
 

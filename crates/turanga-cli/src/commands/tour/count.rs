@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use turanga::text::parse_bytes;
-use turanga::{BigUint, Board, Error, ErrorKind, to_decimal};
+use turanga::{Board, to_decimal};
 
 use super::which::WhichArguments;
 use crate::bfile::Index;
 use crate::console;
 use crate::failure::Outcome;
 use crate::output::OutputArguments;
+use crate::resources::ResourceArguments;
 use crate::table_writer::{Column, Kind, TableFormat, TableWriter};
 
 #[derive(clap::Args)]
@@ -25,13 +25,8 @@ pub struct Arguments {
     #[arg(long, help_heading = "Which tours")]
     directed: bool,
 
-    /// CPU threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "How to run")]
-    threads: Option<u16>,
-
-    /// The most memory to use, such as 4GB [default: four fifths of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_bytes, help_heading = "How to run")]
-    memory: Option<u64>,
+    #[command(flatten)]
+    resources: ResourceArguments,
 
     #[command(flatten)]
     output: OutputArguments<TableFormat>,
@@ -47,7 +42,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.format()?;
     let (index, mut out) =
         (Index::choose(format, arguments.offset, boards.iter().map(Board::size), false)?, arguments.output.open()?);
-    let counts = arguments.count(&boards)?;
+    let tours = arguments.which.tours().directed(arguments.directed);
+    let counts = arguments.resources.counter().count_tours(&tours, &boards)?;
     console::hide_progress();
     console::note(arguments.convention());
     if format == TableFormat::Text && boards.len() == 1 && !arguments.which.is_range() {
@@ -75,16 +71,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 impl Arguments {
-    fn count(&self, boards: &[Board]) -> Outcome<Vec<BigUint>> {
-        let tours = self.which.tours().directed(self.directed);
-        let tours = self.memory.into_iter().fold(tours, |tours, bytes| tours.memory(bytes));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build();
-        let pool = pool.map_err(|cause| {
-            Error::new(ErrorKind::Device, format!("could not start the threads ({cause}); ask for fewer"))
-        })?;
-        Ok(pool.install(|| tours.counts(boards, console::progress_bar()))?)
-    }
-
     fn convention(&self) -> &'static str {
         match (self.which.closed, self.which.start.or(self.which.end), self.directed) {
             (false, ..) if self.which.end.is_some() => {

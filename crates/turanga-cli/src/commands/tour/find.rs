@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::which::WhichArguments;
 use super::write::{Entry, StyleArguments};
+use crate::console;
 use crate::failure::{Failure, Outcome, refuse};
 
 #[derive(clap::Args)]
@@ -38,7 +39,8 @@ pub fn run(Arguments { seed, all, time_limit, which, style }: &Arguments) -> Out
     let tours = time_limit.iter().fold(which.tours().seed(seed.unwrap_or(0)), |tours, &limit| tours.time_limit(limit));
     let writer = style.open()?;
     if !all {
-        let tour = tours.find(board)?.map_err(super::no)?;
+        let tour = tours.find_with_progress(board, console::progress_bar())?.map_err(super::no)?;
+        console::hide_progress();
         return writer.one(&tour, &format!("A {}'s tour of {label}", which.piece), "");
     }
     if writer.draws() {

@@ -1,11 +1,12 @@
 //! Turning work done into a fraction, and a hook's `Break` into an error.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use turanga_core::{Result, bail};
+use crate::{Result, bail};
 
-use crate::ProgressHook;
+/// Hears of progress, and cancels the run with `Break`. Calls come from any thread, one at a time.
+pub type ProgressHook = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,18 +22,27 @@ impl Progress {
 }
 
 /// Adds up work in the cost model's seconds.
-pub(crate) struct Tracker {
+pub struct Tracker {
     hook: Option<ProgressHook>,
     total: f64,
     /// `None` once cancelled.
     done: Mutex<Option<f64>>,
 }
 
+/// One that nobody hears.
+impl Default for Tracker {
+    fn default() -> Self {
+        Self::new(None, 0.0)
+    }
+}
+
 impl Tracker {
+    /// For a run of `total` seconds.
     pub fn new(hook: Option<ProgressHook>, total: f64) -> Self {
         Self { hook, total: total.max(f64::MIN_POSITIVE), done: Mutex::new(Some(0.0)) }
     }
 
+    /// Reports more work. It fails once the caller has cancelled.
     pub fn advance(&self, seconds: f64) -> Result<()> {
         let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
         let report = |done: &f64| {
