@@ -8,7 +8,7 @@ use turanga_core::lattice::Vector;
 use turanga_core::text::quantity;
 use turanga_core::{Facts, Job, Problem, Result, StepsRule, bail};
 
-use crate::legal::LegalWalk;
+use crate::legal::{LegalWalk, Reading};
 use crate::plan::check_memory;
 use crate::{Estimate, Plan, Question, Row, Runner, with_steps};
 
@@ -62,6 +62,12 @@ impl Runner {
 impl EndRows {
     /// Plans every batch, so that a job past a limit is refused before its first row.
     pub fn new(runner: &Runner, job: Job) -> Result<Self> {
+        if LegalWalk::serves(&job.problem) && runner.settings().checkpoint.is_some() {
+            bail!(
+                InvalidInput(Folder),
+                "the probabilities of a legal walk to each end are not saved; drop the checkpoint, or ask for one end"
+            );
+        }
         let ends = Facts(&job.problem).model().ends()?;
         let probes_per_end = ends.first().map_or(1, |&end| probes_per_end(&job, end));
         if probes_per_end.saturating_mul(ends.len() as u64) > MAX_PROBES {
@@ -166,10 +172,9 @@ impl EndRows {
         let mut rows = Vec::from_iter(rows);
         rows.sort_by_key(|row| row.steps());
         let last = rows.last().and_then(|row| row.steps()).unwrap_or(0);
-        let mut walk = LegalWalk::new(&task, &self.job.problem, last, true)?;
+        let mut walk = LegalWalk::new(&task, self.runner.settings(), &self.job.problem, last, Reading::BySquare)?;
         for alike in rows.chunk_by_mut(|a, b| a.steps() == b.steps()) {
-            walk.advance(alike[0].steps().unwrap_or(0), &|_| task.poll())?;
-            walk.check_all()?;
+            walk.advance_squares(&task, alike[0].steps().unwrap_or(0))?;
             for row in alike {
                 row.set_probability(walk.probability_at(&row.end()));
             }

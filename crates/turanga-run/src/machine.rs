@@ -42,9 +42,9 @@ impl Machine {
         }
     }
 
-    /// For a stage that runs no engine. It may be cancelled, and leaves the reports of progress to the run.
-    pub fn task(&self, tracker: &Arc<Tracker>) -> Task {
-        Task::stage(self.settings.memory_limit(), tracker.clone())
+    /// For a stage that runs no engine. It stands for `seconds` of the run's progress.
+    pub fn task(&self, tracker: &Arc<Tracker>, seconds: f64) -> Task {
+        Task::stage(self.settings.memory_limit(), tracker.clone(), seconds)
     }
 
     pub fn threads(&self) -> usize {

@@ -55,7 +55,7 @@ pub(crate) fn settle(machine: &Machine, mut plan: Plan, tracker: &Arc<Tracker>) 
     while let Some(stage) = plan.first_stage {
         let mut known = plan.known.clone();
         match stage {
-            Stage::Classes => known.classes = Some(Arc::new(find_classes(&machine.task(tracker), &plan.problem)?)),
+            Stage::Classes => known.classes = Some(Arc::new(find_classes(&machine.task(tracker, 0.0), &plan.problem)?)),
             Stage::Recurrence => known.derived = Some(derived(machine, &plan, &Arc::default())?),
         }
         plan = plan::plan(machine, &plan.problem, &plan.question, known)?;

@@ -10,7 +10,7 @@ use turanga_recurrence::Recurrence;
 
 use crate::engines::{Engines, Worker};
 use crate::gather::Gathering;
-use crate::legal::LegalWalk;
+use crate::legal::{LegalWalk, Reading};
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known, Route};
@@ -113,9 +113,9 @@ impl Runner {
         self.answer(self.plan(problem, &Question::Map(steps))?, |outcome, tracker| {
             let (seconds, mut map) = (outcome.plan.cost.legal_walk, Map::new(outcome)?);
             if LegalWalk::serves(problem) {
-                let walk = map.legal.insert(LegalWalk::new(&self.0.task(tracker), problem, steps, true)?);
-                walk.advance(steps, &|share| tracker.advance(share * seconds))?;
-                walk.check_all()?;
+                let task = self.0.task(tracker, seconds);
+                let walk = LegalWalk::new(&task, &self.0.settings, problem, steps, Reading::BySquare)?;
+                map.legal.insert(walk).advance_squares(&task, steps)?;
             }
             tracker.finish();
             Ok(map)

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use turanga_core::task::Tracker;
-use turanga_core::{Problem, Provenance, Remedy, Result, Steps, error};
+use turanga_core::{Problem, Provenance, Remedy, Result, Steps, Task, error};
 use turanga_recurrence::{TermError, Terms};
 
 use crate::audit::Audit;
-use crate::legal::LegalWalk;
+use crate::legal::{LegalWalk, Reading};
 use crate::machine::Machine;
 use crate::plan::Route;
 use crate::recombine::Recombiner;
@@ -36,7 +36,7 @@ pub struct Table {
     tracker: Arc<Tracker>,
     plan: Plan,
     counts: Counts,
-    legal: Option<LegalWalk>,
+    legal: Option<(LegalWalk, Task)>,
     provenance: BTreeSet<Provenance>,
     steps: Box<dyn Iterator<Item = u64> + Send>,
     rows_made: usize,
@@ -62,8 +62,13 @@ impl Table {
         };
         let steps = Box::new(plan.steps().map(Steps::iter).into_iter().flatten());
         let ready = Vec::new().into_iter();
-        let walk = || LegalWalk::new(&machine.task(&tracker), &plan.problem, plan.size.last_step, false);
-        let legal = LegalWalk::serves(&plan.problem).then(walk).transpose()?;
+        let mut legal = None;
+        if LegalWalk::serves(&plan.problem) {
+            let task = machine.task(&tracker, plan.cost.legal_walk);
+            let reading = Reading::OnEnds { rows: plan.size.values };
+            legal =
+                Some((LegalWalk::new(&task, &machine.settings, &plan.problem, plan.size.last_step, reading)?, task));
+        }
         let mut table =
             Self { machine, tracker, plan, counts, legal, provenance, steps, rows_made: 0, ready, is_last: false };
         table.refill();
@@ -111,13 +116,20 @@ impl Table {
         let row = |(count, &steps): (Result<BigUint>, &u64)| Ok(Row::new(problem, steps, count?));
         self.rows_made += steps.len();
         let mut rows: Vec<_> = match &mut self.legal {
-            Some(walk) => {
+            Some((walk, task)) => {
                 let mut finish = |mut row: Row| {
-                    walk.advance(row.steps(), &|share| self.tracker.advance(share * self.plan.cost.legal_walk))?;
-                    row.set_probability(walk.probability()?);
+                    row.set_probability(walk.probability(task, row.steps())?);
                     Ok(row)
                 };
-                counts.into_iter().zip(&steps).map(|each| row(each).and_then(&mut finish)).collect()
+                let mut rows = Vec::new();
+                for each in counts.into_iter().zip(&steps) {
+                    rows.push(row(each).and_then(&mut finish));
+                    // A walk that failed in the middle of a step must be neither stepped nor saved again.
+                    if rows.last().is_some_and(Result::is_err) {
+                        break;
+                    }
+                }
+                rows
             }
             None if problem.has_probability() => counts.into_par_iter().zip(&steps).map(row).collect(),
             None => counts.into_iter().zip(&steps).map(row).collect(),

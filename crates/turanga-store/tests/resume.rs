@@ -169,3 +169,29 @@ fn a_state_serves_no_other_last_step() {
     lab.run(by(Method::Limbs), &case.problem(), 12, 7).unwrap_err();
     assert_eq!(lab.run(by(Method::Limbs), &case.problem(), 16, usize::MAX).unwrap(), case.counts(16));
 }
+
+#[test]
+fn a_legal_walk_goes_on_from_where_it_was_killed() {
+    const STEPS: u64 = 20;
+    // From a corner of 3x3 the knight walks on a ring of eight squares, by two moves from each.
+    let problem = Problem::builder("3".parse().unwrap()).start(turanga_core::Square::TopLeft);
+    let problem = problem.end(turanga_core::End::Start).probability(true).legal(true).build().unwrap();
+    let expected = |steps: u64| match steps {
+        0 => 1.0,
+        _ if steps % 2 == 1 => 0.0,
+        _ => 0.25 + 0.5 * 0.5f64.powi(steps as i32 / 2),
+    };
+    let lab = Lab::new();
+    let run = |saves: usize| -> Result<Vec<f64>> {
+        let mortal = Mortal { store: Store::create(lab.folder.path(), None)?, saves_left: saves.into() };
+        let settings = Settings { checkpoint: Some(Arc::new(mortal)), ..Settings::default() };
+        let runner = Runner::new(Settings { method: Method::Recurrence, ..settings })?;
+        let rows = runner.table(runner.plan(&problem, &Question::Table((0..=STEPS).into()))?)?;
+        rows.map(|row| Ok(row?.probability().unwrap().decimal().parse().unwrap())).collect()
+    };
+    // No run has the saves to finish alone.
+    let outcomes = Vec::from_iter((0..2 * STEPS).map(|_| run(7)));
+    assert_eq!(outcomes[0].as_ref().unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(outcomes.last(), Some(&Ok(Vec::from_iter((0..=STEPS).map(expected)))));
+    assert_eq!(lab.states(), Vec::<PathBuf>::new());
+}

@@ -53,12 +53,12 @@ impl Default for Task {
 impl Task {
     /// A task that may use `memory` bytes.
     pub fn new(memory: f64, progress: Option<ProgressHook>, notes: Option<NoteHook>) -> Self {
-        Self { notes, span: 0.0..1.0, ..Self::stage(memory, Arc::new(Tracker::new(progress, 1.0))) }
+        Self { notes, ..Self::stage(memory, Arc::new(Tracker::new(progress, 1.0)), 1.0) }
     }
 
-    /// A stage of a run that was estimated as a whole. It can be cancelled, and leaves notes and progress to the run.
-    pub fn stage(memory: f64, tracker: Arc<Tracker>) -> Self {
-        Self { limit: memory, held: 0.0, notes: None, tracker, span: 0.0..0.0, reported: Arc::default() }
+    /// A stage of a run that was estimated as a whole, and so makes no notes. It stands for `seconds` of the tracker's work.
+    pub fn stage(memory: f64, tracker: Arc<Tracker>, seconds: f64) -> Self {
+        Self { limit: memory, held: 0.0, notes: None, tracker, span: 0.0..seconds, reported: Arc::default() }
     }
 
     /// The task for a stretch of this one's work, such as `0.5..1.0` for the second half.

@@ -121,12 +121,18 @@ impl Chain {
                 Ok(())
             })?;
         }
-        Ok(Self { starts, degrees: Vec::new(), nodes, edges, squares, model })
+        Ok(Self { starts, degrees: Vec::new(), nodes, edges, squares, model: model.clone() })
     }
 
     pub fn size(&self) -> Size {
         let (nodes, edges) = (self.nodes.len() as f64, self.edges.len() as f64);
         Size { nodes, edges, share_in_reach: 1.0, has_classes: self.squares.is_empty() }
+    }
+
+    /// A hash (FNV-1a, by words) of the nodes' numbering and moves. Saved values are filed under it, so its form is fixed.
+    pub fn digest(&self) -> u64 {
+        let words = self.edges.iter().flat_map(|&(target, source, weight)| [target, source, weight]);
+        words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3))
     }
 
     pub fn is_end(&self, node: usize) -> bool {

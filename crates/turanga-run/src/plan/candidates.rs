@@ -9,7 +9,7 @@ use super::limits::check_memory;
 use super::planner::Planner;
 use super::{Cost, OutputSize, Plan, Question, Route, Stage};
 use crate::derive::expected_bits;
-use crate::legal::LegalWalk;
+use crate::legal::{LegalWalk, Reading};
 use crate::limbs::{check_moduli, is_saved};
 use crate::moduli::Moduli;
 use crate::newton::Newton;
@@ -48,11 +48,13 @@ impl Planner<'_> {
             (Route::Stencil(walks), Question::Map(_)) => printed.printing_seconds(1) * walks.stencil().order() as f64,
             _ => printed.printing_seconds(self.machine.threads()),
         };
-        let cost = Cost { printing, ..cost.holding(printed.max_bits()) };
-        let cost = match LegalWalk::serves(self.problem) {
-            true => LegalWalk::price(self.problem, size.last_step, !matches!(self.question, Question::Table(_)), cost),
-            false => cost,
-        };
+        let mut cost = Cost { printing, ..cost.holding(printed.max_bits()) };
+        if LegalWalk::serves(self.problem) {
+            let is_table = matches!(self.question, Question::Table(_));
+            let reading = if is_table { Reading::OnEnds { rows: size.values } } else { Reading::BySquare };
+            let price = LegalWalk::price(&self.machine.settings, self.problem, size.last_step, reading);
+            cost = Cost { legal_walk: price.seconds, ..cost.beside(price.bytes) };
+        }
         let (problem, question, known) = (self.problem.clone(), self.question.clone(), self.known.clone());
         Plan { problem, question, route, cost, size, known, first_stage: None, is_doubtful: false }
     }

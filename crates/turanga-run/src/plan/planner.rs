@@ -65,6 +65,9 @@ impl Planner<'_> {
                     "walks of any length are counted by the stencil or on limbs; drop the method"
                 )
             }
+            (Question::Table(_), Method::ClosedForm) if settings.backend == Backend::Gpu => {
+                bail!(InvalidInput(Method), "a closed form runs on no engine; drop the method, or the backend")
+            }
             (Question::Probes(_), Method::Auto | Method::Stencil) => vec![Method::Stencil],
             (Question::Probes(_), _) => {
                 bail!(InvalidInput(Method), "the count on each end comes from the stencil; drop the method")

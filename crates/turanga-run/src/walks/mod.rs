@@ -9,4 +9,5 @@ mod values;
 mod way;
 
 pub(crate) use saved::LIMBS;
+pub(crate) use state::Value;
 pub(crate) use values::Walks;
