@@ -6,6 +6,9 @@ use num_traits::{One, Signed};
 use turanga_core::{Result, Task};
 use turanga_crt::modular::{self, Modulus};
 
+/// The size of the primes. Sums of two residues then fit a word with room to spare.
+pub const PRIME_BITS: u32 = 62;
+
 /// The residue of a number of either sign.
 pub fn residue(value: &BigInt, modulus: Modulus) -> u64 {
     let size = modulus.reduce_digits(value.iter_u64_digits());

@@ -8,8 +8,9 @@ use turanga_core::{Coordinates, Facts, Model, Problem, Result, Target, Task, bai
 use turanga_crt::modular::Modulus;
 use turanga_crt::primes_below;
 
+use crate::rational::PRIME_BITS;
+use crate::refusals::only_start;
 use crate::squares::Squares;
-use crate::{PRIME_BITS, only_start};
 
 /// For each point: its distance, its place in the search, its count with the heap's overhead, and its residue.
 const BYTES_PER_POINT: f64 = 64.0;

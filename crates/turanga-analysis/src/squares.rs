@@ -8,6 +8,8 @@ use turanga_core::search::Reached;
 use turanga_core::text::quantity;
 use turanga_core::{Coordinates, Facts, Model, Problem, Result, Task, bail};
 
+use crate::refusals::bounds;
+
 const MAX_POINTS: f64 = (1 << 26) as f64;
 
 /// The points of a box around the board, each with its place in reading order.
@@ -20,7 +22,7 @@ pub struct Squares {
 
 impl Squares {
     pub fn new(problem: &Problem, question: &str) -> Result<Self> {
-        let (model, bounds) = (Facts(problem).model(), crate::bounds(problem, question)?);
+        let (model, bounds) = (Facts(problem).model().clone(), bounds(problem, question)?);
         if volume(bounds) > MAX_POINTS {
             let (points, limit) = (quantity(volume(bounds)), quantity(MAX_POINTS));
             bail!(TooLarge, "{question} would have {points} squares, and the limit is {limit}; use a smaller board");

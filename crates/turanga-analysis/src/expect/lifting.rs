@@ -9,10 +9,9 @@ use turanga_core::{Result, Task, bail};
 use turanga_crt::modular::{self, Modulus};
 use turanga_crt::primes_below;
 
-use crate::PRIME_BITS;
 use crate::envelope::{Envelope, Factors};
 use crate::graph::Graph;
-use crate::rational::{reconstruct, residue};
+use crate::rational::{PRIME_BITS, reconstruct, residue};
 
 const FAULT: &str = "the memory may be faulty, so try again";
 

@@ -13,8 +13,8 @@ use turanga_core::{End, Facts, Problem, Remedy, Result, Start, Task, bail, error
 use turanga_crt::to_decimal;
 
 use self::lifting::System;
-use crate::check_bounded;
 use crate::graph::Graph;
+use crate::refusals::check_bounded;
 
 /// A mean number of moves, in lowest terms. It displays as `62/43`, or `168/1`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -11,6 +11,7 @@ use super::rate::{graph_of, growth, perron};
 use super::wide::Wide;
 use crate::envelope::{Envelope, Reals};
 use crate::graph::Graph;
+use crate::refusals::check_bounded;
 use crate::squares::Squares;
 
 const WORK: &str = "the limiting distribution";
@@ -54,7 +55,7 @@ pub fn distribution(task: &Task, problem: &Problem) -> Result<Distribution> {
             "{WORK} is over all the squares on which a walk may end; drop the end or `cumulative`"
         );
     }
-    crate::check_bounded(problem, WORK)?;
+    check_bounded(problem, WORK)?;
     let squares = Squares::new(problem, WORK)?;
     task.check_memory(WORK, 48.0 * squares.len() as f64)?;
     let task = &task.beside(32.0 * squares.len() as f64);

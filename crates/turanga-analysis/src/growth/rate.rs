@@ -5,9 +5,9 @@ use turanga_core::{Classes, End, Problem, Result, Start, Task, bail, find_classe
 use super::bounds::Growth;
 use super::wide::Wide;
 use super::{inverse, lanczos, operator};
-use crate::check_bounded;
 use crate::envelope::Envelope;
 use crate::graph::Graph;
+use crate::refusals::check_bounded;
 
 /// About how much of the time goes to finding the classes.
 const CLASSES_SHARE: f64 = 0.1;

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use turanga_core::{Result, Task};
 use turanga_crt::modular::{self, Modulus};
 
+use super::evidence::ATTEMPTS;
 use super::search::Found;
-use super::{ATTEMPTS, Terms};
+use super::terms::Terms;
 use crate::rational::{reconstruct_all, residue};
 
 /// No bound on the coefficients is known, so primes are added until a spare one agrees with the result.

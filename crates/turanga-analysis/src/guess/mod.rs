@@ -5,6 +5,7 @@
 
 mod basis;
 mod conjecture;
+mod evidence;
 mod forms;
 mod lift;
 mod operator;
@@ -22,13 +23,9 @@ use num_bigint::BigInt;
 use turanga_core::{Result, Task, bail};
 use turanga_crt::primes_below;
 
+use self::evidence::{ATTEMPTS, RESERVE, terms_needed};
 use self::search::Outcome;
-use crate::PRIME_BITS;
-
-/// A recurrence is believed only if so many equations hold that had no part in finding it.
-const RESERVE: usize = 8;
-/// A prime is unlucky if it divides a minor of the equations, which takes terms that were made for it.
-const ATTEMPTS: usize = 3;
+use crate::rational::PRIME_BITS;
 
 /// What the search for a recurrence came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,11 +34,6 @@ pub enum Guess {
     Found(Conjecture),
     /// There is none that the terms could show.
     NotFound(RuledOut),
-}
-
-/// The number of terms from which a recurrence of this order and degree is found and checked.
-fn terms_needed(order: usize, degree: usize) -> usize {
-    (order + 1) * (degree + 1) - 1 + order + RESERVE
 }
 
 /// The recurrence of least order, and then of least degree, that the terms show.

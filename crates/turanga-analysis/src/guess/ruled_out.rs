@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{RESERVE, terms_needed};
+use super::evidence::{RESERVE, terms_needed};
 
 /// The message lists the lowest orders, the highest, and a selection between.
 const LOWEST_SHOWN: usize = 4;

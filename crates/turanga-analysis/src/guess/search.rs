@@ -4,10 +4,10 @@ use rayon::prelude::*;
 use turanga_core::{Result, Task};
 
 use super::basis::{Row, by_degree, by_order};
+use super::evidence::{RESERVE, terms_needed};
 use super::operator::{Equation, Operator};
 use super::ruled_out::{Misfit, RuledOut, Unchecked};
 use super::terms::Residues;
-use super::{RESERVE, terms_needed};
 
 /// The search takes time as the cube of the terms. Any beyond these only check what it finds.
 const MAX_SEARCHED: usize = 1 << 14;

@@ -7,7 +7,7 @@ use std::fmt;
 
 use turanga_core::{Facts, Problem, Result, Steps, Target, Task, bail};
 
-use crate::only_start;
+use crate::refusals::only_start;
 
 /// Each number of steps that was asked for, ascending, with the number of squares that far from the start.
 #[must_use]

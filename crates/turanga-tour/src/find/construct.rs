@@ -16,7 +16,7 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use turanga_core::{FiniteBoard, Point, Result};
+use turanga_core::{FiniteBoard, Point, Result, Task};
 
 use super::cuts::Cuts;
 use super::goal::{Finish, Goal};
@@ -85,7 +85,8 @@ fn search_small(
     rng: &mut Rng,
     suits: impl Fn(&[Place]) -> bool,
 ) -> Vec<Place> {
-    let goal = Goal::new(graph, Some(start), finish).ok();
+    let parities = graph.parities(&Task::default()).ok();
+    let goal = parities.and_then(|parities| Goal::new(graph, parities, Some(start), finish).ok());
     goal.and_then(|goal| search::first(&goal, rng, &mut || Ok(()), suits).ok()?)
         .expect("every core and block has a path")
 }
