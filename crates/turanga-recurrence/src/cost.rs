@@ -19,6 +19,14 @@ pub fn derive_ns(order_bound: usize, term_bits: u64) -> f64 {
     3_000.0 + primes * (500.0 + 100.0 * order + 1.1 * order * order)
 }
 
+/// The peak memory of deriving, beside the residues of the terms.
+pub fn derive_bytes(order_bound: usize, term_bits: u64) -> f64 {
+    // For each power: a word of the numerator for every prime, a word of the relation for half of them, and the
+    // numerator, the denominator and the signature in big integers, which have a third of the bits on average.
+    let primes = derive_source_bits(term_bits) as f64 / 51.0;
+    order_bound as f64 * (12.0 * primes + 150.0 + term_bits as f64 / 8.0)
+}
+
 /// About how many bits of primes deriving draws from the source, in all.
 pub fn derive_source_bits(term_bits: u64) -> u64 {
     term_bits.saturating_add(term_bits / 5).saturating_add(128)

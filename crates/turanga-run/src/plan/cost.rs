@@ -157,7 +157,8 @@ impl Cost {
     /// Adds the search for a recurrence of at most this order, whose last term has so many bits.
     pub fn with_derivation(self, machine: &Machine, order: usize, bits: u64) -> Self {
         let threads = if order > 64 { machine.threads() as f64 } else { 1.0 };
-        Self { derive: 30e-6 + recurrence::derive_ns(order, bits) * NANO / threads, ..self }
+        let derive = 30e-6 + recurrence::derive_ns(order, bits) * NANO / threads;
+        Self { derive, ..self.beside(recurrence::derive_bytes(order, bits)) }
     }
 
     /// Adds the rows from a recurrence whose sections have this order.

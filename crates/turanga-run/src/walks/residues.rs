@@ -14,6 +14,8 @@ use crate::source::{Context, Source};
 
 /// The parts that are built and run together.
 const PARTS_AT_ONCE: usize = 256;
+/// Fewer are, where their residues would be more than these.
+const RESIDUES_AT_ONCE: usize = 1 << 18;
 
 /// Some walks, the way that they take, and their moduli.
 struct Job<'a> {
@@ -110,8 +112,10 @@ fn side_by_side(jobs: &[Job<'_>], context: Context<'_>) -> Result<Vec<Residues>>
     let short = (0..jobs.len()).filter(|&job| !jobs[job].is_long);
     let mut places =
         short.clone().flat_map(|job| (0..jobs[job].way.parts.count()).map(move |part| (job, part))).peekable();
+    let residues = jobs.iter().map(|job| job.moduli.len() * job.walks.length() as usize).fold(1, usize::max);
+    let at_once = PARTS_AT_ONCE.min(RESIDUES_AT_ONCE / residues).max(jobs.len());
     while places.peek().is_some() {
-        let some = Vec::from_iter(places.by_ref().take(PARTS_AT_ONCE.max(jobs.len())));
+        let some = Vec::from_iter(places.by_ref().take(at_once));
         let build = |&(job, part): &(usize, usize)| Ok((job, jobs[job].way.part(part)?));
         let parts: Vec<(usize, Part)> =
             if context.has_threads && some.iter().any(|&(job, _)| !jobs[job].way.parts.are_built()) {
