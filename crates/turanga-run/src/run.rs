@@ -150,6 +150,7 @@ fn by_recurrence(machine: &Machine, plan: &Plan, tracker: &Arc<Tracker>) -> Resu
         _ => classes.as_deref().map(Matrix::Classes),
     };
     let audit = machine.settings.verify.then(|| {
+        machine.settings.note(Level::Detail, || "verifying by the class matrix".into());
         let matrix = matrix.expect("a settled recurrence has its classes");
         Audit::new(&recurrence, &matrix, problem.is_cumulative(), problem.modulus(), tracker).map(Box::new)
     });

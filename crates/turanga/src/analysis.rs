@@ -1,6 +1,6 @@
 //! The questions that come after the terms.
 
-use turanga_core::{Task, bail, find_classes};
+use turanga_core::{bail, find_classes};
 
 use crate::{Backend, Classes, Counter, Distribution, Growth, Mean, Problem, Reach, Result, Routes, Steps};
 
