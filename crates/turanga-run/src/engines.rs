@@ -13,6 +13,8 @@ use crate::{Backend, Level, Settings};
 
 /// Under `auto`, no GPU is started for work that the CPU finishes in this many seconds.
 const GPU_AFTER_SECONDS: f64 = 1.0;
+/// Nor under a limit on memory below this, since merely loading the drivers takes from 60 MB up.
+const LEAST_MEMORY_FOR_DRIVERS: u64 = 500_000_000;
 
 /// An engine, and what running it has shown.
 pub struct Worker {
@@ -76,7 +78,8 @@ impl Engines {
 
     /// The pool that the backend calls for, for work of so many seconds on the CPU.
     pub fn pool(&self, cpu_seconds: f64) -> Result<EnginePool> {
-        let takes_gpus = self.settings.backend == Backend::Auto && cpu_seconds > GPU_AFTER_SECONDS;
+        let takes_gpus =
+            self.settings.backend == Backend::Auto && cpu_seconds > GPU_AFTER_SECONDS && self.may_look_for_gpus();
         let on_cpu = EnginePool { cpu: Some(self.cpu.clone()), ..EnginePool::default() };
         Ok(match self.settings.backend {
             Backend::Gpu => EnginePool { gpus: self.required_gpus()?, ..EnginePool::default() },
@@ -99,7 +102,9 @@ impl Engines {
         let (cpu, gpus) = match self.settings.backend {
             _ if self.settings.verify => return self.verifying_pools(gpus()),
             Backend::Gpu if !gpus().is_empty() => (None, gpus()),
-            Backend::Auto if with_optional => (cpu, self.optional_gpus().unwrap_or_default()),
+            Backend::Auto if with_optional && self.may_look_for_gpus() => {
+                (cpu, self.optional_gpus().unwrap_or_default())
+            }
             _ => (cpu, Vec::new()),
         };
         vec![EnginePool { cpu, gpus, takes_optional_gpus: false }]
@@ -116,6 +121,10 @@ impl Engines {
         let found = self.gpus.get().and_then(|gpus| gpus.as_ref().ok());
         found.is_some_and(|gpus| gpus.iter().any(|gpu| !gpu.is_software))
             && (self.settings.backend != Backend::Cpu || self.settings.verify)
+    }
+
+    fn may_look_for_gpus(&self) -> bool {
+        self.gpus.get().is_some() || self.settings.memory.is_none_or(|bytes| bytes >= LEAST_MEMORY_FOR_DRIVERS)
     }
 
     fn verifying_pools(&self, gpus: Vec<Arc<Worker>>) -> Vec<EnginePool> {

@@ -19,6 +19,8 @@ const SAVE_AFTER_SECONDS: f64 = 1.0;
 const CLAIM_SECONDS: f64 = 0.5;
 /// The most residues that one claim brings back for one job, if the batch size allows.
 const CLAIM_VALUES: usize = 1 << 22;
+/// Nor do they take more than this share of the memory. They are copied as the parts are added up.
+const CLAIM_MEMORY_SHARE: f64 = 0.125;
 
 /// One computation of some requests, by the engines of one pool.
 pub(crate) struct Schedule<S> {
@@ -155,6 +157,7 @@ impl<S: Source> Schedule<S> {
     /// Work that nobody has claimed, or else more of what others are still at: a fast engine never waits for a slow one.
     fn claim(&self, worker: &Worker, terms: &[Terms]) -> Result<Vec<Claim>> {
         let (mut gathered, pace, mut claims) = (lock(&self.gathered), *lock(&worker.pace), Vec::new());
+        let values = CLAIM_VALUES.min((CLAIM_MEMORY_SHARE * self.settings.memory_limit()) as usize / size_of::<u64>());
         for count_on_others in [true, false] {
             if lock(&self.stop).is_some() || !claims.is_empty() {
                 break;
@@ -162,7 +165,7 @@ impl<S: Source> Schedule<S> {
             let mut seconds = 0.0;
             for (index, gathered) in gathered.iter_mut().enumerate().filter(|(_, gathered)| !gathered.is_complete()) {
                 let (request, Terms { batch_size, seconds: each }) = (&self.requests[index], terms[index]);
-                let mut most = CLAIM_VALUES / request.source.length() as usize;
+                let mut most = values / request.source.length() as usize;
                 if self.is_shared || self.is_saved(request) {
                     most = most.min((CLAIM_SECONDS / (pace * each)) as usize);
                 }
