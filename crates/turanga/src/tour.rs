@@ -34,6 +34,7 @@
 //! ```
 
 use std::ops::ControlFlow;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 pub use turanga_tour::{Answer, Doubling, Historical, NoTour, Numerals, Place, Tour};
@@ -136,7 +137,10 @@ impl Tours {
     where
         F: FnMut(f64) -> ControlFlow<()> + Send + 'static,
     {
-        self.query.all(&watched(on_progress).settings().task(), board, self.time_limit.unwrap_or(TIME_LIMIT))
+        let task = watched(on_progress).settings().task();
+        // The hook is behind a lock, which a panic leaves usable.
+        let mut tours = AssertUnwindSafe(self.query.all(&task, board, self.time_limit.unwrap_or(TIME_LIMIT))?);
+        Ok(std::iter::from_fn(move || tours.next()))
     }
 
     /// The number of tours, counted on the current rayon pool. For the knight, the shorter side is at most 7.
