@@ -10,12 +10,12 @@ use turanga_core::{Error, Provenance, Result, error};
 use turanga_crt::{bound_bits, modular, primes_below, take_primes};
 use turanga_recurrence::{DeriveError, Recurrence, cost, derive};
 
+use crate::demand::Demand;
 use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::Cost;
 use crate::recombine::provenance;
-use crate::request::Request;
 use crate::source::Source;
 
 /// A proven recurrence, and the engines that gave its terms.
@@ -41,11 +41,11 @@ pub(crate) fn from_source(
     let (mut excluded, mut engines) = (Vec::new(), BTreeSet::new());
     let residues = |bits: u64, _| {
         let seconds = cost.residues_on_cpu * bits as f64 / expected_bits(source) as f64;
-        let request =
-            Request { excluded: excluded.clone(), ..Request::new(source.clone(), Moduli::Primes { bits }, seconds) };
+        let demand =
+            Demand { excluded: excluded.clone(), ..Demand::new(source.clone(), Moduli::Primes { bits }, seconds) };
         // The class matrix is the second route for a recurrence, so one computation is enough here.
         let pool = machine.engines.pool(cost.residues_on_cpu)?;
-        let residues = Gathering::start(machine, vec![pool], &[request], tracker)?.finish()?.remove(0).remove(0);
+        let residues = Gathering::start(machine, vec![pool], &[demand], tracker)?.finish()?.remove(0).remove(0);
         excluded.extend(residues.iter().map(|saved| saved.modulus));
         engines.extend(provenance(&residues));
         Ok::<_, Error>(residues.into_iter().map(|saved| (saved.modulus, saved.counts)).collect())

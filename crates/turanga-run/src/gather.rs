@@ -8,14 +8,14 @@ use std::thread::{self, JoinHandle};
 use turanga_core::task::Tracker;
 use turanga_core::{Error, Result, error};
 
+use crate::demand::Demand;
 use crate::engines::{EnginePool, Engines, Worker};
 use crate::machine::Machine;
-use crate::request::Request;
 use crate::schedule::{Schedule, lock};
 use crate::source::Source;
 use crate::{Level, Saved};
 
-/// The computations of some requests, one for each pool. Dropping it stops them.
+/// The computations of some demands, one for each pool. Dropping it stops them.
 pub(crate) struct Gathering<S: Source> {
     schedules: Vec<Arc<Schedule<S>>>,
     /// The CPU engine of each, if it has one.
@@ -30,18 +30,18 @@ impl<S: Source> Gathering<S> {
     pub fn start(
         machine: &Machine,
         pools: Vec<EnginePool>,
-        requests: &[Request<S>],
+        demands: &[Demand<S>],
         tracker: &Arc<Tracker>,
     ) -> Result<Self> {
         let mut gathering = Self { schedules: Vec::new(), cpus: Vec::new(), threads: Vec::new(), stop: Arc::default() };
         let computations = pools.len();
         for pool in pools {
             let halved =
-                |request: &Request<S>| Request { seconds: request.seconds / computations as f64, ..request.clone() };
+                |demand: &Demand<S>| Demand { seconds: demand.seconds / computations as f64, ..demand.clone() };
             let is_shared = pool.takes_optional_gpus || pool.engines().count() > 1;
-            let (settings, requests) = (machine.settings.clone(), requests.iter().map(halved).collect());
+            let (settings, demands) = (machine.settings.clone(), demands.iter().map(halved).collect());
             let schedule =
-                Arc::new(Schedule::new(settings, tracker.clone(), requests, is_shared, gathering.stop.clone()));
+                Arc::new(Schedule::new(settings, tracker.clone(), demands, is_shared, gathering.stop.clone()));
             // Two computations that are to check each other must not share a saved modulus.
             let own = Vec::from_iter(pool.engines().map(|engine| engine.provenance()));
             schedule
@@ -61,7 +61,7 @@ impl<S: Source> Gathering<S> {
         Ok(gathering)
     }
 
-    /// Adds the CPU's work, and gives the residues by computation and then by request. Call it inside the machine's pool.
+    /// Adds the CPU's work, and gives the residues by computation and then by demand. Call it inside the machine's pool.
     pub fn finish(mut self) -> Result<Vec<Vec<Vec<Saved>>>> {
         for (schedule, cpu) in self.schedules.iter().zip(&self.cpus) {
             cpu.iter().for_each(|cpu| schedule.run(cpu, false, true));
@@ -74,7 +74,7 @@ impl<S: Source> Gathering<S> {
         self.abandon().map(|()| residues)
     }
 
-    /// Whether the GPUs have already met every request.
+    /// Whether the GPUs have already met every demand.
     pub fn is_complete(&self) -> bool {
         self.schedules.iter().all(|schedule| schedule.is_complete())
     }

@@ -12,13 +12,13 @@ use turanga_crt::primes_below;
 use crate::Plan;
 use crate::bound::Bound;
 use crate::checkpoint::Checkpoint;
+use crate::demand::Demand;
 use crate::engines::EnginePool;
 use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::recombine::Recombiner;
-use crate::request::Request;
-use crate::run::{request_for, values_of};
+use crate::run::{demand_for, values_of};
 use crate::source::Source;
 use crate::walks::Walks;
 
@@ -44,18 +44,16 @@ pub(crate) fn counts(
 ) -> Result<(Vec<BigUint>, BTreeSet<Provenance>)> {
     let (problem, bits) = (&plan.problem, plan.size.exact_bits as u64);
     let moduli = check_moduli(machine, problem, bits);
-    let request = Request {
-        keep: plan.steps().cloned(),
-        ..Request::new(walks.in_basis(None), moduli, plan.cost.residues_on_cpu)
-    };
+    let demand =
+        Demand { keep: plan.steps().cloned(), ..Demand::new(walks.in_basis(None), moduli, plan.cost.residues_on_cpu) };
     let pool = machine.engines.pools(0.0)?.pop().unwrap_or_default();
-    let check = Gathering::start(machine, vec![pool], &[request], tracker)?;
+    let check = Gathering::start(machine, vec![pool], &[demand], tracker)?;
 
     // Whether a GPU is there, and faster, shows only once it is open. So it takes the same job by residues, in a race.
     let pool = EnginePool { cpu: None, ..machine.engines.pool(total_work)? };
     let rival = ((pool.takes_optional_gpus || !pool.gpus.is_empty()) && !machine.settings.verify).then(|| {
-        let request = Request { seconds: plan.cost.limbs, ..request_for(plan, walks) };
-        Gathering::start(machine, vec![pool], &[request], &Arc::new(Tracker::new(None, 0.0)))
+        let demand = Demand { seconds: plan.cost.limbs, ..demand_for(plan, walks) };
+        Gathering::start(machine, vec![pool], &[demand], &Arc::new(Tracker::new(None, 0.0)))
     });
     let rival = rival.transpose()?;
     let is_overtaken = || rival.as_ref().is_some_and(Gathering::is_complete);
@@ -67,7 +65,7 @@ pub(crate) fn counts(
         (Err(_), Some(rival)) if rival.is_complete() => {
             tracker.advance(0.0)?;
             let recombiner =
-                Recombiner::new(problem, request_for(plan, walks).moduli, rival.finish()?.into_iter().flatten());
+                Recombiner::new(problem, demand_for(plan, walks).moduli, rival.finish()?.into_iter().flatten());
             return Ok((values_of(plan, walks, &recombiner, tracker)?, recombiner.provenance()));
         }
         (values, rival) => (values?, rival.map_or(Ok(()), Gathering::abandon).and(check)?),

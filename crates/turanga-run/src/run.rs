@@ -10,13 +10,13 @@ use turanga_core::{Provenance, Result, Stencil, find_classes};
 use turanga_recurrence::Recurrence;
 
 use crate::audit::{Audit, Matrix};
+use crate::demand::Demand;
 use crate::derive::{self, Derived};
 use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known, Plan, Route, Stage};
 use crate::recombine::Recombiner;
-use crate::request::Request;
 use crate::source::Source;
 use crate::walks::Walks;
 use crate::{Backend, Level, limbs};
@@ -71,16 +71,16 @@ pub(crate) fn run(
     tracker: &Arc<Tracker>,
     total_work: f64,
 ) -> Result<Vec<Outcome>> {
-    let requests = Vec::from_iter(plans.iter().filter_map(request));
+    let demands = Vec::from_iter(plans.iter().filter_map(demand));
     let mut computations = Vec::new();
-    if !requests.is_empty() || machine.settings.backend == Backend::Gpu {
-        let gathered = Gathering::start(machine, machine.engines.pools(total_work)?, &requests, tracker)?.finish()?;
+    if !demands.is_empty() || machine.settings.backend == Backend::Gpu {
+        let gathered = Gathering::start(machine, machine.engines.pools(total_work)?, &demands, tracker)?.finish()?;
         computations.extend(gathered.into_iter().map(Vec::into_iter));
     }
-    let mut requests = requests.iter();
+    let mut demands = demands.iter();
     let mut recombiner = |plan: &Plan| {
-        let request = matches!(plan.route, Route::Stencil(_)).then(|| requests.next())??;
-        Some((request.moduli, Vec::from_iter(computations.iter_mut().flat_map(Iterator::next))))
+        let demand = matches!(plan.route, Route::Stencil(_)).then(|| demands.next())??;
+        Some((demand.moduli, Vec::from_iter(computations.iter_mut().flat_map(Iterator::next))))
     };
     let gathered = Vec::from_iter(plans.iter().map(&mut recombiner));
 
@@ -107,17 +107,17 @@ pub(crate) fn run(
 }
 
 /// What has to be gathered for a plan, if its method is the stencil.
-pub(crate) fn request(plan: &Plan) -> Option<Request<Walks>> {
-    if let Route::Stencil(walks) = &plan.route { Some(request_for(plan, walks)) } else { None }
+pub(crate) fn demand(plan: &Plan) -> Option<Demand<Walks>> {
+    if let Route::Stencil(walks) = &plan.route { Some(demand_for(plan, walks)) } else { None }
 }
 
-pub(crate) fn request_for(plan: &Plan, walks: &Walks) -> Request<Walks> {
+pub(crate) fn demand_for(plan: &Plan, walks: &Walks) -> Demand<Walks> {
     // Each count takes every moment before it.
     let keep = plan.steps().filter(|_| walks.newton().is_none()).cloned();
-    Request { keep, ..Request::new(walks.clone(), walks.moduli(), plan.cost.residues_on_cpu) }
+    Demand { keep, ..Demand::new(walks.clone(), walks.moduli(), plan.cost.residues_on_cpu) }
 }
 
-/// All the counts of a table, from the residues of [`request_for`].
+/// All the counts of a table, from the residues of [`demand_for`].
 pub(crate) fn values_of(
     plan: &Plan,
     walks: &Walks,

@@ -15,7 +15,7 @@ use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known, Route};
 use crate::row::write_digits;
-use crate::run::{Outcome, Values, request, run, settle};
+use crate::run::{Outcome, Values, demand, run, settle};
 use crate::walks::Walks;
 use crate::{Estimate, Level, Map, Plan, Question, Row, Settings, Table, Tables};
 
@@ -125,20 +125,20 @@ impl Runner {
     /// Computes share `index`, from 0, of `of` shares of a job's moduli, and saves it in the checkpoint. Once all the
     /// shares are there, the job has only to be recombined. The plan's method must be the stencil.
     pub fn compute_share(&self, plan: &Plan, index: u64, of: u64) -> Result<()> {
-        let (Some(mut request), true) = (request(plan), self.0.settings.checkpoint.is_some() && index < of) else {
+        let (Some(mut demand), true) = (demand(plan), self.0.settings.checkpoint.is_some() && index < of) else {
             bail!(InvalidInput, "only a stencil with a checkpoint can be split into shares");
         };
-        match request.moduli {
-            Moduli::Primes { bits } => request.moduli = Moduli::Share { bits, index, of },
+        match demand.moduli {
+            Moduli::Primes { bits } => demand.moduli = Moduli::Share { bits, index, of },
             // One modulus cannot be split, so it falls to the first share.
             _ if index > 0 => return Ok(()),
             _ => {}
         }
-        request.seconds /= of as f64;
+        demand.seconds /= of as f64;
         self.note(plan);
-        let tracker = self.tracker(request.seconds);
-        let pools = self.0.engines.pools(request.seconds)?;
-        self.install(|| Gathering::start(&self.0, pools, &[request], &tracker)?.finish().map(drop))
+        let tracker = self.tracker(demand.seconds);
+        let pools = self.0.engines.pools(demand.seconds)?;
+        self.install(|| Gathering::start(&self.0, pools, &[demand], &tracker)?.finish().map(drop))
     }
 
     /// Works out the digits of some rows on all the threads.

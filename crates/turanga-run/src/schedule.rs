@@ -7,9 +7,9 @@ use std::time::Instant;
 use turanga_core::task::Tracker;
 use turanga_core::{Error, ErrorKind, Monitor, Provenance, Residues, Result, error};
 
+use crate::demand::{Demand, Gathered};
 use crate::engines::Worker;
 use crate::moduli::Moduli;
-use crate::request::{Gathered, Request};
 use crate::source::{Context, Source};
 use crate::{Level, Saved, Settings};
 
@@ -22,11 +22,11 @@ const CLAIM_VALUES: usize = 1 << 22;
 /// Nor do they take more than this share of the memory. They are copied as the parts are added up.
 const CLAIM_MEMORY_SHARE: f64 = 0.125;
 
-/// One computation of some requests, by the engines of one pool.
+/// One computation of some demands, by the engines of one pool.
 pub(crate) struct Schedule<S> {
     settings: Arc<Settings>,
     tracker: Arc<Tracker>,
-    requests: Vec<Request<S>>,
+    demands: Vec<Demand<S>>,
     /// Whether more than one engine may take part.
     is_shared: bool,
     gathered: Mutex<Vec<Gathered>>,
@@ -34,13 +34,13 @@ pub(crate) struct Schedule<S> {
     stop: Arc<Mutex<Option<Error>>>,
 }
 
-/// Moduli of one request that an engine has taken on.
+/// Moduli of one demand that an engine has taken on.
 struct Claim {
-    request: usize,
+    demand: usize,
     moduli: Vec<u64>,
 }
 
-/// How an engine takes on one request.
+/// How an engine takes on one demand.
 #[derive(Clone, Copy)]
 struct Terms {
     batch_size: usize,
@@ -56,22 +56,22 @@ impl<S: Source> Schedule<S> {
     pub fn new(
         settings: Arc<Settings>,
         tracker: Arc<Tracker>,
-        requests: Vec<Request<S>>,
+        demands: Vec<Demand<S>>,
         is_shared: bool,
         stop: Arc<Mutex<Option<Error>>>,
     ) -> Self {
-        let gathered = Mutex::new(requests.iter().map(Gathered::new).collect());
-        Self { settings, tracker, requests, is_shared, gathered, stop }
+        let gathered = Mutex::new(demands.iter().map(Gathered::new).collect());
+        Self { settings, tracker, demands, is_shared, gathered, stop }
     }
 
     /// Takes what the checkpoint holds, from the engines that `accepts`.
     pub fn resume(&self, accepts: impl Fn(&Provenance) -> bool) -> Result<()> {
         let Some(checkpoint) = &self.settings.checkpoint else { return Ok(()) };
-        for (request, gathered) in self.requests.iter().zip(&mut *lock(&self.gathered)) {
-            *gathered = request.resume(&**checkpoint, &accepts)?;
+        for (demand, gathered) in self.demands.iter().zip(&mut *lock(&self.gathered)) {
+            *gathered = demand.resume(&**checkpoint, &accepts)?;
             if let count @ 1.. = gathered.residues.len() {
                 self.settings.note(Level::Detail, || format!("{count} moduli were saved earlier"));
-                self.tracker.advance(request.seconds * gathered.fraction().min(1.0))?;
+                self.tracker.advance(demand.seconds * gathered.fraction().min(1.0))?;
             }
         }
         Ok(())
@@ -96,14 +96,14 @@ impl<S: Source> Schedule<S> {
         lock(&self.gathered).iter().all(Gathered::is_complete)
     }
 
-    /// The residues of each request.
+    /// The residues of each demand.
     pub fn take(&self) -> Vec<Vec<Saved>> {
         lock(&self.gathered).iter_mut().map(|gathered| std::mem::take(&mut gathered.residues)).collect()
     }
 
     fn work(&self, worker: &Worker, has_threads: bool) -> Result<()> {
         // An engine may open its device to answer this, so no lock is held.
-        let terms = Vec::from_iter(self.requests.iter().map(|request| self.terms(worker, request)));
+        let terms = Vec::from_iter(self.demands.iter().map(|demand| self.terms(worker, demand)));
         loop {
             let claims = self.claim(worker, &terms)?;
             if claims.is_empty() {
@@ -111,14 +111,14 @@ impl<S: Source> Schedule<S> {
             }
             let began = Instant::now();
             let result = self.compute(worker, &claims, has_threads);
-            for Claim { request, moduli } in &claims {
-                let bits = moduli.iter().map(|&modulus| self.requests[*request].moduli.bits_of(modulus));
-                lock(&self.gathered)[*request].claimed_bits -= bits.sum::<f64>();
+            for Claim { demand, moduli } in &claims {
+                let bits = moduli.iter().map(|&modulus| self.demands[*demand].moduli.bits_of(modulus));
+                lock(&self.gathered)[*demand].claimed_bits -= bits.sum::<f64>();
             }
             match result {
                 Ok(results) => {
                     let priced: f64 =
-                        claims.iter().map(|claim| terms[claim.request].seconds * claim.moduli.len() as f64).sum();
+                        claims.iter().map(|claim| terms[claim.demand].seconds * claim.moduli.len() as f64).sum();
                     if priced > 0.0 {
                         // A first run includes the start-up, so the pace moves only by a bounded factor.
                         let mut pace = lock(&worker.pace);
@@ -135,22 +135,22 @@ impl<S: Source> Schedule<S> {
         }
     }
 
-    fn terms(&self, worker: &Worker, request: &Request<S>) -> Terms {
-        if request.seconds < CLAIM_SECONDS / 100.0 && !self.is_shared {
+    fn terms(&self, worker: &Worker, demand: &Demand<S>) -> Terms {
+        if demand.seconds < CLAIM_SECONDS / 100.0 && !self.is_shared {
             return Terms { batch_size: usize::MAX, seconds: 0.0 };
         }
-        let (engine, source) = (&*worker.engine, &request.source);
-        let moduli = request.moduli.count(engine.prime_bits());
+        let (engine, source) = (&*worker.engine, &demand.source);
+        let moduli = demand.moduli.count(engine.prime_bits());
         Terms {
             batch_size: source.batch_size(engine).max(1),
-            seconds: source.price(engine, request.moduli).seconds / moduli as f64,
+            seconds: source.price(engine, demand.moduli).seconds / moduli as f64,
         }
     }
 
-    fn is_saved(&self, request: &Request<S>) -> bool {
+    fn is_saved(&self, demand: &Demand<S>) -> bool {
         self.settings.checkpoint.as_ref().is_some_and(|checkpoint| {
-            request.seconds > SAVE_AFTER_SECONDS.min(checkpoint.interval())
-                || matches!(request.moduli, Moduli::Share { .. })
+            demand.seconds > SAVE_AFTER_SECONDS.min(checkpoint.interval())
+                || matches!(demand.moduli, Moduli::Share { .. })
         })
     }
 
@@ -164,15 +164,15 @@ impl<S: Source> Schedule<S> {
             }
             let mut seconds = 0.0;
             for (index, gathered) in gathered.iter_mut().enumerate().filter(|(_, gathered)| !gathered.is_complete()) {
-                let (request, Terms { batch_size, seconds: each }) = (&self.requests[index], terms[index]);
-                let mut most = values / request.source.length() as usize;
-                if self.is_shared || self.is_saved(request) {
+                let (demand, Terms { batch_size, seconds: each }) = (&self.demands[index], terms[index]);
+                let mut most = values / demand.source.length() as usize;
+                if self.is_shared || self.is_saved(demand) {
                     most = most.min((CLAIM_SECONDS / (pace * each)) as usize);
                 }
                 let most = most.max(1).checked_next_multiple_of(batch_size).unwrap_or(usize::MAX);
                 let moduli = gathered.claim(worker.engine.prime_bits(), most, count_on_others)?;
                 seconds += pace * each * moduli.len() as f64;
-                claims.extend((!moduli.is_empty()).then_some(Claim { request: index, moduli }));
+                claims.extend((!moduli.is_empty()).then_some(Claim { demand: index, moduli }));
                 if self.is_shared && seconds >= CLAIM_SECONDS {
                     break;
                 }
@@ -183,12 +183,12 @@ impl<S: Source> Schedule<S> {
 
     fn compute(&self, worker: &Worker, claims: &[Claim], has_threads: bool) -> Result<Vec<Residues>> {
         let (engine, mut seconds, mut updates) = (&*worker.engine, 0.0, 0.0);
-        for Claim { request, moduli } in claims {
-            let request = &self.requests[*request];
+        for Claim { demand, moduli } in claims {
+            let demand = &self.demands[*demand];
             seconds +=
-                request.seconds * (moduli.len() as f64 / request.moduli.count(engine.prime_bits()) as f64).min(1.0);
-            if request.seconds > CLAIM_SECONDS / 100.0 {
-                updates += request.source.updates(engine, request.moduli) * moduli.len() as f64;
+                demand.seconds * (moduli.len() as f64 / demand.moduli.count(engine.prime_bits()) as f64).min(1.0);
+            if demand.seconds > CLAIM_SECONDS / 100.0 {
+                updates += demand.source.updates(engine, demand.moduli) * moduli.len() as f64;
             }
         }
         let unreported = Mutex::new(seconds);
@@ -202,7 +202,7 @@ impl<S: Source> Schedule<S> {
             true => Err(error!(Cancelled, "the work is no longer needed")),
             false => report(work / f64::max(updates, 1.0)),
         };
-        let jobs = Vec::from_iter(claims.iter().map(|claim| (&self.requests[claim.request].source, &claim.moduli[..])));
+        let jobs = Vec::from_iter(claims.iter().map(|claim| (&self.demands[claim.demand].source, &claim.moduli[..])));
         let results = S::residues(&jobs, self.context(worker, claims, &monitor, has_threads))?;
         monitor(f64::INFINITY)?;
         Ok(results)
@@ -215,17 +215,17 @@ impl<S: Source> Schedule<S> {
         monitor: Monitor<'a>,
         has_threads: bool,
     ) -> Context<'a> {
-        let is_saved = claims.iter().any(|claim| self.is_saved(&self.requests[claim.request]));
+        let is_saved = claims.iter().any(|claim| self.is_saved(&self.demands[claim.demand]));
         let checkpoint = self.settings.checkpoint.as_deref().filter(|_| is_saved);
         Context { engine: &*worker.engine, monitor, has_threads, checkpoint, is_exclusive: self.settings.verify }
     }
 
-    /// Once the requests are met, clears away the states of the claims that were overtaken. Other shards may still
+    /// Once the demands are met, clears away the states of the claims that were overtaken. Other shards may still
     /// need theirs.
     pub fn remove_states(&self) -> Result<()> {
         let Some(checkpoint) = &self.settings.checkpoint else { return Ok(()) };
-        let is_own = |request: &&Request<S>| self.is_saved(request) && matches!(request.moduli, Moduli::Primes { .. });
-        let mut keys = self.requests.iter().filter(is_own).flat_map(|request| request.source.state_keys());
+        let is_own = |demand: &&Demand<S>| self.is_saved(demand) && matches!(demand.moduli, Moduli::Primes { .. });
+        let mut keys = self.demands.iter().filter(is_own).flat_map(|demand| demand.source.state_keys());
         keys.try_for_each(|key| checkpoint.remove_states(&key, None))
     }
 
@@ -234,24 +234,24 @@ impl<S: Source> Schedule<S> {
         is_stopped
             || self.is_shared && {
                 let gathered = lock(&self.gathered);
-                claims.iter().all(|claim| gathered[claim.request].is_complete())
+                claims.iter().all(|claim| gathered[claim.demand].is_complete())
             }
     }
 
     fn deliver(&self, worker: &Worker, claim: &Claim, residues: Residues) -> Result<()> {
-        let (request, provenance) = (&self.requests[claim.request], worker.engine.provenance());
+        let (demand, provenance) = (&self.demands[claim.demand], worker.engine.provenance());
         let label = |(counts, &modulus)| Saved { modulus, counts, provenance: provenance.clone() };
         let mut saved: Vec<Saved> = residues.into_iter().zip(&claim.moduli).map(label).collect();
-        if let (true, Some(checkpoint)) = (self.is_saved(request), &self.settings.checkpoint) {
-            checkpoint.save(&request.key(), &saved)?;
+        if let (true, Some(checkpoint)) = (self.is_saved(demand), &self.settings.checkpoint) {
+            checkpoint.save(&demand.key(), &saved)?;
             let context = self.context(worker, &[], &|_| Ok(()), false);
-            for key in request.source.state_keys() {
+            for key in demand.source.state_keys() {
                 let remove = |&modulus: &u64| checkpoint.remove_states(&key, Some(&context.state_name(modulus)));
                 claim.moduli.iter().try_for_each(remove)?;
             }
         }
-        saved.iter_mut().for_each(|saved| request.trim(saved));
-        let gathered = &mut lock(&self.gathered)[claim.request];
+        saved.iter_mut().for_each(|saved| demand.trim(saved));
+        let gathered = &mut lock(&self.gathered)[claim.demand];
         saved.into_iter().for_each(|saved| gathered.add(saved));
         Ok(())
     }

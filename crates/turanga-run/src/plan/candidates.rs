@@ -13,7 +13,7 @@ use crate::legal::{LegalWalk, Reading};
 use crate::limbs::{check_moduli, is_saved};
 use crate::moduli::Moduli;
 use crate::newton::Newton;
-use crate::run::request;
+use crate::run::demand;
 use crate::source::Source;
 use crate::walks::{LIMBS, Walks};
 use crate::{Backend, Map};
@@ -171,8 +171,8 @@ impl Planner<'_> {
     fn less_what_is_saved(&self, mut plan: Plan) -> Result<(Plan, f64)> {
         let checkpoint =
             self.machine.settings.checkpoint.as_deref().filter(|_| plan.cost.residues_on_cpu > LONG_ENOUGH_SECONDS);
-        let Some((checkpoint, request)) = checkpoint.zip(request(&plan)) else { return Ok((plan, 0.0)) };
-        let saved = request.resume(checkpoint, |_| true)?.fraction().min(1.0);
+        let Some((checkpoint, demand)) = checkpoint.zip(demand(&plan)) else { return Ok((plan, 0.0)) };
+        let saved = demand.resume(checkpoint, |_| true)?.fraction().min(1.0);
         plan.cost.residues *= 1.0 - saved;
         Ok((plan, saved))
     }

@@ -10,7 +10,7 @@ use crate::source::Source;
 use crate::{Checkpoint, Saved};
 
 #[derive(Clone)]
-pub(crate) struct Request<S> {
+pub(crate) struct Demand<S> {
     pub source: S,
     pub moduli: Moduli,
     /// The indices whose residues are kept, if not all.
@@ -21,7 +21,7 @@ pub(crate) struct Request<S> {
     pub seconds: f64,
 }
 
-impl<S: Source> Request<S> {
+impl<S: Source> Demand<S> {
     pub fn new(source: S, moduli: Moduli, seconds: f64) -> Self {
         Self { source, moduli, keep: None, excluded: Vec::new(), seconds }
     }
@@ -63,7 +63,7 @@ impl<S: Source> Request<S> {
     }
 }
 
-/// How far one computation of a [`Request`] has come.
+/// How far one computation of a [`Demand`] has come.
 pub(crate) struct Gathered {
     moduli: Moduli,
     pub residues: Vec<Saved>,
@@ -77,9 +77,9 @@ pub(crate) struct Gathered {
 }
 
 impl Gathered {
-    pub fn new<S>(request: &Request<S>) -> Self {
-        let taken = request.excluded.iter().copied().collect();
-        Self { moduli: request.moduli, residues: Vec::new(), done_bits: 0.0, claimed_bits: 0.0, prime_bits: 1, taken }
+    pub fn new<S>(demand: &Demand<S>) -> Self {
+        let taken = demand.excluded.iter().copied().collect();
+        Self { moduli: demand.moduli, residues: Vec::new(), done_bits: 0.0, claimed_bits: 0.0, prime_bits: 1, taken }
     }
 
     /// The share that is done, which passes 1 at the end.
@@ -91,7 +91,7 @@ impl Gathered {
         self.fraction() >= 1.0
     }
 
-    /// Takes up to `most` fresh primes of an engine's size, until they would complete the request, with or without
+    /// Takes up to `most` fresh primes of an engine's size, until they would complete the demand, with or without
     /// those that others have claimed.
     pub fn claim(&mut self, prime_bits: u32, most: usize, count_on_others: bool) -> Result<Vec<u64>> {
         let (required, others) = (self.moduli, if count_on_others { self.claimed_bits } else { 0.0 });
