@@ -85,9 +85,9 @@ fn random_jobs_of_every_command_keep_to_the_limit() {
 #[test]
 fn jobs_that_hold_more_than_their_boards_keep_to_the_limit() {
     for (job, megabytes, fits) in [
-        ("count -b half-line --moves '1 -1 0:4' -s 10000", 30, true),
+        ("count -b half-line --moves '1 -1 0:4' -s 6000", 8, true),
         ("count -b 26 --start all --end start -s 10^18 --mod 10^9+7", 20, true),
-        ("reach -b infinite -s 0..3000", 50, true),
+        ("reach -b infinite -s 0..1500", 14, true),
         ("recurrence -b 141", 20, false),
     ] {
         assert_eq!(assert_holds(job, megabytes, Duration::MAX), fits, "{job}");
