@@ -49,13 +49,13 @@ impl Routes {
 /// The counts are exact or modulo the problem's modulus. A spare prime checks each.
 pub fn routes(task: &Task, problem: &Problem) -> Result<Routes> {
     let model = Facts(problem).model();
-    only_start(&model)?;
+    only_start(model)?;
     if model.target != Target::Anywhere || problem.is_cumulative() || problem.has_probability() {
         bail!(InvalidInput(End), "a map of shortest routes has every square as an end; drop the end or `probability`");
     }
     let squares = Squares::new(problem, "a map of shortest routes")?;
     let (work, points) = ("the map of shortest routes", squares.len() as f64);
-    task.check(work, seconds(&squares, model), points * (BYTES_PER_POINT + usual_bits(&model) / 8.0))?;
+    task.check(work, seconds(&squares, model), points * (BYTES_PER_POINT + usual_bits(model) / 8.0))?;
     let Reached { distances, order } = squares.reached(task)?;
 
     let spare = primes_below(PRIME_BITS).find_map(Modulus::new).expect("there are primes");

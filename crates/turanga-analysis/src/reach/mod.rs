@@ -37,7 +37,7 @@ impl fmt::Debug for Reach {
 /// Counts the squares on which the problem's walks may end.
 pub fn reach(task: &Task, problem: &Problem, steps: &Steps) -> Result<Reach> {
     let (model, last) = (Facts(problem).model(), steps.last().unwrap_or(0));
-    let start = only_start(&model)?;
+    let start = only_start(model)?;
     if model.target == Target::Outside || problem.modulus().is_some() || problem.has_probability() {
         bail!(
             InvalidInput(End),
