@@ -77,9 +77,12 @@ impl Allocation {
     fn allows_each(&self, adapters: &[&AdapterInfo]) -> Result<Vec<bool>> {
         // CUDA's variable is about NVIDIA's cards alone, but Slurm hands out other makers' too.
         let has_nvidia = !self.nvidia_cards.is_empty() || adapters.iter().any(|info| info.vendor == NVIDIA);
-        let is_managed = |info: &AdapterInfo| match has_nvidia {
-            true => info.vendor == NVIDIA,
-            false => self.is_slurm_job && info.device_type == DeviceType::DiscreteGpu,
+        let is_managed = |info: &AdapterInfo| {
+            if has_nvidia {
+                info.vendor == NVIDIA
+            } else {
+                self.is_slurm_job && info.device_type == DeviceType::DiscreteGpu
+            }
         };
         let mut cards = self.nvidia_cards.clone();
         if cards.is_empty() {
@@ -110,6 +113,11 @@ impl Allocation {
 
     fn visible_to_cuda(&self, list: &str, cards: &[Card]) -> Result<BTreeSet<usize>> {
         let open = Vec::from_iter((0..cards.len()).filter(|&index| !cards[index].is_withheld));
+        // Without the driver's list no card has a known UUID. As many UUIDs as there are cards must name them all.
+        let uuids = BTreeSet::from_iter(list.split(',').map(str::trim).take_while(|name| name.starts_with("GPU-")));
+        if self.nvidia_cards.is_empty() && uuids.len() >= cards.len() {
+            return Ok(open.into_iter().collect());
+        }
         let (mut by_uuid, mut by_index) = (BTreeSet::new(), BTreeSet::new());
         for name in list.split(',').map(str::trim) {
             if name.starts_with("MIG-") {

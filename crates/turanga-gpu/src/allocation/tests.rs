@@ -58,6 +58,14 @@ fn a_job_gets_the_cards_that_it_names_whatever_order_vulkan_has() {
 }
 
 #[test]
+fn without_the_drivers_list_uuids_serve_if_they_must_name_every_card() {
+    let unlisted = |list| Allocation { nvidia_cards: Vec::new(), ..cuda(list) };
+    assert_eq!(allowed(&unlisted("GPU-a1f-77"), NVIDIA, &[1]).unwrap(), [1]);
+    assert_eq!(allowed(&unlisted("GPU-a1f, GPU-a0f"), NVIDIA, &[0, 1]).unwrap(), [0, 1]);
+    assert_refused(&unlisted("GPU-a1f,GPU-a1f,GPU-a0f"), "no one card is known as GPU-a1f");
+}
+
+#[test]
 fn a_neighbours_card_does_not_stand_in_for_one_that_vulkan_misses() {
     for allocation in [cuda("0"), slurm(Some("0"))] {
         assert_eq!(allowed(&allocation, NVIDIA, &[1]).unwrap(), [0; 0]);
