@@ -17,15 +17,15 @@ pub const MOVE_TABLE: &str = include_str!("move_table.wgsl");
 pub mod lattice {
     /// The bindings, the entry point, and the totals of sums and work.
     pub const COMMON: &str = concat!(include_str!("lattice/bindings.wgsl"), include_str!("lattice/main.wgsl"));
-    /// Does every operation, with a loop over the terms of a step.
+    /// Does any one operation, with a loop over the terms of a step.
     pub const LOOPED: &str = include_str!("lattice/looped.wgsl");
     /// Takes a step whose terms are written out.
     pub const UNROLLED: &str = include_str!("lattice/unrolled.wgsl");
 }
 
-/// Each defines `WORDS`, the words in a value; `add`, `reduce`, `negated` and `multiple` on packs; and `Shift`,
-/// `prepare_shift` and `negated_multiple`. A sum of up to ten reduced packs may be reduced, and a negated multiple counts
-/// as two. Each needs `modulus`, a pack that holds the modulus of each of its values.
+/// Each defines `WORDS`, the words in a value; `add`, `reduce`, `negated`, `multiple` and `small_multiple` on packs;
+/// and `Shift`, `prepare_shift` and `negated_multiple`. A sum of up to ten reduced packs may be reduced, and a negated
+/// multiple counts as two. Each needs `modulus`, a pack that holds the modulus of each value.
 pub mod arithmetic {
     /// For moduli from 2^28 - 2^23 to 2^28.
     pub const LAZY: &str = include_str!("arithmetic/lazy.wgsl");

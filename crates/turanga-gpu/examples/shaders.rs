@@ -80,7 +80,7 @@ fn every_shader(kernels: &[Kernel], is_deep: bool) -> Result<BTreeMap<String, St
         counts(&on_board("knight", Wrap::None)?, 60)?.with_shifts(&SHIFTS),
         Stencil::for_map(Facts(&on_board("king", Wrap::Torus)?).model().clone(), 61)?,
         counts(&on_board("zebra", Wrap::None)?, 60)?,
-        counts(&on_board("queen", Wrap::Torus)?, 10)?,
+        counts(&on_board("knight+king+zebra", Wrap::None)?, 10)?,
     ];
     let moduli = [(1 << 28) - 57, (1 << 31) - 1, (1 << 61) - 1].map(|modulus| [modulus; 4]).concat();
     let mut sources = BTreeMap::new();

@@ -1,6 +1,7 @@
 //! What a device allows and what suits it, as scheduling needs it.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use crate::adapter::{Adapter, AdapterKind};
 use crate::options::{Options, Stress};
@@ -18,6 +19,8 @@ pub const MAX_ITERATIONS: u64 = 60_000;
 
 /// Beyond this the shader grows slow to compile, and a loop over the moves takes their place.
 const MAX_LISTED_MOVES: usize = 16;
+
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -41,6 +44,7 @@ pub struct Limits {
     pub round_bytes: u64,
     /// About how many lanes of a strip kernel keep the device busy.
     pub busy_lanes: f64,
+    pub host_threads: usize,
 }
 
 impl Limits {
@@ -97,6 +101,7 @@ impl Limits {
             state_bytes,
             round_bytes: round_bytes.min(state_bytes),
             busy_lanes,
+            host_threads: options.threads.unwrap_or(*CORES),
         }
     }
 

@@ -9,6 +9,8 @@ use crate::variant::Variant;
 pub struct Options {
     /// The most bytes of buffers to hold at once.
     pub memory: Option<u64>,
+    /// The most threads that lower stencils for the device. By default there is one for each core.
+    pub threads: Option<usize>,
     /// Shares one open device, with its pipelines and its tuning, among all such engines of the process.
     pub shares_device: bool,
     /// Hears what the engine finds out about its device.

@@ -44,8 +44,8 @@ pub struct ShaderUse {
     pub lanes: u32,
     /// Workgroups.
     pub workgroups: u64,
-    /// Iterations of a whole workgroup: in a grid's tiles without marks, and with them. A lattice kernel has those of
-    /// its loop over cells, and those of the loop over terms within it.
+    /// Iterations of a whole workgroup: in a grid's tiles without marks, and with them. A lattice kernel has only the
+    /// first, for its innermost loop.
     pub iterations: [u64; 2],
 }
 
@@ -94,18 +94,17 @@ impl Profile {
 
     fn add_command(&mut self, program: lattice::Program, groups: u64, command: &Command, words: &[u32]) {
         let Command { turn, list, task, .. } = command;
-        let program = lattice::Program { unrolled: program.unrolled.filter(|_| turn.is_unrolled), ..program };
+        let program = turn.program(program, None);
         let described = || ShaderUse { source: program.source(), lanes: LANES, ..ShaderUse::default() };
         let shader = self.shaders.entry(program.to_string()).or_insert_with(described);
         // A subgroup loops for as long as its longest item needs.
-        let lanes = 1 << turn.operation.lanes_log();
+        let lanes = turn.operation.item_lanes();
         let lengths = Vec::from_iter((0..list.items).map(|item| list.length_of(item, words)));
         let longest = lengths.chunks((SUBGROUP_LANES / lanes) as usize).filter_map(|lengths| lengths.iter().max());
         let of_subgroups: u64 = longest.map(|length| u64::from(length.div_ceil(lanes))).sum();
         let iterations = (groups * of_subgroups).div_ceil((LANES / SUBGROUP_LANES).into());
         shader.workgroups += groups * u64::from(list.items.div_ceil(turn.operation.items_of_workgroup()));
-        shader.iterations[0] += iterations;
-        shader.iterations[1] += if turn.is_unrolled { 0 } else { iterations * u64::from(task.terms) };
+        shader.iterations[0] += iterations * if turn.is_unrolled { 1 } else { task.terms.max(1).into() };
 
         let cells = groups * list.length;
         if turn.operation == Operation::Step {

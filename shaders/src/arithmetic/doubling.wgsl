@@ -10,6 +10,10 @@ fn multiple(values: Pack, factor: u32) -> Pack {
     return sum;
 }
 
+fn small_multiple(values: Pack, factor: u32) -> Pack {
+    return multiple(values, factor);
+}
+
 alias Shift = u32;
 
 fn prepare_shift(factor: u32) -> Shift {

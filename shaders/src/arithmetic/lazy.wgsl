@@ -35,6 +35,11 @@ fn negated(values: Pack) -> Pack {
     return reduce(2u * modulus - values);
 }
 
+// It counts for as many reduced values as the factor.
+fn small_multiple(values: Pack, factor: u32) -> Pack {
+    return values * factor;
+}
+
 // For any factor, with one multiplication for each 11 bits of it.
 fn multiple(values: Pack, factor: u32) -> Pack {
     var power = values;

@@ -18,10 +18,7 @@ struct Task {
     // Its items are in `lists`. Each is a cell of the plane, a length, and what the operation needs.
     first_item: u32,
     items: u32,
-    // These three share a word. The last is the base-2 logarithm of the lanes that share an item.
     item_words: u32,
-    operation: u32,
-    lanes_log: u32,
     groups: u32,
     // The address of the first group's array, and the distance to the next.
     origin: u32,
@@ -70,10 +67,7 @@ fn find_task(workgroup: vec3u) {
     let b = pack_at(word + 4u);
     let c = pack_at(word + 8u);
     let d = pack_at(word + 12u);
-    task = Task(
-        a.x, a.y, a.z & 0xffffu, (a.z >> 16u) & 0xffu, a.z >> 24u, a.w,
-        b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w,
-    );
+    task = Task(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w);
     group = workgroup.z;
     modulus = pack_at(task.first_word + 4u * (task.first_group + group));
     origin = task.origin + group * task.group_cells;

@@ -1,4 +1,5 @@
-// Does any operation to an item. Needs SPAN_CELLS.
+// Does one operation to an item. Needs SPAN_CELLS; IS_LIGHT, if there is no shift and no weight above 9; and OPERATION,
+// which is one of these.
 
 // Sets cells to zero. There is no list: the items are the spans of `stride` cells from the cell `source` on.
 const CLEAR = 0u;
@@ -27,7 +28,11 @@ fn plus(a: Pack, b: Pack) -> Pack {
     return reduce(add(a, b));
 }
 
+// The product counts for up to nine reduced values.
 fn times(values: Pack, weight: u32) -> Pack {
+    if IS_LIGHT {
+        return small_multiple(values, weight);
+    }
     if weight == 1u {
         return values;
     }
@@ -38,7 +43,7 @@ fn stepped(item: u32, cell: u32, column: u32) -> Pack {
     var sum = Pack();
     if task.first_term != 0u {
         sum = load(cell);
-    } else if task.shift != 0u {
+    } else if !IS_LIGHT && task.shift != 0u {
         sum = negated(multiple(load(cell), task.shift));
     }
     for (var term = task.first_term; term < task.first_term + task.terms; term++) {
@@ -52,20 +57,19 @@ fn stepped(item: u32, cell: u32, column: u32) -> Pack {
 fn run_item(index: u32, first_column: u32) {
     let item = task.first_item + index * task.item_words;
     let plane = origin + task.plane;
-    let operation = task.operation;
     var first = task.source + index * SPAN_CELLS;
     var length = min(task.stride - index * SPAN_CELLS, SPAN_CELLS);
     var third = 0u;
-    if operation != CLEAR {
+    if OPERATION != CLEAR {
         first = lists[item];
         length = lists[item + 1u];
         third = lists[item + 2u];
     }
 
     var sum = Pack();
-    for (var column = first_column; column < length; column += 1u << task.lanes_log) {
+    for (var column = first_column; column < length; column += ITEM_LANES) {
         let cell = plane + first + column;
-        switch operation {
+        switch OPERATION {
             case CLEAR {
                 store(cell, Pack());
             }
@@ -105,11 +109,11 @@ fn run_item(index: u32, first_column: u32) {
         work++;
     }
 
-    if operation == SUM_LINE {
+    if OPERATION == SUM_LINE {
         store(origin + task.source + lists[item + 3u], sum);
-    } else if operation == GAIN {
+    } else if OPERATION == GAIN {
         store(plane + first, plus(load(plane + first), sum));
-    } else if task.result != 0u && any(sum != Pack()) {
-        read_out = times(sum, third & ~EXIT);
+    } else if OPERATION == SUM || (OPERATION == MARK && third >= EXIT) {
+        read_out(sum, third & ~EXIT);
     }
 }

@@ -1,22 +1,32 @@
-// The entry point of the lattice kernels. Needs LANES, and `run_item`, which is given an item's place among the task's
-// and the first of its columns that this lane takes.
+// The entry point of the lattice kernels. Needs LANES; ITEM_LANES, which share an item; READS_OUT; and `run_item`, which
+// is given an item's place among the task's and the first of its columns that this lane takes.
 
 // Drivers drop work without a word, so each lane counts the iterations of its loops, and the host checks the total.
 var<private> work: u32;
-// What this lane adds to the task's read-out.
-var<private> read_out: Pack;
-// The workgroup's sum of each word of that, and then its work, each of 64 bits. They are exact, and the host reduces.
-var<workgroup> totals: array<atomic<u32>, 10>;
+// The workgroup's read-out, as the low half and the high half of each word of a pack; and then its work.
+var<workgroup> totals: array<atomic<u32>, 9>;
 
-fn add_to_total(total: u32, amount: u32) {
-    if amount != 0u && atomicAdd(&totals[2u * total], amount) > ~amount {
-        atomicAdd(&totals[2u * total + 1u], 1u);
+fn read_out_word(index: u32, word: u32, weight: u32) {
+    atomicAdd(&totals[2u * index], (word & 0xffffu) * weight);
+    atomicAdd(&totals[2u * index + 1u], (word >> 16u) * weight);
+}
+
+// The sums are exact, and the host reduces them. A lane calls this once at the most, with a weight of up to 384. So the
+// totals of 128 lanes fit 32 bits, and the accumulators of a task of up to 2^16 workgroups fit 64.
+fn read_out(values: Pack, weight: u32) {
+    if task.result != 0u && weight != 0u {
+        read_out_word(0u, values.x, weight);
+        read_out_word(1u, values.y, weight);
+        read_out_word(2u, values.z, weight);
+        read_out_word(3u, values.w, weight);
     }
 }
 
-fn add_to_accumulator(accumulator: u32, total: u32) {
-    let low = atomicLoad(&totals[2u * total]);
-    let high = atomicLoad(&totals[2u * total + 1u]) + u32(atomicAdd(&accumulators[2u * accumulator], low) > ~low);
+// Adds `low_half` + 2^16 `high_half`.
+fn accumulate(accumulator: u32, low_half: u32, high_half: u32) {
+    let low = low_half + (high_half << 16u);
+    let carry = u32(atomicAdd(&accumulators[2u * accumulator], low) > ~low);
+    let high = (high_half >> 16u) + u32(low < low_half) + carry;
     if high != 0u {
         atomicAdd(&accumulators[2u * accumulator + 1u], high);
     }
@@ -25,28 +35,26 @@ fn add_to_accumulator(accumulator: u32, total: u32) {
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
     find_task(workgroup);
-    let first = (workgroup.x * LANES) >> task.lanes_log;
+    let first = workgroup.x * (LANES / ITEM_LANES);
     // A dispatch is as large as its largest task. All the lanes agree on this, so they may leave before a barrier.
     if first >= task.items || group >= task.groups {
         return;
     }
-    if lane < 10u {
+    if lane < 9u {
         atomicStore(&totals[lane], 0u);
     }
     workgroupBarrier();
 
-    let index = first + (lane >> task.lanes_log);
+    let index = first + lane / ITEM_LANES;
     if index < task.items {
-        run_item(index, lane & ((1u << task.lanes_log) - 1u));
+        run_item(index, lane % ITEM_LANES);
     }
-    add_to_total(0u, read_out.x);
-    add_to_total(1u, read_out.y);
-    add_to_total(2u, read_out.z);
-    add_to_total(3u, read_out.w);
     atomicAdd(&totals[8], work);
     workgroupBarrier();
 
-    if lane == 4u || (lane < 4u && task.result != 0u) {
-        add_to_accumulator(select(task.result + 4u * group + lane, 0u, lane == 4u), lane);
+    if lane == 4u {
+        accumulate(0u, atomicLoad(&totals[8]), 0u);
+    } else if READS_OUT && lane < 4u && task.result != 0u {
+        accumulate(task.result + 4u * group + lane, atomicLoad(&totals[2u * lane]), atomicLoad(&totals[2u * lane + 1u]));
     }
 }

@@ -18,7 +18,7 @@ fn run_item(index: u32, first_column: u32) {
     let shift = prepare_shift(task.shift);
     find_terms(item);
     // Neighbouring lanes take neighbouring cells, so their accesses to memory coalesce.
-    for (var column = first_column; column < length; column += 1u << task.lanes_log) {
+    for (var column = first_column; column < length; column += ITEM_LANES) {
         var sum = gather(column);
         if HAS_SHIFTS && task.shift != 0u {
             sum = reduce(add(sum, negated_multiple(load(first + column), shift)));

@@ -21,11 +21,23 @@ const CAPPED_FAMILY: &str = "gfx1100";
 
 /// What the jobs must keep to on this family.
 const TARGET_FAMILY: &str = "navi21";
-const MAX_INSTRUCTIONS: [(&str, f64); 3] =
-    [("1001 x 1001", 25.0), ("4001 x 4001", 16.0), ("4001 x 4001, Newton", 20.0)];
+const TARGETS: [Target; 4] = [
+    Target { job: "1001 x 1001", instructions: 25.0, bytes: 3.0, prefetches: true },
+    Target { job: "4001 x 4001", instructions: 16.0, bytes: 3.0, prefetches: true },
+    Target { job: "4001 x 4001, Newton", instructions: 20.0, bytes: 3.0, prefetches: true },
+    Target { job: "A150811", instructions: 25.0, bytes: 11.2, prefetches: false },
+];
 const MAX_REGISTERS: u64 = 128;
-const MAX_BYTES: f64 = 3.0;
 const MIN_LOAD_DISTANCE: u64 = 64;
+
+/// The most that an update of a job may take.
+struct Target {
+    job: &'static str,
+    instructions: f64,
+    bytes: f64,
+    /// A strip has too many registers for other subgroups to hide its waits, so it must ask for a line well ahead.
+    prefetches: bool,
+}
 
 /// The code of each shader, by name.
 type Compiled<'a> = BTreeMap<&'a str, Assembly>;
@@ -65,7 +77,8 @@ fn report(job: &Job, families: &[Compiled]) -> Result<Vec<String>> {
     println!("| | Vector instructions an update | Registers | Loop, interior and edge | From load to wait |");
     println!("|---|---|---|---|---|");
 
-    let mut missed = Vec::from_iter((bytes >= MAX_BYTES).then(|| format!("{bytes:.2} bytes an update")));
+    let target = TARGETS.iter().find(|target| target.job == name).context("the job has no target")?;
+    let mut missed = Vec::from_iter((bytes >= target.bytes).then(|| format!("{bytes:.2} bytes an update")));
     let main =
         job.shaders.iter().max_by_key(|shader| shader.iterations[0] as u64 * shader.lanes).context("no shader")?;
     for (family, compiled) in FAMILIES.into_iter().zip(families) {
@@ -75,10 +88,12 @@ fn report(job: &Job, families: &[Compiled]) -> Result<Vec<String>> {
         let distance = loops.iter().filter_map(|found| found.load_distance).min().context("no loop loads a pack")?;
         println!("| {family} | {instructions:.1} | {registers} | {lengths} | {distance} |");
         if family == TARGET_FAMILY {
-            let most = MAX_INSTRUCTIONS.iter().find(|target| target.0 == name).context("the job has no target")?.1;
-            missed.extend((instructions > most).then(|| format!("{instructions:.1} instructions an update")));
+            missed.extend(
+                (instructions > target.instructions).then(|| format!("{instructions:.1} instructions an update")),
+            );
             missed.extend((*registers > MAX_REGISTERS).then(|| format!("{registers} registers")));
-            missed.extend((distance < MIN_LOAD_DISTANCE).then(|| format!("a load is awaited after {distance}")));
+            let is_early = target.prefetches && distance < MIN_LOAD_DISTANCE;
+            missed.extend(is_early.then(|| format!("a load is awaited after {distance}")));
         }
     }
     Ok(missed)
@@ -88,8 +103,8 @@ fn report(job: &Job, families: &[Compiled]) -> Result<Vec<String>> {
 fn instructions(job: &Job, compiled: &Compiled) -> Result<f64> {
     job.shaders.iter().try_fold(0.0, |total, shader| {
         let Assembly { straight, loops, subgroup_lanes, .. } = &compiled[shader.name.as_str()];
-        ensure!(matches!(loops.len(), 1 | 2), "{} has {} loops", shader.name, loops.len());
-        let [plain, marked] = [&loops[0], &loops[loops.len() - 1]].map(|found| found.length as f64);
+        ensure!(loops.len() <= 2, "{} has {} loops", shader.name, loops.len());
+        let [plain, marked] = [loops.first(), loops.last()].map(|found| found.map_or(0.0, |found| found.length as f64));
         let of_lane =
             *straight as f64 * shader.workgroups + plain * shader.iterations[0] + marked * shader.iterations[1];
         Ok(total + of_lane * shader.lanes.next_multiple_of(*subgroup_lanes) as f64)

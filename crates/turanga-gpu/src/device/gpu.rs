@@ -61,9 +61,11 @@ pub struct Submitted {
 }
 
 impl Gpu {
-    pub fn open(adapter: &Adapter, stress: &Stress) -> Result<Self> {
+    pub fn open(adapter: &Adapter, stress: &Stress, monitor: Monitor<'_>) -> Result<Self> {
         let start = Instant::now();
         let _lock = creation_lock();
+        // Devices open one after another, and the job may have ended meanwhile.
+        monitor(0.0)?;
         let useful = wgpu::Features::SUBGROUP | wgpu::Features::COMPUTE_PIPELINE_SUBGROUP_SIZE;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.handle.features() & useful,

@@ -50,7 +50,7 @@ impl SharedGpu {
             monitor(0.0)?;
         };
         if lease.gpu.is_none() {
-            lease.gpu = Some(Gpu::open(&self.adapter, &self.stress)?);
+            lease.gpu = Some(Gpu::open(&self.adapter, &self.stress, monitor)?);
             self.state().is_open = true;
         }
         Ok(lease)

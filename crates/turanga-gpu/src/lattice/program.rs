@@ -5,20 +5,23 @@ use std::fmt;
 use turanga_core::Stencil;
 use turanga_shaders::lattice::{COMMON, LOOPED, UNROLLED};
 
-use super::wire::{LANES, SPAN_CELLS};
-use crate::program::{Arithmetic, MAX_LAZY_SHIFT, SHIFT_TERMS, Sum};
+use super::wire::{LANES, Operation, SPAN_CELLS};
+use crate::program::{Arithmetic, HEADROOM, MAX_LAZY_SHIFT, SHIFT_TERMS, Sum};
 use crate::variant::Kernel;
 use crate::wire::PACK_WORDS;
 
 /// With more, the registers would run out: without weights, and with them.
-const MAX_UNROLLED_TERMS: [usize; 2] = [32, 12];
+const MAX_UNROLLED_TERMS: [usize; 2] = [32, 8];
 
 /// All that a shader's text depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Program {
+    pub operation: Operation,
     pub arithmetic: Arithmetic,
     /// Whether a cell holds one value, and not a pack of them.
     pub is_single: bool,
+    /// Whether every weight is so small that a product needs no reduction of its own, and there is no shift.
+    pub is_light: bool,
     /// Those of a binding, if the cells take more than one.
     pub page_cells: Option<u32>,
     /// `None` for the looped kernel.
@@ -34,7 +37,7 @@ pub struct Unrolled {
 
 impl Unrolled {
     /// For a stencil's first face, if its terms can be written out.
-    pub fn of(stencil: &Stencil) -> Option<Self> {
+    fn of(stencil: &Stencil) -> Option<Self> {
         let terms = &stencil.faces()[0].terms;
         let has_weights = terms.iter().any(|term| term.weight != 1);
         let mut factors = terms.iter().map(|term| term.weight).chain(stencil.shifts().iter().copied());
@@ -61,6 +64,21 @@ impl Unrolled {
 }
 
 impl Program {
+    pub fn of_step(arithmetic: Arithmetic, is_single: bool) -> Self {
+        Self { operation: Operation::Step, arithmetic, is_single, is_light: false, page_cells: None, unrolled: None }
+    }
+
+    /// The fastest steps for a stencil.
+    pub fn tuned_for(self, stencil: &Stencil, unrolls: bool) -> Self {
+        // A passage weighs as much as an orbit.
+        let weights = stencil.faces().iter().flat_map(|face| &face.terms).map(|term| term.weight as usize);
+        let passage = if stencil.faces().len() > 1 { stencil.order() } else { 1 };
+        let is_light = self.arithmetic == Arithmetic::Lazy
+            && weights.fold(passage, usize::max) < HEADROOM
+            && stencil.shifts().is_empty();
+        Self { is_light, unrolled: Unrolled::of(stencil).filter(|_| unrolls), ..self }
+    }
+
     pub fn kernel(self) -> Kernel {
         if self.unrolled.is_some() { Kernel::UnrolledLattice } else { Kernel::Lattice }
     }
@@ -84,40 +102,46 @@ impl Program {
             2 => ("vec2u", "Pack(cell, 0u, 0u)", "values.xy"),
             _ => ("u32", "Pack(cell, 0u, 0u, 0u)", "values.x"),
         };
+        let conversions = format!(
+            "alias Cell = {cell};\nfn widened(cell: Cell) -> Pack {{\n    return {widened};\n}}\n\
+             fn narrowed(values: Pack) -> Cell {{\n    return {narrowed};\n}}\n"
+        );
         let constants = format!(
-            "const LANES = {LANES}u;\nconst SPAN_CELLS = {SPAN_CELLS}u;\nconst PAGE_CELLS = {}u;\nalias Cell = {cell};\n\
-             fn widened(cell: Cell) -> Pack {{\n    return {widened};\n}}\n\
-             fn narrowed(values: Pack) -> Cell {{\n    return {narrowed};\n}}\n",
-            self.page_cells.unwrap_or(0)
+            "const LANES = {LANES}u;\nconst SPAN_CELLS = {SPAN_CELLS}u;\nconst PAGE_CELLS = {}u;\n\
+             const OPERATION = {}u;\nconst ITEM_LANES = {}u;\nconst READS_OUT = {};\nconst IS_LIGHT = {};\n",
+            self.page_cells.unwrap_or(0),
+            self.operation as u32,
+            self.operation.item_lanes(),
+            matches!(self.operation, Operation::Mark | Operation::Sum),
+            self.is_light,
         );
         let kernel = self.unrolled.map_or_else(|| LOOPED.into(), Unrolled::source);
-        [&constants, self.arithmetic.source(), COMMON, &kernel].concat()
+        [&constants, &conversions, self.arithmetic.source(), COMMON, &kernel].concat()
     }
 }
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {:?}, {} to a cell", self.kernel(), self.arithmetic, self.group_len())?;
+        write!(f, "{}, {:?}, {:?}, {} to a cell", self.kernel(), self.operation, self.arithmetic, self.group_len())?;
         if let Some(Unrolled { terms, has_weights, has_shifts }) = self.unrolled {
             write!(f, ", {terms} {}terms", if has_weights { "weighted " } else { "" })?;
             f.write_str(if has_shifts { ", Newton" } else { "" })?;
         }
+        f.write_str(if self.is_light { ", light" } else { "" })?;
         f.write_str(if self.page_cells.is_some() { ", paged" } else { "" })
     }
 }
 
-/// The name and the source of the looped kernel in every form, and of the largest unrolled ones.
+/// The name and the source of every operation with pages, and of the largest unrolled steps in every arithmetic.
 pub fn lattice_shaders() -> Vec<(String, String)> {
-    let largest = |has_weights: bool| {
-        Some(Unrolled { terms: MAX_UNROLLED_TERMS[usize::from(has_weights)], has_weights, has_shifts: true })
-    };
-    let forms = [(None, None), (Some(1 << 23), None), (None, largest(false)), (None, largest(true))];
-    let mut shaders = Vec::new();
+    let paged = Program { page_cells: Some(1 << 23), ..Program::of_step(Arithmetic::Wide, true) };
+    let mut programs = Vec::from(Operation::ALL.map(|operation| Program { operation, ..paged }));
     for arithmetic in Arithmetic::ALL {
-        for is_single in [false, true] {
-            let programs = forms.map(|(page_cells, unrolled)| Program { arithmetic, is_single, page_cells, unrolled });
-            shaders.extend(programs.map(|program| (program.to_string(), program.source())));
+        for (terms, has_weights) in MAX_UNROLLED_TERMS.into_iter().zip([false, true]) {
+            let unrolled = Some(Unrolled { terms, has_weights, has_shifts: true });
+            programs.push(Program { unrolled, ..Program::of_step(arithmetic, false) });
         }
+        programs.push(Program::of_step(arithmetic, true));
     }
-    shaders
+    programs.into_iter().map(|program| (program.to_string(), program.source())).collect()
 }

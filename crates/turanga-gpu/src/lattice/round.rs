@@ -6,7 +6,7 @@ use std::ops::Range;
 use turanga_core::text::format_bytes;
 use turanga_core::{Batch, Error, Result, Stencil, bail};
 
-use super::program::{Program, Unrolled};
+use super::program::Program;
 use super::wire::{GROUP_SUMS, PAGES, SPAN_CELLS};
 use crate::limits::Limits;
 use crate::program::Arithmetic;
@@ -42,7 +42,7 @@ impl Room {
 
     /// The looped program for so many moduli. They share cells if a binding and a round have room for that.
     pub fn program(self, arithmetic: Arithmetic, moduli: usize, limits: &Limits) -> Program {
-        let packed = Program { arithmetic, is_single: false, page_cells: None, unrolled: None };
+        let packed = Program::of_step(arithmetic, false);
         let bytes = self.group_bytes(packed);
         let fits = bytes / 2.0 <= FULLNESS * limits.binding_bytes as f64
             && bytes + self.list_bytes <= limits.round_bytes as f64;
@@ -165,8 +165,7 @@ pub fn for_each_round<'a, E: From<Error>>(
             if places.is_empty() {
                 continue;
             }
-            let unrolled = Unrolled::of(batch.stencil).filter(|_| unrolls);
-            let program = Program { unrolled, ..room.program(arithmetic, places.len(), limits) };
+            let program = room.program(arithmetic, places.len(), limits).tuned_for(batch.stencil, unrolls);
             // This comes before the lowering that so large a stencil would make slow, and is halved to be safe.
             batch.stencil.check_size()?;
             Room { cells: room.cells / 2.0, list_bytes: room.list_bytes / 4.0 }.check(program, limits)?;

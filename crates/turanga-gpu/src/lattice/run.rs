@@ -1,8 +1,10 @@
 //! Running a round. Its members take their stages together, and the commands of one turn share a dispatch.
 
 use std::ops::Range;
+use std::panic::resume_unwind;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 
-use rayon::prelude::*;
 use turanga_core::{Monitor, Result};
 
 use super::lists::List;
@@ -18,6 +20,8 @@ use crate::throttle::Load;
 use crate::wire::{ACCUMULATOR_BYTES, DISPATCH_STRIDE};
 
 const MAX_DISPATCHES: u64 = 1024;
+/// Fewer may take less time to lower than a thread takes to start.
+const LEAST_MEMBERS_OF_THREAD: usize = 4;
 const TASK_BYTES: u64 = size_of::<Task>() as u64;
 
 pub struct Run<'a> {
@@ -81,10 +85,10 @@ impl<'a> Run<'a> {
     pub fn finish(mut self) -> Result<Vec<Vec<u64>>> {
         let round = self.round;
         let mut stages: Vec<Stages> =
-            round.members.par_iter().map(|member| Stages::new(member, round.program)).collect::<Result<_>>()?;
+            round.members.iter().map(|member| Stages::new(member, round.program)).collect::<Result<_>>()?;
         self.upload_states(&stages)?;
         loop {
-            stages.par_iter_mut().try_for_each(Stages::advance)?;
+            advance_all(&mut stages, round.limits.host_threads)?;
             if current(&stages).next().is_none() {
                 break;
             }
@@ -183,9 +187,7 @@ impl<'a> Run<'a> {
             let mut task = Task {
                 first_item: first_word + part.first_word,
                 items: part.items,
-                item_words: part.item_words as u16,
-                operation: command.turn.operation as u8,
-                lanes_log: command.turn.operation.lanes_log() as u8,
+                item_words: part.item_words,
                 groups: groups.len() as u32,
                 origin: now.origins[member] as u32,
                 group_cells: stage.cells,
@@ -235,11 +237,9 @@ impl<'a> Run<'a> {
 
     fn pipeline(&mut self, turn: Turn, bank: usize) -> Result<wgpu::ComputePipeline> {
         let Bank { now, earlier } = &self.memory.banks[bank];
-        let is_paged = now.cells().max(earlier.cells()) > self.memory.page_cells();
-        // Only the looped kernel is compiled with pages.
-        let unrolled = self.round.program.unrolled.filter(|_| turn.is_unrolled && !is_paged);
-        let program =
-            Program { page_cells: is_paged.then_some(self.memory.page_cells() as u32), unrolled, ..self.round.program };
+        let page_cells = self.memory.page_cells();
+        let is_paged = now.cells().max(earlier.cells()) > page_cells;
+        let program = turn.program(self.round.program, is_paged.then_some(page_cells as u32));
         if let Some((_, known)) = self.pipelines.iter().find(|(known, _)| *known == program) {
             return Ok(known.clone());
         }
@@ -264,6 +264,21 @@ impl Submission {
         }
         self.tasks.push(task);
     }
+}
+
+/// On threads of its own, since the CPU engine may hold all those of the pool.
+fn advance_all(stages: &mut [Stages], threads: usize) -> Result<()> {
+    let helpers = threads.min(stages.len() / LEAST_MEMBERS_OF_THREAD).saturating_sub(1);
+    let waiting = Mutex::new(stages.iter_mut());
+    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || std::iter::from_fn(next).try_for_each(Stages::advance);
+    thread::scope(|scope| {
+        // The work of a thread that cannot start falls to the others.
+        let helpers =
+            Vec::from_iter((0..helpers).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()));
+        work()?;
+        helpers.into_iter().try_for_each(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
 }
 
 /// Each member that has a stage left, by its place in the round.

@@ -159,6 +159,15 @@ impl Turn {
     fn new(step: u32, operation: Operation) -> Self {
         Self { step, operation, is_unrolled: false, rank: 0 }
     }
+
+    /// Its shader, in a round whose steps have `usual`. Only the looped kernel is compiled with pages.
+    pub fn program(self, usual: Program, page_cells: Option<u32>) -> Program {
+        let unrolled = usual.unrolled.filter(|_| self.is_unrolled && page_cells.is_none());
+        // What a kernel does not look at must not call for another pipeline.
+        let is_light =
+            usual.is_light && unrolled.is_none() && matches!(self.operation, Operation::Step | Operation::Gain);
+        Program { operation: self.operation, is_light, page_cells, unrolled, ..usual }
+    }
 }
 
 /// The lists of one layer, which serve every step that has it.

@@ -15,7 +15,7 @@ pub const EXIT: u32 = 1 << 31;
 pub const GROUP_SUMS: usize = 4;
 
 /// In the order in which a step takes them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Operation {
     Clear,
     Move,
@@ -28,13 +28,16 @@ pub enum Operation {
 }
 
 impl Operation {
+    pub const ALL: [Self; 8] =
+        [Self::Clear, Self::Move, Self::Step, Self::SumLine, Self::Slide, Self::Gain, Self::Mark, Self::Sum];
+
     /// Eight lanes share adjacent cells, so that they read whole lines of the cache together.
-    pub fn lanes_log(self) -> u32 {
-        if matches!(self, Self::SumLine | Self::Gain | Self::Mark) { 0 } else { 3 }
+    pub fn item_lanes(self) -> u32 {
+        if matches!(self, Self::SumLine | Self::Gain | Self::Mark) { 1 } else { 8 }
     }
 
     pub fn items_of_workgroup(self) -> u32 {
-        LANES >> self.lanes_log()
+        LANES / self.item_lanes()
     }
 }
 
@@ -43,9 +46,7 @@ impl Operation {
 pub struct Task {
     pub first_item: u32,
     pub items: u32,
-    pub item_words: u16,
-    pub operation: u8,
-    pub lanes_log: u8,
+    pub item_words: u32,
     pub groups: u32,
     pub origin: u32,
     pub group_cells: u32,

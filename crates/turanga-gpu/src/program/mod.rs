@@ -11,7 +11,7 @@ use turanga_shaders::{COMMON, FOLD, MOVE_TABLE, kernels};
 
 pub use self::arithmetic::{Arithmetic, MAX_LAZY_SHIFT};
 pub use self::strip::{Strip, Taps};
-pub use self::sum::{SHIFT_TERMS, Sum};
+pub use self::sum::{HEADROOM, SHIFT_TERMS, Sum};
 use crate::variant::Kernel;
 
 /// The lanes in a workgroup of the initial, margin and step kernels.

@@ -44,13 +44,15 @@ fn faulty(kernel: Kernel, fault: Fault) -> Options {
 #[test]
 fn random_problems_agree_with_the_textbook() {
     let (mut random, engine, mut finite) = (Rng::with_seed(1515), stressed(Kernel::Lattice, |_| ()), 0);
-    for _ in 0..scaled(120) {
+    for index in 0..scaled(120) {
         let (case, steps) = LatticeCase::random(&mut random);
-        assert_lattice(&engine, &case, steps, &MODULI);
-        finite += usize::from(assert_any_length(&engine, &case, &MODULI));
+        let moduli = [[LAZY, (1 << 28) - (1 << 23)], [NARROW, 1], [(1 << 63) - 1, 1 << 31]][index % 3];
+        assert_lattice(&engine, &case, steps, &moduli);
+        finite += usize::from(assert_any_length(&engine, &case, &moduli));
     }
     assert!(finite > 3, "only {finite} cases had finitely many walks");
-    assert_eq!(engine.take_counters().pipelines, 3);
+    // One for each operation in each arithmetic, and two for light weights.
+    assert!(engine.take_counters().pipelines <= 3 * 8 + 2);
 }
 
 #[test]
@@ -70,6 +72,18 @@ fn the_unrolled_kernel_has_every_arithmetic_for_one_modulus_and_for_several() {
         assert_eq!(engine.kernel(&Batch::new(&stencil(&case, 20), &MODULI)), Ok(Some(Kernel::UnrolledLattice)));
         for moduli in [&MODULI[..], &MODULI[..3]] {
             Trial::new(&case, 20).projected().unwrap().assert_residues(engine, moduli);
+        }
+    }
+}
+
+#[test]
+fn weights_on_either_side_of_each_way_to_multiply() {
+    let moduli = Vec::from_iter((0..8).map(|index| (1 << 28) - (1 << 23) + 1001 * index));
+    for weight in [9, 10, 2047, 2048, 2304, 2305] {
+        let moves = [-2, -1, 1, 3].map(|by| (vec![by], weight)).into();
+        let line = LatticeCase { moves, start: Some(vec![0]), ..a150811() };
+        for kernel in [Kernel::Lattice, Kernel::UnrolledLattice] {
+            Trial::new(&line, 80).assert_residues(shared(kernel), &moduli);
         }
     }
 }
@@ -135,7 +149,7 @@ fn small_models_share_dispatches_and_pipelines() {
     let engine = engine(Options::default());
     assert_eq!(engine.run(&batches, &|_| Ok(())).unwrap(), Vec::from_iter(alone));
     let counters = engine.take_counters();
-    assert!(counters.dispatches < 120 && counters.pipelines == 2, "{counters:?}");
+    assert!(counters.dispatches < 120 && counters.pipelines <= 5, "{counters:?}");
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use turanga_core::{Batch, Engine};
-use turanga_gpu::{Counters, Kernel, Options, profile};
+use turanga_core::{Batch, Engine, error};
+use turanga_gpu::{Counters, Kernel, Options, Stress, profile};
 use turanga_oracle::{Case, assert_counts};
 
 use crate::rig::*;
@@ -26,6 +26,34 @@ fn boards_with_different_steps_and_moduli_share_dispatches_and_pipelines() {
         let counters = engine.take_counters();
         assert!(counters.dispatches <= most_dispatches && counters.pipelines <= 4, "{kernel:?}: {counters:?}");
     }
+}
+
+#[test]
+fn engines_that_share_a_device_open_it_and_compile_once() {
+    let start_up = || {
+        let engine = engine(Options { shares_device: true, ..Options::default() });
+        assert_counts(&engine, &Case::knight(9, 9), 20, &[LAZY]);
+        let counters = engine.take_counters();
+        (counters.start_up.is_zero(), counters.pipelines == 0)
+    };
+    assert_eq!([start_up(), start_up()], [(false, false), (true, true)]);
+}
+
+#[test]
+fn no_device_is_opened_for_a_job_that_is_over() {
+    let (engine, stencil) = (stressed(Kernel::Lattice, |_| ()), counts_stencil(&Case::knight(9, 9), 9));
+    assert!(engine.run(&[Batch::new(&stencil, &[LAZY])], &|_| Err(error!(Cancelled, "over"))).is_err());
+    assert_eq!(engine.take_counters(), Counters::default());
+}
+
+#[test]
+fn the_kernel_goes_by_the_price() {
+    let engine = stressed(Kernel::Step, |stress| *stress = Stress { is_idle: true, ..Stress::default() });
+    let kernel = |case: &Case| engine.kernel(&Batch::new(&counts_stencil(case, 1000), &primes(100))).unwrap();
+    assert_eq!(kernel(&Case::knight(1001, 1001)), Some(Kernel::Strip));
+    // These moves reach one square in 50, and a grid holds at least one in four.
+    let sparse = Case { moves: vec![(3, 4), (-3, -4), (4, -3), (-4, 3)], ..Case::knight(1001, 1001) };
+    assert_eq!(kernel(&sparse), Some(Kernel::UnrolledLattice));
 }
 
 #[test]
