@@ -8,6 +8,7 @@ mod engine;
 mod estimates;
 mod far;
 mod harness;
+mod host;
 mod lattices;
 mod python;
 mod release;
@@ -88,6 +89,8 @@ enum Section {
     Python,
     /// The GPU against the CPU
     Engines,
+    /// The host's share of GPU jobs, with a device that does no work
+    Host,
     /// Time against n and T, up to ten times the usual size; it takes minutes
     Growth,
 }
@@ -124,6 +127,7 @@ fn main() -> Result<()> {
             Section::Verses => verses::run(&bench)?,
             Section::Python => python::run(&bench)?,
             Section::Engines => print!("\n## GPU against CPU\n\n{}", bench.once("bench")?.output()?),
+            Section::Host => host::run(repeats)?,
             Section::Growth => counts::growth(&bench)?,
         }
     }
