@@ -14,7 +14,7 @@ pub fn chosen_adapters(settings: &Settings) -> Result<Vec<Adapter>> {
     }
     if !has_room_for_a_driver() {
         if settings.backend == Backend::Gpu || settings.require_gpu || settings.device.is_some() {
-            bail!(TooLarge, "the limit on address space leaves too little memory for a GPU's driver; raise it to 3 GB");
+            bail!(TooLarge, "`ulimit -v` or `-d` leaves too little memory for a GPU's driver; raise it to 3 GB");
         }
         return Ok(Vec::new());
     }
