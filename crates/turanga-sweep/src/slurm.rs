@@ -13,6 +13,8 @@ use crate::{Shard, Spec};
 
 /// No line of [`Spec::toml`] is a bare word, so none can end the here-document.
 const END_OF_SPEC: &str = "END_OF_SPEC";
+/// Slurm would give a job one core, which the CPU engine would share with the threads that feed the card.
+const CORES_OF_GPU: u32 = 4;
 
 /// What to ask of Slurm for each shard of a sweep.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,15 +91,31 @@ impl Submission<'_> {
         self.job(&["--job-name=turanga", &array], &format!(" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\""))
     }
 
-    /// This job recombines split jobs, and computes anything that is missing.
+    /// This job recombines split jobs, and computes anything that is missing. It needs a GPU only to verify.
     fn gather_job(&self, array_id: &str) -> Result<BatchJob> {
         let dependency = format!("--dependency=afterok:{array_id}");
-        self.job(&["--job-name=turanga-gather", &dependency, "--kill-on-invalid-dep=yes"], "")
+        let own_options = ["--job-name=turanga-gather", &dependency, "--kill-on-invalid-dep=yes"];
+        if self.settings.verify {
+            return self.job(&own_options, "");
+        }
+        let options = self.slurm.options.iter().filter(|option| !is_about_gpus(option)).cloned().collect();
+        let slurm = Slurm { gpus: None, options, ..self.slurm.clone() };
+        let mut settings = self.settings.clone();
+        settings.require_gpu = false;
+        settings.device = None;
+        if settings.backend == Backend::Gpu {
+            settings.backend = Backend::Auto;
+        }
+        Submission { slurm: &slurm, settings: &settings, ..*self }.job(&own_options, "")
     }
 
     /// A job that was given GPUs must not spend its hours on one core instead.
     fn requires_gpu(&self) -> bool {
-        self.settings.require_gpu || self.slurm.gpus.as_ref().is_some_and(|gpus| gpus.rsplit(':').next() != Some("0"))
+        self.settings.require_gpu || self.has_gpus()
+    }
+
+    fn has_gpus(&self) -> bool {
+        self.slurm.gpus.as_ref().is_some_and(|gpus| gpus.rsplit(':').next() != Some("0"))
     }
 
     fn sbatch_options(&self) -> Vec<String> {
@@ -105,6 +123,10 @@ impl Submission<'_> {
         // The process may pass its limit by a quarter and 20 MB. Slurm takes only one of its options for memory.
         let memory = self.settings.memory.filter(|_| !options.iter().any(|option| option.starts_with("--mem")));
         let memory = memory.map(|bytes| format!("{}M", (bytes >> 20) + (bytes >> 22) + 22));
+        let has_cores = self.settings.threads.is_some()
+            || options
+                .iter()
+                .any(|option| ["--cpus-per", "-c", "--exclusive"].iter().any(|name| option.starts_with(name)));
         let named = [
             option("partition", partition.as_ref()),
             option("time", time.as_ref()),
@@ -112,6 +134,7 @@ impl Submission<'_> {
             option("nodes", gpus.as_ref().map(|_| 1)),
             option("gpus", gpus.as_ref()),
             option("cpus-per-task", self.settings.threads),
+            option("cpus-per-gpu", (self.has_gpus() && !has_cores).then_some(CORES_OF_GPU)),
             option("mem", memory),
         ];
         named.into_iter().flatten().chain(options.iter().cloned()).collect()
@@ -142,6 +165,14 @@ impl Submission<'_> {
         script += &format!("exec {program} sweep run /dev/stdin --dir {folder}{shard}{flags} <<'{END_OF_SPEC}'\n");
         Ok(BatchJob { options, script: format!("{script}{}{END_OF_SPEC}\n", self.spec.toml()) })
     }
+}
+
+/// Whether an argument of `sbatch` asks for GPUs, or for something for each of them, and holds its own value.
+fn is_about_gpus(option: &str) -> bool {
+    let Some((name, value)) = option.split_once('=') else { return false };
+    name.starts_with("--gpu")
+        || name.ends_with("-per-gpu")
+        || name == "--gres" && value.split(',').all(|item| item.starts_with("gpu"))
 }
 
 fn option(name: &str, value: Option<impl std::fmt::Display>) -> Option<String> {

@@ -50,7 +50,16 @@ fn a_dry_run_only_prints() {
     let lab = Lab::new(SPEC);
     let scripts = ends_with(0, submit(&lab, "exit 1", &["--dry-run", "--gpus=a100:2"])).out;
     assert_has(&scripts, "#SBATCH --gpus=a100:2\n");
-    assert_eq!(scripts.matches(" --require-gpu ").count(), 2);
+    assert_has(&scripts, "#SBATCH --cpus-per-gpu=4\n");
+    assert_has(&scripts, " --require-gpu ");
+    let gather = |more: &[&str]| {
+        let scripts = ends_with(0, submit(&lab, "exit 1", &[&["--dry-run", "--gpus=1"], more].concat())).out;
+        scripts.split_once("turanga-gather").unwrap().1.to_owned()
+    };
+    let plain = gather(&["--backend=gpu", "--", "--mem-per-gpu=8G", "--qos=low"]);
+    assert!(!plain.contains("gpu") && plain.contains("--qos=low"), "{plain}");
+    let verifying = gather(&["--verify", "--threads=2"]);
+    assert!(verifying.contains("--gpus=1") && !verifying.contains("--cpus-per-gpu"), "{verifying}");
     assert_has(&scripts, "#SBATCH --array=1-8\n");
     assert_has(&scripts, "#SBATCH --dependency=afterok:");
     assert!(!lab.path(DIR).exists());
