@@ -21,6 +21,7 @@ pub struct Benchmark {
     devices: Devices,
     start_up_seconds: f64,
     cases: Vec<Case>,
+    lattice_cases: Vec<Case>,
 }
 
 /// One problem, timed.
@@ -67,7 +68,16 @@ impl Benchmark {
         let cpu = Arc::new(CpuEngine::default());
         let verifier = Runner::with_engines(settings, cpu.clone(), workers.collect())?;
         let devices = verifier.install(|| Devices::with(adapter.into_iter().map(|adapter| (adapter, true)), None));
-        Ok(Self { verifier, cpu, gpu, pace: None, devices, start_up_seconds, cases: Vec::new() })
+        Ok(Self {
+            verifier,
+            cpu,
+            gpu,
+            pace: None,
+            devices,
+            start_up_seconds,
+            cases: Vec::new(),
+            lattice_cases: Vec::new(),
+        })
     }
 
     /// What is timed. It lists at most one adapter.
@@ -80,7 +90,12 @@ impl Benchmark {
         self.start_up_seconds
     }
 
-    /// The cases so far.
+    /// The cases so far in three or more dimensions. They take no part in the crossover or the chart.
+    pub fn lattice_cases(&self) -> &[Case] {
+        &self.lattice_cases
+    }
+
+    /// The cases so far in the plane.
     pub fn cases(&self) -> &[Case] {
         &self.cases
     }
@@ -94,28 +109,29 @@ impl Benchmark {
 
     /// How long a board would take, going by the one before.
     pub fn forecast(&self, problem: &Problem, steps: u64) -> Result<Option<f64>> {
-        self.pace.map(|pace| Ok(pace * work(&stencil(problem, steps)?))).transpose()
+        self.pace.map(|pace| Ok(pace * work(&stencils(problem, steps)?, steps))).transpose()
     }
 
     /// Adds a case: every count up to `steps`, timed `repeats` times on each engine.
     pub fn run(&mut self, board: &str, problem: &Problem, steps: u64, repeats: u32) -> Result<()> {
         let plan = self.verifier.plan(problem, &Question::Table((0..=steps).into()))?;
-        let stencil = stencil(problem, steps)?;
-        if stencil.is_zero() {
+        let stencils = stencils(problem, steps)?;
+        if stencils.is_empty() {
             bail!(InvalidInput, "on {board} no wall is in reach of {steps} steps, so no engine runs; give more steps");
         }
         // The warm-up is a whole verified table, so no time is reported for engines that disagree.
         self.verifier.table(plan)?.try_for_each(|row| row.map(drop))?;
-        if let Some(gpu) = self.gpu.as_ref().filter(|_| self.cases.is_empty()) {
+        if let Some(gpu) = self.gpu.as_ref().filter(|_| self.pace.is_none()) {
             self.start_up_seconds += gpu.take_counters().start_up.as_secs_f64();
         }
-        let time = |engine: &dyn Engine| self.verifier.install(|| time(engine, problem, &stencil, steps, repeats));
+        let time = |engine: &dyn Engine| self.verifier.install(|| time(engine, problem, &stencils, steps, repeats));
         let cpu = time(&*self.cpu)?;
         let gpu = self.gpu.as_deref().map(|gpu| time(gpu)).transpose()?;
         let seconds = cpu.median_seconds + gpu.map_or(0.0, |gpu| gpu.median_seconds);
-        self.pace = Some(seconds * (f64::from(repeats) + 1.0) / work(&stencil));
+        self.pace = Some(seconds * (f64::from(repeats) + 1.0) / work(&stencils, steps));
         let side = problem.board().size().map_or(0, |(rows, columns)| rows.max(columns));
-        self.cases.push(Case { board: board.into(), side, steps, cpu, gpu });
+        let cases = if is_lattice(problem) { &mut self.lattice_cases } else { &mut self.cases };
+        cases.push(Case { board: board.into(), side, steps, cpu, gpu });
         Ok(())
     }
 
@@ -150,20 +166,35 @@ impl std::fmt::Debug for Benchmark {
     }
 }
 
-fn stencil(problem: &Problem, steps: u64) -> Result<Stencil> {
-    Ok(Parts::plain(Facts(problem).model(), steps)?.part(0)?.stencil)
+fn is_lattice(problem: &Problem) -> bool {
+    Facts(problem).model().dimensions > 2
+}
+
+/// A plane board is timed whole, so that its rate can be compared between sizes. A lattice is projected, as in a job.
+fn stencils(problem: &Problem, steps: u64) -> Result<Vec<Stencil>> {
+    let model = Facts(problem).model();
+    let projected = is_lattice(problem).then(|| Parts::projected(model, steps)).flatten();
+    let parts = projected.map_or_else(|| Parts::plain(model, steps), Ok)?;
+    let mut stencils = (0..parts.count()).map(|index| Ok(parts.part(index)?.stencil)).collect::<Result<Vec<_>>>()?;
+    stencils.retain(|stencil| !stencil.is_zero());
+    Ok(stencils)
+}
+
+fn cells(stencils: &[Stencil]) -> f64 {
+    stencils.iter().map(|stencil| stencil.work().cells).sum()
 }
 
 /// Time grows with the updates for each modulus, and the moduli grow with the steps.
-fn work(stencil: &Stencil) -> f64 {
-    (stencil.work().cells + 1e4) * (stencil.steps() + 100) as f64
+fn work(stencils: &[Stencil], steps: u64) -> f64 {
+    (cells(stencils) + 1e4) * (steps + 100) as f64
 }
 
-fn time(engine: &dyn Engine, problem: &Problem, stencil: &Stencil, steps: u64, repeats: u32) -> Result<Timing> {
+fn time(engine: &dyn Engine, problem: &Problem, stencils: &[Stencil], steps: u64, repeats: u32) -> Result<Timing> {
     let moduli = primes_for(problem, steps, engine.prime_bits());
+    let batches = Vec::from_iter(stencils.iter().map(|stencil| Batch::new(stencil, &moduli)));
     let once = |_| {
         let began = Instant::now();
-        engine.run(&[Batch::new(stencil, &moduli)], &|_| Ok(()))?;
+        engine.run(&batches, &|_| Ok(()))?;
         Ok(began.elapsed().as_secs_f64())
     };
     let mut seconds: Vec<f64> = (0..repeats.max(1)).map(once).collect::<Result<_>>()?;
@@ -174,6 +205,6 @@ fn time(engine: &dyn Engine, problem: &Problem, stencil: &Stencil, steps: u64, r
         least_seconds: seconds[0],
         most_seconds: seconds[seconds.len() - 1],
         moduli: moduli.len(),
-        updates_per_second: stencil.work().cells * moduli.len() as f64 / median_seconds,
+        updates_per_second: cells(stencils) * moduli.len() as f64 / median_seconds,
     })
 }

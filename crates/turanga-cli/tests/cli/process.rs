@@ -72,6 +72,8 @@ fn a_software_adapter_is_called_what_it_is() {
     assert_eq!((&bench["adapter"]["software"], &bench["ladder"][1]["steps"]), (&is_software.into(), &16.into()));
     // 8^16 is 49 bits: one prime of 51 bits or two of 28, and a spare.
     assert_eq!([&bench["ladder"][1]["cpu"]["moduli"], &bench["ladder"][1]["gpu"]["moduli"]], [2, 3]);
+    let octant = sandbox.json("turanga bench --board octant --steps 20 --repeats 1 --format json");
+    assert!(octant["lattices"][0]["steps"] == 20 && octant["lattices"][0]["gpu"]["moduli"] == 3, "{octant}");
     for format in ["text", "svg"] {
         assert_eq!(sandbox.ok(&format!("turanga bench -b 9 -f {format}")).contains("not a GPU"), is_software);
     }

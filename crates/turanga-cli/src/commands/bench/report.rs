@@ -32,7 +32,7 @@ pub fn write_text(out: &mut Output, results: &Benchmark) -> Outcome {
         }
         None => format!("{:>13} {:>7} {:>10}", "-", "-", "-"),
     };
-    for Case { board, steps, cpu, gpu, .. } in results.cases() {
+    for Case { board, steps, cpu, gpu, .. } in results.cases().iter().chain(results.lattice_cases()) {
         let ratio = gpu.map_or("-".into(), |gpu| format!("{:.3}", cpu.median_seconds / gpu.median_seconds));
         writeln!(out, "{board:<11} {steps:>6} {} {} {ratio:>14}", cells(Some(*cpu)), cells(*gpu))?;
     }
@@ -79,6 +79,7 @@ pub fn json(results: &Benchmark) -> Value {
         "cpu": { "name": processor, "threads": threads, "instructions": instructions[0] },
         "adapter": adapters.first().map(adapter),
         "ladder": Vec::from_iter(results.cases().iter().map(case)),
+        "lattices": Vec::from_iter(results.lattice_cases().iter().map(case)),
         "crossover": results.crossover(0.0).map(|case| &case.board),
         "crossover_with_start_up": results.crossover(results.start_up_seconds()).map(|case| &case.board),
     })
