@@ -62,6 +62,7 @@ mod _native {
     /// Nothing here is for `import *`.
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        turanga::allow_late_gpus();
         module.delattr("__all__")
     }
 }

@@ -79,7 +79,8 @@ fn adopt_process() -> Outcome<()> {
     Ok(())
 }
 
-/// Gives cancelled work a moment to stop: some drivers crash if the process ends while a thread is in them.
+/// Gives cancelled work a moment to stop, and waits for a GPU that is still opening: some drivers crash if the
+/// process ends while a thread is in them.
 #[pyfunction]
 pub fn wait_for_workers(py: Python<'_>) {
     const PATIENCE: Duration = Duration::from_millis(500);
@@ -88,5 +89,6 @@ pub fn wait_for_workers(py: Python<'_>) {
         while PROCESS.load(SeqCst) == std::process::id() && RUNNING.load(SeqCst) > 0 && began.elapsed() < PATIENCE {
             std::thread::sleep(Duration::from_millis(2));
         }
+        turanga::wait_for_late_gpus();
     });
 }

@@ -56,3 +56,8 @@ fn restart_with(variables: &[(&str, usize)]) {
 
 #[cfg(not(target_os = "linux"))]
 fn restart_with(_: &[(&str, usize)]) {}
+
+/// Ends the process without its exit handlers. A GPU's driver may crash or hang in its own while a thread is in it.
+pub fn exit(status: i32) -> ! {
+    signal_hook::low_level::exit(status)
+}

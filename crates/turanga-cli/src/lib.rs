@@ -22,6 +22,8 @@ use std::path::PathBuf;
 use clap::Parser;
 
 use crate::commands::Command;
+#[doc(hidden)]
+pub use crate::environment::exit;
 
 /// Counts the walks of a knight, or of any other piece, exactly
 #[derive(Parser)]

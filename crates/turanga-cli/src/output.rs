@@ -207,7 +207,7 @@ fn discard_and_exit() {
     let mut file = unfinished();
     drop(file.take());
     console::hide_progress();
-    std::process::exit(INTERRUPTED);
+    crate::environment::exit(INTERRUPTED);
 }
 
 impl Drop for Sink {

@@ -35,11 +35,6 @@ struct Card {
     preferences: Mutex<Preferences>,
 }
 
-fn shared_cards() -> MutexGuard<'static, Vec<Arc<Card>>> {
-    static CARDS: Mutex<Vec<Arc<Card>>> = Mutex::new(Vec::new());
-    CARDS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Card {
     fn new(adapter: &Adapter, options: &Options) -> Arc<Self> {
         let preferences = Mutex::new(Preferences::forcing(options.stress.variant));
@@ -48,7 +43,8 @@ impl Card {
 
     /// The process keeps it to the end, unless it is lost.
     fn of_process(adapter: &Adapter, options: &Options) -> Arc<Self> {
-        let mut cards = shared_cards();
+        static CARDS: Mutex<Vec<Arc<Card>>> = Mutex::new(Vec::new());
+        let mut cards = CARDS.lock().unwrap_or_else(PoisonError::into_inner);
         cards.retain(|card| !card.gpu.is_lost());
         let known = cards.iter().find(|card| card.gpu.adapter.handle == adapter.handle).cloned();
         known.unwrap_or_else(|| {
@@ -75,9 +71,9 @@ impl GpuEngine {
         self.card.gpu.lease(&|_| Ok(())).map(drop)
     }
 
-    /// Whether the process has a hardware device open for engines to share, so that using it takes no start-up.
+    /// Whether the process has opened a hardware device, so that an engine that shares it takes no start-up.
     pub fn is_any_open() -> bool {
-        shared_cards().iter().any(|card| !card.gpu.adapter.is_software() && card.gpu.is_open())
+        SharedGpu::is_any_open()
     }
 
     /// What the device has done since it was opened, or since the last call of this.

@@ -13,7 +13,9 @@ use crate::{Backend, Level, Settings};
 
 /// Under `auto`, no GPU is started for work that the CPU finishes in this many seconds.
 const GPU_AFTER_SECONDS: f64 = 1.0;
-/// Nor under a limit on memory below this, since merely loading the drivers takes from 60 MB up.
+/// The threshold once an earlier job of the process has opened one.
+const OPEN_GPU_AFTER_SECONDS: f64 = 0.05;
+/// No GPU is started under a limit on memory below this, since merely loading the drivers takes from 60 MB up.
 const LEAST_MEMORY_FOR_DRIVERS: u64 = 500_000_000;
 
 /// An engine, and what running it has shown.
@@ -78,8 +80,9 @@ impl Engines {
 
     /// The pool that the backend calls for, for work of so many seconds on the CPU.
     pub fn pool(&self, cpu_seconds: f64) -> Result<EnginePool> {
-        let takes_gpus =
-            self.settings.backend == Backend::Auto && cpu_seconds > GPU_AFTER_SECONDS && self.may_look_for_gpus();
+        let is_long =
+            cpu_seconds > GPU_AFTER_SECONDS || cpu_seconds > OPEN_GPU_AFTER_SECONDS && GpuEngine::is_any_open();
+        let takes_gpus = self.settings.backend == Backend::Auto && is_long && self.may_look_for_gpus();
         let on_cpu = EnginePool { cpu: Some(self.cpu.clone()), ..EnginePool::default() };
         Ok(match self.settings.backend {
             Backend::Gpu => EnginePool { gpus: self.required_gpus()?, ..EnginePool::default() },
@@ -166,6 +169,8 @@ impl Engines {
             };
             let options = turanga_gpu::Options {
                 memory: self.settings.memory,
+                threads: self.settings.threads,
+                shares_device: true,
                 on_note: Some(Arc::new(on_note)),
                 ..Default::default()
             };

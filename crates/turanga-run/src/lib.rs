@@ -39,6 +39,7 @@ pub use bound::primes_for;
 pub use checkpoint::{Checkpoint, Kind, Saved};
 pub use ends::EndRows;
 pub use engines::Worker;
+pub use machine::{allow_late_gpus, wait_for_late_gpus};
 pub use map::Map;
 pub use natural::Natural;
 pub use plan::{Estimate, Plan, PlannedAhead, Question, check_total_time};

@@ -8,8 +8,36 @@ use turanga_core::{Result, Task, bail, error};
 
 use crate::Settings;
 use crate::engines::Engines;
+use crate::schedule::lock;
 
 const MAX_THREADS: usize = 4096;
+
+/// The threads that dropped machines have left running, once the process has agreed to see to them.
+static LATE_THREADS: Mutex<Option<Vec<LateThread>>> = Mutex::new(None);
+
+struct LateThread {
+    /// A fork has the handle without the thread, and must not touch it.
+    process: u32,
+    handle: JoinHandle<()>,
+}
+
+/// From now on, the end of a job does not wait for a GPU that is still opening. The process must then call
+/// [`wait_for_late_gpus`] before it ends, or end without running its exit handlers.
+pub fn allow_late_gpus() {
+    lock(&LATE_THREADS).get_or_insert_default();
+}
+
+/// Waits until no thread of a finished job is in a GPU's driver.
+pub fn wait_for_late_gpus() {
+    let threads = lock(&LATE_THREADS).take();
+    for LateThread { process, handle } in threads.into_iter().flatten() {
+        if process == std::process::id() {
+            _ = handle.join();
+        } else {
+            std::mem::forget(handle);
+        }
+    }
+}
 
 pub(crate) struct Machine {
     pub settings: Arc<Settings>,
@@ -53,7 +81,7 @@ impl Machine {
 
     /// Lets a thread run on until the machine is dropped. Some drivers crash if the process ends while one is in them.
     pub fn join_later(&self, thread: JoinHandle<()>) {
-        let mut threads = self.background.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut threads = lock(&self.background);
         threads.retain(|thread| !thread.is_finished());
         threads.push(thread);
     }
@@ -62,6 +90,13 @@ impl Machine {
 impl Drop for Machine {
     fn drop(&mut self) {
         let threads = self.background.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if !threads.is_empty()
+            && let Some(late) = &mut *lock(&LATE_THREADS)
+        {
+            let process = std::process::id();
+            late.retain(|thread| thread.process != process || !thread.handle.is_finished());
+            late.extend(threads.drain(..).map(|handle| LateThread { process, handle }));
+        }
         threads.drain(..).for_each(|thread| _ = thread.join());
     }
 }

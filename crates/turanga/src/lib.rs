@@ -83,6 +83,8 @@ pub use turanga_core::{
 pub use turanga_crt::to_decimal;
 pub use turanga_recurrence::{Form, Recurrence};
 pub use turanga_run::{Backend, Estimate, Map, Method, Natural, Probability, Progress, Question, Row};
+#[doc(hidden)]
+pub use turanga_run::{allow_late_gpus, wait_for_late_gpus};
 
 /// The number of the problem's walks of `steps` steps, with a default [`Counter`].
 pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {

@@ -1,6 +1,7 @@
 //! A device that opens on first use, and that threads take one at a time.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use turanga_core::{Monitor, Result};
@@ -10,6 +11,9 @@ use crate::adapter::Adapter;
 use crate::counters::Counters;
 use crate::driver::creation_lock;
 use crate::options::Stress;
+
+/// The process that has opened a hardware device, or 0.
+static OPENER: AtomicU32 = AtomicU32::new(0);
 
 pub struct SharedGpu {
     pub adapter: Adapter,
@@ -23,7 +27,6 @@ struct State {
     /// `None` before the device is opened, and while it is leased.
     gpu: Option<Gpu>,
     is_leased: bool,
-    is_open: bool,
     counters: Counters,
 }
 
@@ -51,14 +54,16 @@ impl SharedGpu {
         };
         if lease.gpu.is_none() {
             lease.gpu = Some(Gpu::open(&self.adapter, &self.stress, monitor)?);
-            self.state().is_open = true;
+            if !self.adapter.is_software() {
+                OPENER.store(std::process::id(), Ordering::Relaxed);
+            }
         }
         Ok(lease)
     }
 
-    /// Whether the device is open, so that using it takes no start-up.
-    pub fn is_open(&self) -> bool {
-        self.state().is_open
+    /// Whether this process, and not one that it is a fork of, has opened a hardware device.
+    pub fn is_any_open() -> bool {
+        OPENER.load(Ordering::Relaxed) == std::process::id()
     }
 
     /// Whether the device is known to be lost.
