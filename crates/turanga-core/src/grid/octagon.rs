@@ -34,13 +34,6 @@ impl Octagon {
         Self(std::array::from_fn(|side| self.0[side].min(other.0[side])))
     }
 
-    #[inline]
-    pub fn within_rows(mut self, rows: &Range<i64>) -> Self {
-        let [down, _, _, _, up, ..] = &mut self.0;
-        (*down, *up) = ((*down).min(rows.end - 1), (*up).min(-rows.start));
-        self
-    }
-
     /// The rows that have points, give or take one at a sharp corner.
     #[inline]
     pub fn rows(&self) -> Range<i64> {

@@ -24,20 +24,6 @@ impl Zone {
         self.outline.rows()
     }
 
-    /// The columns that may have squares in some row. The range may be empty or backward.
-    #[inline]
-    pub fn all_columns(&self) -> Range<i64> {
-        self.outline.all_columns()
-    }
-
-    /// The columns that may have squares in some of `rows`. The range may be empty or backward.
-    #[inline]
-    pub fn columns_among(&self, rows: Range<i64>) -> Range<i64> {
-        let band = self.outline.within_rows(&rows);
-        let is_interior = self.interior.0.start <= rows.start && rows.end <= self.interior.0.end;
-        if is_interior { self.without_interior(band.all_columns()) } else { band.all_columns() }
-    }
-
     /// The squares of a row among [`Zone::rows`]. The range may be empty or backward.
     #[inline]
     pub fn columns(&self, row: i64) -> Range<i64> {
