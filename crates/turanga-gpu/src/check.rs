@@ -120,7 +120,8 @@ fn map(problem: &Problem, steps: u64) -> Result<Stencil> {
     Stencil::for_map(Facts(problem).model().clone(), steps)
 }
 
-/// Walls, mirrors, holes, joined edges and an interior, as sums and as fields. A knight on them all needs few pipelines.
+/// Walls, mirrors, holes, joined edges and an interior, as sums and as fields. A knight on them all needs few
+/// pipelines.
 fn grids() -> Result<Vec<Named>> {
     let cell = |row: u32, column: u32| if (7 * row + 3 * column) % 23 == 1 { '#' } else { '.' };
     let drawing = String::from_iter((0..20).flat_map(|row| (0..31).map(move |column| cell(row, column)).chain(['\n'])));

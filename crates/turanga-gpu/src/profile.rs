@@ -49,8 +49,8 @@ pub struct ShaderUse {
     pub iterations: [u64; 2],
 }
 
-/// Schedules a batch of 28-bit moduli for a discrete card with subgroups of these sizes. It computes nothing, and having
-/// no clock, it makes each submission as large as its buffers allow.
+/// Schedules a batch of 28-bit moduli for a discrete card with subgroups of these sizes. It computes nothing, and
+/// having no clock, it makes each submission as large as its buffers allow.
 pub fn profile(batch: &Batch<'_>, subgroup_sizes: RangeInclusive<u32>, variant: Option<Variant>) -> Result<Profile> {
     let wanted = [Vec::from_iter(0..batch.moduli.len())];
     let (limits, preferences) = (Limits::of_card(subgroup_sizes), Preferences::forcing(variant));

@@ -1,5 +1,5 @@
-// What the lattice kernels are given. Needs `Cell`, with `widened` and `narrowed` between it and a pack, and PAGE_CELLS:
-// the cells of a binding if they take more than one, and otherwise 0.
+// What the lattice kernels are given. Needs `Cell`, with `widened` and `narrowed` between it and a pack, and
+// PAGE_CELLS: the cells of a binding if they take more than one, and otherwise 0.
 //
 // A cell holds one point's values for a group of moduli. Each group has an array of cells: the planes of every face,
 // and then the sums of a sliding piece's lines. A workgroup does some items of one task, for one group.

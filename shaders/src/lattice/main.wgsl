@@ -1,5 +1,5 @@
-// The entry point of the lattice kernels. Needs LANES; ITEM_LANES, which share an item; READS_OUT; and `run_item`, which
-// is given an item's place among the task's and the first of its columns that this lane takes.
+// The entry point of the lattice kernels. Needs LANES; ITEM_LANES, which share an item; READS_OUT; and `run_item`,
+// which is given an item's place among the task's and the first of its columns that this lane takes.
 
 // Drivers drop work without a word, so each lane counts the iterations of its loops, and the host checks the total.
 var<private> work: u32;
@@ -55,6 +55,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     if lane == 4u {
         accumulate(0u, atomicLoad(&totals[8]), 0u);
     } else if READS_OUT && lane < 4u && task.result != 0u {
-        accumulate(task.result + 4u * group + lane, atomicLoad(&totals[2u * lane]), atomicLoad(&totals[2u * lane + 1u]));
+        let low_half = atomicLoad(&totals[2u * lane]);
+        accumulate(task.result + 4u * group + lane, low_half, atomicLoad(&totals[2u * lane + 1u]));
     }
 }

@@ -1,7 +1,7 @@
 // Takes a step as `looped.wgsl` does, with each term's address in a register and a reduction only where a sum needs it.
 //
-// Needs TERMS and HAS_SHIFTS; `find_terms`, which calls `find_term` for each; and `gather`, the reduced sum of the terms
-// at a column. Those have no loops, so every index is a constant.
+// Needs TERMS and HAS_SHIFTS; `find_terms`, which calls `find_term` for each; and `gather`, the reduced sum of the
+// terms at a column. Those have no loops, so every index is a constant.
 
 var<private> sources: array<u32, TERMS>;
 var<private> weights: array<Shift, TERMS>;

@@ -82,7 +82,7 @@ fn write_text(out: &mut impl Write, devices: &Devices, checks: &Checks) -> Outco
             writeln!(out, "       {}", adapter.details())?;
         }
         for check @ KernelCheck { kernel, arithmetic, seconds, .. } in checks {
-            writeln!(out, "       {kernel:14}  {arithmetic}  {seconds:4.1} s  {}", verdict(check))?;
+            writeln!(out, "       {kernel:16}  {arithmetic}  {seconds:4.1} s  {}", verdict(check))?;
         }
     }
     if adapters.is_empty() {

@@ -58,7 +58,8 @@ impl Unrolled {
         let finds = String::from_iter((0..terms).map(|term| format!("    find_term(item, {term}u);\n")));
         format!(
             "const TERMS = {terms}u;\nconst HAS_SHIFTS = {has_shifts};\n\
-             fn find_terms(item: u32) {{\n{finds}}}\nfn gather(column: u32) -> Pack {{\n    return {sum};\n}}\n{UNROLLED}"
+             fn find_terms(item: u32) {{\n{finds}}}\nfn gather(column: u32) -> Pack {{\n    return {sum};\n}}\n\
+             {UNROLLED}"
         )
     }
 }

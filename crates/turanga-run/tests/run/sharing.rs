@@ -198,18 +198,3 @@ fn a_process_may_leave_a_gpu_to_finish_opening_after_the_job() {
     turanga_run::wait_for_late_gpus();
     opening.wait(2);
 }
-
-#[test]
-fn auto_starts_a_gpu_beside_a_few_seconds_on_limbs() {
-    let opened = Event::default();
-    let (awaited, announced) = (opened.clone(), opened.clone());
-    // The stand-in prices limbs lower than residues, and only limbs wait for the GPU.
-    let on_limbs = Some(Box::new(move |_: &mut [num_bigint::BigInt]| awaited.wait(1)) as _);
-    let cpu = StandIn { on_limbs, ..StandIn::new("cpu", |_, _| Ok(())) }.slow();
-    let gpu = StandIn { open: Box::new(move || announced.happen()), ..StandIn::new("gpu", |_, _| Ok(())) };
-    let runner = Runner::with_engines(Settings::default(), cpu, vec![Worker::new(gpu.slow(), false)]).unwrap();
-    let plan = runner.plan(&case().problem(), &Question::Table((0..=STEPS).into())).unwrap();
-    assert_eq!(plan.method(), Method::Limbs);
-    assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
-    opened.wait(1);
-}

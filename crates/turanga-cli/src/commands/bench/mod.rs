@@ -82,7 +82,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 benchmark.forecast(&problem, steps)?.filter(|&seconds| seconds > arguments.seconds.into())
             {
                 console::note(&format!(
-                    "stopping before {steps} steps on {label}, which would take about {seconds:.0} s; raise --seconds to go on"
+                    "stopping before {steps} steps on {label}, which would take about {seconds:.0} s; \
+                     raise --seconds to go on"
                 ));
                 break;
             }

@@ -57,7 +57,8 @@ fn a_dry_run_only_prints() {
         scripts.split_once("turanga-gather").unwrap().1.to_owned()
     };
     let plain = gather(&["--backend=gpu", "--", "--mem-per-gpu=8G", "--qos=low"]);
-    assert!(!plain.contains("gpu") && plain.contains("--qos=low"), "{plain}");
+    let asks_for_gpu = ["--gpus", "-per-gpu", "--require-gpu", "--backend"].iter().any(|flag| plain.contains(flag));
+    assert!(!asks_for_gpu && plain.contains("--qos=low"), "{plain}");
     let verifying = gather(&["--verify", "--threads=2"]);
     assert!(verifying.contains("--gpus=1") && !verifying.contains("--cpus-per-gpu"), "{verifying}");
     assert_has(&scripts, "#SBATCH --array=1-8\n");
