@@ -40,12 +40,6 @@ impl Octagon {
         -self.extreme(4)..self.extreme(0) + 1
     }
 
-    /// The columns that have points, give or take one at a sharp corner.
-    #[inline]
-    pub fn all_columns(&self) -> Range<i64> {
-        -self.extreme(6)..self.extreme(2) + 1
-    }
-
     /// The points of a row among [`Octagon::rows`]. The range may be empty or backward.
     #[inline]
     pub fn columns(&self, row: i64) -> Range<i64> {
@@ -74,7 +68,6 @@ mod tests {
                 let inside = (0..8).all(|side| point.dot(DIRECTIONS[side]) <= octagon.0[side]);
                 let listed = octagon.rows().contains(&point.row) && octagon.columns(point.row).contains(&point.column);
                 assert_eq!(listed, inside, "{point} in {octagon:?}");
-                assert!(!inside || octagon.all_columns().contains(&point.column));
             }
         }
     }

@@ -47,7 +47,7 @@ fn the_gpu_goes_on_while_the_cpu_holds_every_thread() {
 }
 
 #[test]
-fn the_result_does_not_wait_for_a_gpu_to_open() {
+fn neither_the_result_nor_the_end_of_the_job_waits_for_a_gpu_to_open() {
     let (opening, answered) = (Event::default(), Event::default());
     let open = {
         let (opening, answered) = (opening.clone(), answered.clone());
@@ -60,7 +60,10 @@ fn the_result_does_not_wait_for_a_gpu_to_open() {
     let gpu = Worker::new(Arc::new(StandIn { open, ..StandIn::new("gpu", |_, _| Ok(())) }), false);
     let runner = Runner::with_engines(stencil(), cpu_after(&opening, 1), vec![gpu]).unwrap();
     assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
+    turanga_run::allow_late_gpus();
+    drop(runner);
     answered.happen();
+    turanga_run::wait_for_late_gpus();
     opening.wait(2);
 }
 
@@ -176,25 +179,4 @@ fn a_gpu_that_overtakes_the_limbs_gives_the_result() {
     let gpu = Worker::new(Arc::new(StandIn { open, ..StandIn::new("gpu", |_, _| Ok(())) }), false);
     let runner = Runner::with_engines(settings, cpu, vec![gpu]).unwrap();
     assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
-}
-
-#[test]
-fn a_process_may_leave_a_gpu_to_finish_opening_after_the_job() {
-    let (opening, dropped) = (Event::default(), Event::default());
-    let open = {
-        let (opening, dropped) = (opening.clone(), dropped.clone());
-        Box::new(move || {
-            opening.happen();
-            dropped.wait(1);
-            opening.happen();
-        })
-    };
-    let gpu = Worker::new(Arc::new(StandIn { open, ..StandIn::new("gpu", |_, _| Ok(())) }), false);
-    let runner = Runner::with_engines(stencil(), cpu_after(&opening, 1), vec![gpu]).unwrap();
-    assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
-    turanga_run::allow_late_gpus();
-    drop(runner);
-    dropped.happen();
-    turanga_run::wait_for_late_gpus();
-    opening.wait(2);
 }
