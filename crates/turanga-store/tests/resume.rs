@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use num_bigint::BigUint;
-use turanga_core::{ErrorKind, Problem, Result, error};
-use turanga_oracle::{Case, Ground, LatticeCase, Stop};
+use turanga_core::{ErrorKind, Piece, Problem, Result, error};
+use turanga_oracle::{Case, Finish, Ground, LatticeCase, Space, Stop, leaper};
 use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Settings};
 use turanga_store::Store;
 
@@ -16,6 +16,8 @@ use turanga_store::Store;
 struct Mortal {
     store: Store,
     saves_left: AtomicUsize,
+    /// Hears of the jobs that are saved.
+    notes: Arc<Mutex<String>>,
 }
 
 impl Checkpoint for Mortal {
@@ -36,6 +38,7 @@ impl Checkpoint for Mortal {
     }
 
     fn save_words(&self, kind: Kind, job: &str, name: &str, words: &[u64]) -> Result<()> {
+        self.notes.lock().unwrap().push_str(job);
         let alive = self.saves_left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1));
         alive.map_err(|_| error!(Cancelled, "killed")).and_then(|_| self.store.save_words(kind, job, name, words))
     }
@@ -59,15 +62,18 @@ impl Lab {
         Self { folder: tempfile::tempdir().unwrap(), notes: Arc::default() }
     }
 
-    fn run(&self, settings: Settings, problem: &Problem, steps: u64, saves: usize) -> Result<Vec<BigUint>> {
+    fn runner(&self, settings: Settings, saves: usize) -> Result<Runner> {
         let notes = self.notes.clone();
         let hear = Arc::new(move |_, note: &dyn Fn() -> String| notes.lock().unwrap().push_str(&note()));
-        let mortal = Mortal { store: Store::create(self.folder.path(), Some(hear))?, saves_left: saves.into() };
-        let runner = Runner::new(Settings { checkpoint: Some(Arc::new(mortal)), ..settings })?;
-        runner
-            .table(runner.plan(problem, &Question::Table((0..=steps).into()))?)?
-            .map(|row| Ok(row?.into_count()))
-            .collect()
+        let store = Store::create(self.folder.path(), Some(hear.clone()))?;
+        let mortal = Mortal { store, saves_left: saves.into(), notes: self.notes.clone() };
+        Runner::new(Settings { checkpoint: Some(Arc::new(mortal)), notes: Some(hear), ..settings })
+    }
+
+    fn run(&self, settings: Settings, problem: &Problem, steps: u64, saves: usize) -> Result<Vec<BigUint>> {
+        let runner = self.runner(settings, saves)?;
+        let rows = runner.table(runner.plan(problem, &Question::Table((0..=steps).into()))?)?;
+        rows.map(|row| Ok(row?.into_count())).collect()
     }
 
     fn states(&self) -> Vec<PathBuf> {
@@ -120,7 +126,7 @@ fn a_run_that_is_killed_again_and_again_ends_rightly() {
 #[test]
 fn a_lattice_goes_on_after_each_kill_on_either_engine() {
     let (mut rng, mut kills) = (Rng::with_seed(43), 0);
-    for round in 0..24 {
+    for round in 0..120 {
         let (lab, (case, steps)) = (Lab::new(), LatticeCase::random(&mut rng));
         let problem = case.problem().to_builder().modulus(1_000_003u32).build().unwrap();
         let attempt = |attempt| {
@@ -134,6 +140,25 @@ fn a_lattice_goes_on_after_each_kill_on_either_engine() {
         assert!(counts.into_iter().eq(case.counts(steps).into_iter().map(|count| count % 1_000_003u32)), "{case:?}");
     }
     assert!(kills > 20, "{kills}");
+}
+
+/// The kills fall before and after walks pass on to each face, and between the parts. The counts are OEIS A005566.
+#[test]
+fn a_projection_goes_on_after_each_kill() {
+    const STEPS: u64 = 240;
+    let central = |steps: u64| num_integer::binomial(BigUint::from(steps), (steps / 2).into());
+    let expected = Vec::from_iter((0..=STEPS).map(|steps| central(steps) * central(steps + 1)));
+    let problem = Problem::builder("quarter-plane".parse().unwrap()).piece(Piece::WAZIR).build().unwrap();
+    let residues = problem.to_builder().modulus(1_000_003u32).build().unwrap();
+    let mut rng = Rng::with_seed(44);
+    for (method, problem) in [(Method::Limbs, problem), (Method::Stencil, residues)] {
+        let lab = Lab::new();
+        let mut attempt = || lab.run(by(method), &problem, STEPS, rng.usize(1..30)).ok();
+        let (kills, counts) = (0..200).find_map(|kills| Some((kills, attempt()?))).expect("the run gets on");
+        let reduced = |count: &BigUint| problem.modulus().map_or(count.clone(), |modulus| count % modulus);
+        assert!(counts.into_iter().eq(expected.iter().map(reduced)) && kills > 8, "{kills} kills");
+        assert!(lab.notes.lock().unwrap().contains("it uses the projection"));
+    }
 }
 
 #[test]
@@ -183,7 +208,11 @@ fn a_legal_walk_goes_on_from_where_it_was_killed() {
     };
     let lab = Lab::new();
     let run = |saves: usize| -> Result<Vec<f64>> {
-        let mortal = Mortal { store: Store::create(lab.folder.path(), None)?, saves_left: saves.into() };
+        let mortal = Mortal {
+            store: Store::create(lab.folder.path(), None)?,
+            saves_left: saves.into(),
+            notes: Default::default(),
+        };
         let settings = Settings { checkpoint: Some(Arc::new(mortal)), ..Settings::default() };
         let runner = Runner::new(Settings { method: Method::Recurrence, ..settings })?;
         let rows = runner.table(runner.plan(&problem, &Question::Table((0..=STEPS).into()))?)?;
@@ -193,5 +222,61 @@ fn a_legal_walk_goes_on_from_where_it_was_killed() {
     let outcomes = Vec::from_iter((0..2 * STEPS).map(|_| run(7)));
     assert_eq!(outcomes[0].as_ref().unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(outcomes.last(), Some(&Ok(Vec::from_iter((0..=STEPS).map(expected)))));
+    assert_eq!(lab.states(), Vec::<PathBuf>::new());
+}
+
+fn copy(from: &Path, to: &Path) {
+    if from.is_file() {
+        return fs::copy(from, to).map(drop).unwrap();
+    }
+    fs::create_dir_all(to).unwrap();
+    fs::read_dir(from).unwrap().flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+}
+
+/// Never make this fixture again: it stands for the states that users hold. That commit saved them, with its interval
+/// set to 0, and was then killed.
+#[test]
+fn the_states_of_commit_1060dfd_go_on() {
+    let lab = Lab::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/states-1060dfd"), lab.folder.path());
+    let has_gone_on = || std::mem::take(&mut *lab.notes.lock().unwrap()).contains("way=unlisted");
+    let case = |space, start: &[i64], moves: &[(&[i64], u64)]| LatticeCase {
+        space,
+        region: None,
+        moves: moves.iter().map(|&(by, weight)| (by.into(), weight)).collect(),
+        piece: None,
+        start: Some(start.into()),
+        finish: Finish::Anywhere,
+    };
+    let board = |sides: [i64; 2], wrapped| Space::Box { sides: sides.into(), wrapped, holes: [].into() };
+    let slides = (-13..=13).filter(|&length| length != 0).flat_map(|length| [vec![length, 0], vec![0, length]]);
+    let rook = LatticeCase {
+        moves: slides.map(|by| (by, 1)).collect(),
+        piece: Some("rook"),
+        ..case(board([14, 9], 0), &[0, 2], &[])
+    };
+    let octant =
+        case(Space::Orthant, &[0; 3], &[(&[-1, -1, 1], 1), (&[-1, 1, 0], 1), (&[0, 1, -1], 1), (&[1, 0, 1], 1)]);
+    let cylinder = case(board([5, 7], 1), &[2, 3], &[(&[1, 0], 2), (&[0, 1], 1), (&[-1, -1], 1)]);
+    let between = Case { start: Some((1, 2)), stop: Stop::At((3, 3)), ..Case::knight(9, 12) };
+    let returning = Case { start: None, stop: Stop::AtStart, ..Case::knight(3, 4) };
+    let king = Vec::from_iter(leaper(0, 1).into_iter().chain(leaper(1, 1)).map(|(row, column)| (vec![row, column], 1)));
+    let around = LatticeCase { moves: king, ..case(board([5, 7], 1), &[0, 1], &[]) };
+    for (case, steps, method, modulus) in [
+        (around, 40, Method::Limbs, None),
+        (Case::knight(15, 15).general(), 30, Method::Stencil, Some(1_000_003u32)),
+        (between.general(), 30, Method::Limbs, None),
+        (Case::knight(41, 41).general(), 400, Method::Limbs, None),
+        (rook, 25, Method::Stencil, Some(1_000_003)),
+        (octant, 16, Method::Stencil, Some(1_000_003)),
+        (returning.general(), 12, Method::Stencil, Some(1_000_003)),
+        (cylinder, 40, Method::Stencil, None),
+    ] {
+        let builder =
+            modulus.into_iter().fold(case.problem().to_builder(), |builder, modulus| builder.modulus(modulus));
+        let counts = lab.run(by(method), &builder.build().unwrap(), steps, usize::MAX).unwrap();
+        let reduced = |count: BigUint| modulus.map_or(count.clone(), |modulus| count % modulus);
+        assert!(counts.into_iter().eq(case.counts(steps).into_iter().map(reduced)) && has_gone_on(), "{case:?}");
+    }
     assert_eq!(lab.states(), Vec::<PathBuf>::new());
 }

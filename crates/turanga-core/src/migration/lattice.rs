@@ -9,7 +9,7 @@ use crate::lattice::{
     Bounds, FAR, HalfSpace, Move, Region, Symmetries, Symmetry, Vector, advance, moved, points, reach, unit, volume,
 };
 use crate::model::{Model, Target};
-use crate::stencil::{Approach, Goal, Probes, Stretch, Zone};
+use crate::stencil::{Approach, Goal, Probes, Zone};
 
 /// Everything here is in coordinates that have `origin` at zero.
 #[derive(Clone, Debug)]
@@ -22,6 +22,7 @@ pub struct OnLattice {
     towards_goal: Region,
     interior: Region,
     domain: Vec<HalfSpace>,
+    symmetries: Symmetries,
     cosets: Cosets,
     bounds: Bounds,
     drift: Vector,
@@ -100,6 +101,7 @@ impl OnLattice {
             towards_goal,
             interior,
             domain: symmetries.domain.clone(),
+            symmetries: symmetries.clone(),
             cosets: Cosets::new(&basis, [0; 2]),
             bounds: [[0; 4]; 2],
             drift: std::array::from_fn(drift),
@@ -136,10 +138,10 @@ impl OnLattice {
         Some(())
     }
 
-    /// The state has copies beyond the domain too, and the output of a map does not.
-    pub fn stretches(&self, step: u64, is_output: bool) -> Vec<Stretch> {
+    /// The squares of a state, each with its step. It has copies beyond the domain too, and the output of a map does not.
+    pub fn squares(&self, step: u64, is_output: bool) -> Vec<(i64, Vector)> {
         let first = if is_output { step as i64 } else { (step as i64 + 1 - self.longest_lag).max(0) };
-        let mut stretches = Vec::new();
+        let mut squares = Vec::new();
         for step in first..=step as i64 {
             let holds = |sides: &[HalfSpace], point| sides.iter().all(|side| side.during(step, step).value(point) >= 0);
             let is_listed = |&point: &Vector| {
@@ -156,12 +158,14 @@ impl OnLattice {
             let zone = Zone::new(bounds, &self.cone, &[&self.towards_goal], step, step);
             for segment in zone.map_or_else(Vec::new, |zone| zone.segments(&self.cosets, step)) {
                 let points = (0..segment.len).map(|column| moved(segment.first, column, self.cosets.along()));
-                let stretch =
-                    |point| Stretch { step, passed: 0, first: moved(self.origin, 1, point), along: [0; 4], len: 1 };
-                stretches.extend(points.filter(is_listed).map(stretch));
+                squares.extend(points.filter(is_listed).map(|point| (step, moved(self.origin, 1, point))));
             }
         }
-        stretches
+        squares
+    }
+
+    pub fn images(&self, square: Vector) -> Vec<Vector> {
+        self.symmetries.orbit(moved(square, -1, self.origin)).map(|image| moved(self.origin, 1, image)).collect()
     }
 
     pub fn name(&self) -> String {

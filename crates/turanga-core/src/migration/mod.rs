@@ -6,6 +6,7 @@
 mod lattice;
 mod plane;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use self::lattice::OnLattice;
@@ -55,12 +56,35 @@ impl Unlisted {
         [in_plane, on_lattice].into_iter().flatten().filter_map(way).collect()
     }
 
-    /// The squares of a part's state at a step. `is_output` is for those of a finished map.
-    pub fn stretches(&self, part: usize, step: u64, is_output: bool) -> Option<Vec<Stretch>> {
-        Some(match self.geometry(part)? {
-            Geometry::Plane(grid) => plane::stretches(&grid, step),
-            Geometry::Lattice(lattice) => lattice.stretches(step, is_output),
-        })
+    /// The squares of a part's state at a step, and their values from its field. `is_output` is for a finished map.
+    pub fn listed<V: Clone>(
+        &self,
+        part: usize,
+        step: u64,
+        is_output: bool,
+        field: Vec<V>,
+    ) -> Option<(Vec<Stretch>, Vec<V>)> {
+        let (geometry, stencil) = (self.geometry(part)?, self.parts.part(part).ok()?.stencil);
+        let squares = match &geometry {
+            Geometry::Plane(grid) => plane::squares(grid, step),
+            Geometry::Lattice(lattice) => lattice.squares(step, is_output),
+        };
+        if squares.len() != field.len() {
+            return None;
+        }
+        // The stencil may fold the board less, or about another centre. So it is given one of each of its own orbits.
+        let (mut stretches, mut values) = (Vec::new(), Vec::new());
+        for ((step, square), value) in squares.into_iter().zip(field) {
+            let images = match &geometry {
+                Geometry::Plane(grid) => plane::images(grid, square),
+                Geometry::Lattice(lattice) => lattice.images(square),
+            };
+            let orbits =
+                BTreeMap::from_iter(images.into_iter().filter_map(|image| Some((stencil.folded(image)?, image))));
+            stretches.extend(orbits.values().map(|&first| Stretch { step, passed: 0, first, along: [0; 4], len: 1 }));
+            values.extend(std::iter::repeat_n(value, orbits.len()));
+        }
+        Some((stretches, values))
     }
 
     /// A part's values up to the first step of a segment, from the read-out and the field that its state has there.

@@ -7,7 +7,6 @@ use crate::grid::{Axis, Goal, Grid, Initial, Reading, Walks, cheapest, mirrors};
 use crate::lattice::Vector;
 use crate::model::{Model, Target};
 use crate::reduce::Kinds;
-use crate::stencil::Stretch;
 use crate::{Point, Result};
 
 /// The cheapest grid, and the model that it runs: this one, or the same run backward.
@@ -33,15 +32,14 @@ pub fn kinds_of_start(model: &Arc<Model>, steps: u64) -> Result<BTreeMap<Vector,
     Kinds::new(model, steps).folded(model, |start| fold.apply(start.into()).map_or(start, Vector::from))
 }
 
-pub fn stretches(grid: &Grid, step: u64) -> Vec<Stretch> {
-    let stretch = |square| Stretch {
-        step: step as i64,
-        passed: 0,
-        first: grid.window.to_board(square).into(),
-        along: [0; 4],
-        len: 1,
-    };
-    grid.squares_at(step).map(stretch).collect()
+/// The squares of a state, each with its step.
+pub fn squares(grid: &Grid, step: u64) -> Vec<(i64, Vector)> {
+    grid.squares_at(step).map(|square| (step as i64, grid.window.to_board(square).into())).collect()
+}
+
+pub fn images(grid: &Grid, square: Vector) -> Vec<Vector> {
+    let images = grid.window.locate(square.into()).into_iter().flat_map(|square| grid.fold.images(square));
+    images.map(|image| grid.window.to_board(image).into()).collect()
 }
 
 pub fn name(grid: &Grid, shifts: &[u32]) -> String {

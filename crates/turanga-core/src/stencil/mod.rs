@@ -32,7 +32,7 @@ use self::size::Sizes;
 pub use self::state::{Held, Stretch};
 pub(crate) use self::zone::Zone;
 use crate::Result;
-use crate::lattice::{Bounds, moved};
+use crate::lattice::{Bounds, Vector, moved};
 use crate::model::Model;
 
 /// The rule `next[s] = sum of now[s - m] over the moves m`, for some steps of a model's walks. Clones are cheap.
@@ -54,6 +54,7 @@ pub struct Stencil {
 struct Estimates {
     sizes: OnceLock<Sizes>,
     first_count: OnceLock<u128>,
+    is_local: OnceLock<bool>,
 }
 
 impl Stencil {
@@ -104,6 +105,11 @@ impl Stencil {
     #[must_use]
     pub fn with_shifts(self, shifts: &[u32]) -> Self {
         Self { shifts: shifts.into(), ..self }
+    }
+
+    /// A number that only stencils of one geometry share, as long as one of them lives.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.geometry).addr()
     }
 
     /// Its walks.
@@ -172,7 +178,7 @@ impl Stencil {
 
     /// Whether the mark that fills a cell is never farther from a cell that reads it than the longest move goes.
     pub fn is_local(&self) -> bool {
-        self.faces()[0].symmetries.is_made_of_mirrors()
+        *self.estimates.is_local.get_or_init(|| self.faces()[0].symmetries.is_made_of_mirrors())
     }
 
     /// Whether the read-out is known to be all zeros, so that no engine need run.
@@ -267,6 +273,11 @@ impl Stencil {
     /// About the step with the most cells.
     pub fn widest_step(&self) -> u64 {
         self.sizes().widest_step
+    }
+
+    /// The point of the window that stands for a square, unless that is out of reach.
+    pub(crate) fn folded(&self, square: Vector) -> Option<Vector> {
+        self.geometry.window.locate(self.model(), square).map(|point| self.faces()[0].symmetries.fold(point))
     }
 
     pub(crate) fn goal(&self) -> &Goal {

@@ -100,8 +100,8 @@ impl Walks {
         for unlisted in if matches!(self.0.wanted, Wanted::Counts(_)) { &[] } else { self.unlisted() } {
             for mut saved in checkpoint.load(&(self.unlisted_residues_key(unlisted) + suffix))? {
                 if let Wanted::Map = self.0.wanted {
-                    let squares = unlisted.stretches(0, self.last(), true).unwrap_or_default();
-                    saved.counts = self.stencil().state_from(self.last(), &squares, saved.counts)?.unwrap_or_default();
+                    let (squares, counts) = unlisted.listed(0, self.last(), true, saved.counts).unwrap_or_default();
+                    saved.counts = self.stencil().state_from(self.last(), &squares, counts)?.unwrap_or_default();
                 }
                 all.push(saved);
             }
@@ -169,7 +169,8 @@ fn listed<R: Ring>(
     }
     let segment = way.part(part).ok()?.stencil.segment(step..step);
     let values = unlisted.values(ring, part, &segment, state.values, &state.field)?;
-    Some((State { values, ..state }, unlisted.stretches(part, step, false)?))
+    let (squares, field) = unlisted.listed(part, step, false, state.field)?;
+    Some((State { values, field, ..state }, squares))
 }
 
 fn on_own_squares<V: Value>(way: &Way, state: State<V>, squares: &[Stretch]) -> Result<Option<State<V>>> {

@@ -29,6 +29,20 @@ fn a_folder_in_format_1_still_opens() {
     assert_eq!(resumed.out, format!("{}\n", Case::knight(7, 7).counts(40)[40]));
 }
 
+/// Never make this fixture again either. Gessel's walks to anywhere are OEIS A060900.
+#[test]
+fn a_folder_of_lattice_walks_from_commit_1060dfd_still_opens() {
+    let lab = Lab::new("");
+    lab.copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/sweep/lattices-1060dfd"), "old");
+    let table = lab.csv("old");
+    for (steps, count) in [1, 2, 7, 21, 78, 260, 988].into_iter().enumerate() {
+        assert_has(&table, &format!("quarter-plane,\"{{-1,-1 -1,0 1,0 1,1}}\",top-left,any,{steps},{count}\n"));
+    }
+    assert_eq!(lab.succeeds("sweep run old/spec.toml --dir old").err, "jobs: 0 computed, 8 done before\n");
+    lab.succeeds("sweep run old/spec.toml --dir new");
+    assert_eq!(lab.csv("new"), table);
+}
+
 #[test]
 fn results_can_be_checked_and_traced_without_turanga() {
     let lab = Lab::new("boards = 5\nsteps = 10");
