@@ -94,7 +94,7 @@ impl Map {
 
     /// Refuses a map with too many squares.
     pub(crate) fn check(problem: &Problem, stencil: &Stencil) -> Result<()> {
-        shown(problem, stencil).map(drop)
+        check_size(frame(problem, stencil).map_or(stencil.last_cells() * stencil.order() as f64, volume))
     }
 
     /// The memory of a finished map.
@@ -105,12 +105,15 @@ impl Map {
     /// Call it inside the machine's pool.
     pub(crate) fn new(outcome: Outcome) -> Result<Self> {
         let ((stencil, counts), problem) = (outcome.by_square()?, &outcome.plan.problem);
-        let [low, high] = shown(problem, stencil)?;
+        let held = stencil.held(stencil.last())?.remove(0);
+        let around_walks = || stencil.bounds_of(&held).unwrap_or([stencil.model().start.unwrap_or_default(); 2]);
+        let [low, high] = frame(problem, stencil).unwrap_or_else(around_walks);
+        check_size(volume([low, high]))?;
         Ok(Self {
             ranges: (0..stencil.model().dimensions).map(|axis| low[axis]..high[axis] + 1).collect(),
             problem: problem.clone(),
             stencil: stencil.clone(),
-            held: stencil.held(stencil.last())?.remove(0),
+            held,
             steps: outcome.plan.size.last_step,
             legal: None,
             counts,
@@ -119,12 +122,18 @@ impl Map {
     }
 }
 
-/// The box that a map shows: the whole board unless that is vast, and otherwise what is within reach.
-fn shown(problem: &Problem, stencil: &Stencil) -> Result<Bounds> {
-    let whole = Facts(problem).model().bounds().filter(|&bounds| volume(bounds) <= MAX_SQUARES);
-    let bounds = whole.unwrap_or_else(|| stencil.extent());
-    if volume(bounds) > MAX_SQUARES {
-        bail!(TooLarge, "it has {} squares, and the limit is {}", quantity(volume(bounds)), quantity(MAX_SQUARES));
+/// The box that a map shows, where the walks need not be known for that: the whole board unless that is vast, and in
+/// the plane with no weights or region, all that is within reach.
+fn frame(problem: &Problem, stencil: &Stencil) -> Option<Bounds> {
+    let model = Facts(problem).model();
+    let is_plain = model.dimensions == 2 && !model.has_region() && model.moves.iter().all(|step| step.weight == 1);
+    let whole = model.bounds().filter(|&bounds| volume(bounds) <= MAX_SQUARES);
+    whole.or_else(|| is_plain.then(|| stencil.extent()))
+}
+
+fn check_size(squares: f64) -> Result<()> {
+    if squares > MAX_SQUARES {
+        bail!(TooLarge, "it has {} squares, and the limit is {}", quantity(squares), quantity(MAX_SQUARES));
     }
-    Ok(bounds)
+    Ok(())
 }

@@ -257,6 +257,11 @@ impl Model {
         self.walls[1][axis] - self.walls[0][axis] + 1
     }
 
+    /// Whether a condition leaves out some of its box.
+    pub fn has_region(&self) -> bool {
+        !self.condition.is_everywhere()
+    }
+
     /// Whether a move can join two squares of the box.
     pub(crate) fn fits(&self, by: Vector) -> bool {
         (0..4).all(|axis| self.periods[axis] > 0 || by[axis].abs() < self.side(axis))

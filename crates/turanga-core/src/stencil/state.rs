@@ -1,10 +1,10 @@
 //! The values from which a run goes on, and the squares that they belong to.
 
 use super::Stencil;
-use super::cells::Cells;
+use super::cells::{Cells, Run};
 use super::zone::Segment;
 use crate::Result;
-use crate::lattice::{Vector, moved};
+use crate::lattice::{Bounds, Vector, hull, moved};
 
 /// The squares of one face at one step whose values are part of a state. A hole may be among them.
 #[derive(Clone, Debug)]
@@ -51,6 +51,16 @@ impl Stencil {
             }
         }
         Ok(held)
+    }
+
+    /// The least box around the squares of some state of the board and their images, if it has any.
+    pub fn bounds_of(&self, held: &Held) -> Option<Bounds> {
+        let face = &self.faces()[0];
+        let ends = |run: &Run| {
+            [0, run.len - 1].map(|cell| moved(face.cosets.point(held.step, run.key), cell.into(), face.along()))
+        };
+        let images = held.cells.0.iter().flat_map(ends).flat_map(|end| face.symmetries.orbit(end));
+        hull(images.map(|image| moved(self.geometry.window.origin, 1, image)))
     }
 
     /// The squares of the state at a step, in the order of their values.
