@@ -1,11 +1,12 @@
 //! A model as a weighted sum of stencils.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use crate::lattice::{Vector, points, reach};
+use crate::lattice::{Bounds, Move, Vector, points, reach};
 use crate::model::{Model, Target};
 use crate::stencil::{Ring, Stencil};
 use crate::text::quantity;
@@ -47,10 +48,13 @@ impl Parts {
         if model.target == Target::EachToItself {
             return Ok(Self::returning(model, steps, kinds_of_start(model, steps)?));
         }
-        let forward = || build(staying(model).with_short_sides(steps), steps);
-        let parts = match (forward(), &model.target) {
-            (Ok(parts), _) if updates(&parts) < LEAST_UPDATES => parts,
-            (forward, _) => {
+        let forward = match staying(model).in_window(steps) {
+            Some(model) => in_box(model, steps).map(|stencil| vec![Part { weight: 1.into(), stencil }]),
+            None => build(staying(model).with_short_sides(steps), steps),
+        };
+        let parts = match forward {
+            Ok(parts) if updates(&parts) < LEAST_UPDATES => parts,
+            forward => {
                 let backward = backward(model).and_then(|models| build(models, steps).ok());
                 let is_better = |backward: &Vec<Part>| {
                     forward.as_ref().ok().is_none_or(|forward| updates(backward) < updates(forward))
@@ -188,9 +192,30 @@ pub(crate) fn staying(model: &Model) -> Model {
     Model { target, ..model.clone() }
 }
 
-pub(crate) fn build(sum: Vec<(BigInt, Model)>, steps: u64) -> Result<Vec<Part>> {
+fn build(sum: Vec<(BigInt, Model)>, steps: u64) -> Result<Vec<Part>> {
     let part = |(weight, model)| Ok(Part { weight, stencil: Stencil::for_counts(Arc::new(model), steps)? });
     sum.into_iter().map(part).collect()
+}
+
+/// The stencil of a model that is [`Model::in_window`]. Those of a list of boards are often the same, and are then shared.
+fn in_box(model: Model, steps: u64) -> Result<Stencil> {
+    const KEPT: usize = 1024;
+    /// More moves would take much memory to keep.
+    const MOST_MOVES: usize = 32;
+    type Known = HashMap<(Vec<Move>, Bounds, u64), Stencil>;
+    thread_local!(static KNOWN: RefCell<Known> = RefCell::default());
+    let key = (model.moves.clone(), model.walls, steps);
+    if let Some(stencil) = KNOWN.with_borrow(|known| known.get(&key).cloned()) {
+        return Ok(stencil);
+    }
+    let stencil = Stencil::for_counts(Arc::new(model), steps)?;
+    KNOWN.with_borrow_mut(|known| {
+        if known.len() >= KEPT {
+            known.clear();
+        }
+        known.extend((key.0.len() <= MOST_MOVES).then(|| (key, stencil.clone())));
+    });
+    Ok(stencil)
 }
 
 fn updates(parts: &[Part]) -> f64 {

@@ -98,8 +98,8 @@ impl Region {
         let of_piece = |piece: &Vec<HalfSpace>| {
             let mut bounds = [[0; 4]; 2];
             for (side, sign) in [(0, -1), (1, 1)] {
-                for axis in 0..dimensions {
-                    bounds[side][axis] = match maximise(unit(axis, sign), 0, piece) {
+                for (axis, bound) in bounds[side][..dimensions].iter_mut().enumerate() {
+                    *bound = match maximise(unit(axis, sign), 0, piece) {
                         Optimum::Empty => return None,
                         Optimum::At(most) if most.abs() < FAR.into() => sign * most as i64,
                         _ => sign * FAR,

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Axes, Model, Target};
+use super::{Axes, Model, Target, Window};
 use crate::lattice::{FAR, HalfSpace, Move, Vector, merged, reach};
 
 /// A model, and how many times its walks count.
@@ -43,6 +43,19 @@ impl Model {
             }
         }
         sum
+    }
+
+    /// Walks from one square to anywhere in a box, with their start at the origin and only the walls that they can
+    /// reach. Boards of many sizes come to the same.
+    pub(crate) fn in_window(&self, steps: u64) -> Option<Self> {
+        let is_plain = self.start.is_some() && self.target == Target::Anywhere && !self.is_any_length();
+        let is_box = !self.has_joins() && (0..self.dimensions).all(|axis| self.is_free(axis));
+        (is_plain && is_box).then(|| {
+            let open = Window::new(self, steps).walls;
+            let walls =
+                open.map(|corner| std::array::from_fn(|axis| if axis < self.dimensions { corner[axis] } else { 0 }));
+            Self { start: Some([0; 4]), walls, squares: u128::MAX, ..self.clone() }
+        })
     }
 
     /// By inclusion and exclusion over the free axes whose walls a walk passes: for each set of them, the walks that

@@ -6,6 +6,8 @@ use super::{Estimate, Plan};
 
 /// Beyond this much memory, a plan is made again when its turn comes.
 const KEPT_BYTES: usize = 4 << 20;
+/// About what a plan holds, with its models and stencils.
+const PLAN_BYTES: usize = 4000;
 
 /// The sum of some plans' estimates, and as many of the plans as are worth keeping.
 #[derive(Debug, Default)]
@@ -20,7 +22,7 @@ impl PlannedAhead {
     pub fn add(&mut self, job: usize, plan: Plan) {
         self.total += plan.estimate();
         let entries = plan.known.classes.as_ref().map_or(0, |classes| classes.transitions().len());
-        self.bytes += 3 * size_of::<Plan>() + 64 * entries;
+        self.bytes += PLAN_BYTES + 64 * entries;
         if self.bytes < KEPT_BYTES || plan.known.derived.is_some() {
             self.kept.insert(job, plan);
         }

@@ -29,7 +29,7 @@ impl Walks {
     ) -> Result<Vec<BigInt>> {
         let (way, _) =
             self.way_on_limbs(engine).ok_or_else(|| error!(InvalidInput(Method), "this engine has no limbs"))?;
-        let edge = |sample: u64| if sample == SAMPLES { self.last() } else { sample * self.last() / SAMPLES & !1 };
+        let edge = |sample: u64| if sample == SAMPLES { self.last() } else { (sample * self.last() / SAMPLES) & !1 };
         let work = |stencil: &Stencil| {
             let cells = |sample| stencil.segment(edge(sample)..edge(sample + 1)).work().cells;
             (0..SAMPLES).map(|sample| cells(sample) * (self.cell_bits(stencil, edge(sample + 1)) + 200) as f64).sum()

@@ -1,5 +1,7 @@
 //! The counts of walks modulo some numbers.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 use turanga_core::stencil::Modulo;
 use turanga_core::{Batch, Engine, Part, Price, Residues, Result, Stencil};
@@ -123,14 +125,29 @@ fn side_by_side(jobs: &[Job<'_>], context: Context<'_>) -> Result<Vec<Residues>>
             } else {
                 some.iter().map(build).collect::<Result<_>>()?
             };
-        let non_zero = parts.iter().filter(|(_, part)| !part.stencil.is_zero());
-        let batches = Vec::from_iter(non_zero.map(|(job, part)| Batch::new(&part.stencil, jobs[*job].moduli)));
+        // Boards that differ only beyond the walks' reach have one stencil, which is run once.
+        let (mut batches, mut places) = (Vec::new(), HashMap::new());
+        let batch_of = Vec::from_iter(parts.iter().map(|(job, Part { stencil, .. })| {
+            let moduli = jobs[*job].moduli;
+            let add = || {
+                batches.push(Batch::new(stencil, moduli));
+                batches.len() - 1
+            };
+            (!stencil.is_zero()).then(|| *places.entry((stencil.id(), stencil.shifts(), moduli)).or_insert_with(add))
+        }));
         let mut outputs =
-            if batches.is_empty() { Vec::new() } else { context.engine.run(&batches, context.monitor)? }.into_iter();
-        for (job, part) in &parts {
+            if batches.is_empty() { Vec::new() } else { context.engine.run(&batches, context.monitor)? };
+        let mut readers = vec![0; batches.len()];
+        batch_of.iter().flatten().for_each(|&batch| readers[batch] += 1);
+        for ((job, part), batch) in parts.iter().zip(batch_of) {
             let (stencil, moduli) = (&part.stencil, jobs[*job].moduli);
-            let zeros = || vec![vec![0; stencil.read_out_len()]; moduli.len()];
-            let output = if stencil.is_zero() { zeros() } else { outputs.next().unwrap_or_default() };
+            let output = match batch {
+                None => vec![vec![0; stencil.read_out_len()]; moduli.len()],
+                Some(batch) => {
+                    readers[batch] -= 1;
+                    if readers[batch] == 0 { std::mem::take(&mut outputs[batch]) } else { outputs[batch].clone() }
+                }
+            };
             let add = |((total, output), &modulus): ((&mut Vec<u64>, Vec<u64>), &u64)| {
                 let mut values = stencil.first_values(Modulo(modulus));
                 stencil.extend_values(Modulo(modulus), &mut values, output);
