@@ -3,7 +3,7 @@
 use turanga_core::Stencil;
 use turanga_core::stencil::Size;
 
-use crate::bands::threads_for_each;
+use crate::bands::{groups_at_work, threads_for_each};
 use crate::instructions::Instructions;
 use crate::program::LEAST_TASK;
 use crate::tiling::Tiling;
@@ -40,7 +40,7 @@ impl<'a> Costs<'a> {
         let is_tiled = stencil.is_local() && stencil.slides() == 0;
         let depth = if is_tiled { Tiling::steps(board).min(stencil.block_steps()) } else { 1 };
         let from_memory = if plane_bytes > CACHE_BYTES / 2.0 {
-            0.5 * width as f64 * stencil.planes().min(3) as f64 / depth as f64
+            0.8 * width as f64 * stencil.planes().min(3) as f64 / depth as f64
         } else {
             0.0
         };
@@ -82,7 +82,12 @@ impl<'a> Costs<'a> {
     /// The planes of so many groups, of which so many are at work at once.
     pub fn bytes(&self, groups: usize, at_work: usize) -> f64 {
         let kept = self.stencil.faces()[0].longest_lag();
+        let at_work = groups_at_work(at_work, self.plane_bytes);
+        // About one value for each row is passed on at a step, and is held until the block's end.
+        let passages = if self.stencil.faces().len() > 1 { 1.5 * self.stencil.room().runs } else { 0.0 };
+        let passed = passages * (self.stencil.block_steps() as usize * (self.width + 1) * size_of::<u32>()) as f64;
         self.plane_bytes * (groups * kept + at_work * self.stencil.planes().saturating_sub(kept).max(1)) as f64
+            + passed * at_work as f64
     }
 
     /// The layers of one block, and the lists that lowering the next takes.

@@ -124,7 +124,7 @@ impl Engine for CpuEngine {
         }
         // The planes of a group keep their size when the cones shrink, but a group that joins then stays small.
         let groups = limbs.groups(stencil.last());
-        let full = limbs.groups(stencil.widest_step().clamp(stencil.first(), stencil.last())).midpoint(groups);
+        let full = (limbs.groups(stencil.widest_step().clamp(stencil.first(), stencil.last())) + groups).div_ceil(2);
         let carries =
             stencil.room().cells * stencil.block_steps().div_ceil(limbs.period()) as f64 * size_of::<u16>() as f64;
         price.bytes = costs.bytes(full, full.min(2 * threads)) + (full + 2) as f64 * (carries + costs.block_bytes());

@@ -10,8 +10,10 @@ use turanga_core::stencil::{Cells, Face};
 use crate::instructions::Instructions;
 use crate::kernels::Piece;
 
-/// A longer row of a tile gains nothing.
-const ROW_BYTES: i64 = 8192;
+/// What a tile may have of L1, for the rows that one row reads.
+const FIRST_CACHE_BYTES: i64 = 28 << 10;
+/// A row of a tile is never cut shorter, or it would not repay the work of starting it.
+const LEAST_ROW_BYTES: i64 = 4096;
 /// A tile of a solid board, in one plane. One that fitted L2 would be mostly surface.
 const SOLID_BYTES: i64 = 2 << 20;
 
@@ -27,17 +29,17 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// For a face whose keys span so much, with so many cells of `width` words. Two planes of a tile take under half of
-    /// L2. Tiles that fit L1 are slower: their rows are too short to repay the work of starting one.
+    /// For a face whose keys span so much, with so many cells of `width` words. Both planes of a flat tile fit L2.
     pub(crate) fn choose(face: &Face, sides: Key, cells: usize, width: usize, instructions: Instructions) -> Self {
         let cell_bytes = (width * size_of::<u32>()) as i64;
-        let room = if face.rank() > 2 { SOLID_BYTES } else { instructions.second_cache_bytes() / 3 } / cell_bytes;
+        let room = if face.rank() > 2 { SOLID_BYTES } else { instructions.second_cache_bytes() / 4 } / cell_bytes;
         let steps = Self::steps(face);
         if cells as i64 <= room * 3 / 2 {
             return Self { rows: i64::MAX / 4, columns: i64::MAX / 4, steps };
         }
         let outer_axes = face.rank().saturating_sub(1);
-        let columns = (ROW_BYTES * outer_axes.max(1) as i64 / cell_bytes).min(sides[3]);
+        let row_bytes = if outer_axes > 1 { FIRST_CACHE_BYTES } else { FIRST_CACHE_BYTES / (2 * face.reach()[2] + 2) };
+        let columns = (row_bytes.max(LEAST_ROW_BYTES) / cell_bytes).min(sides[3]);
         let rows = ((room / columns) as f64).powf(1.0 / outer_axes.max(1) as f64).round() as i64;
         // A board of few rows has room for longer ones.
         let all_rows: i64 = sides[..3].iter().map(|&side| side.min(rows)).product();
