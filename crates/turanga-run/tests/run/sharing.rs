@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, Once};
 
-use crate::stand_ins::{Event, STEPS, StandIn, case, counts, honest, meddler, stencil, with_notes};
+use crate::stand_ins::{Event, STEPS, StandIn, case, cases, counts, honest, meddler, stencil, with_notes};
 use turanga_core::{Engine, error};
 use turanga_oracle::{Case, Stop};
 use turanga_run::{Method, PlannedAhead, Question, Runner, Settings, Worker};
@@ -91,19 +91,21 @@ fn the_gpu_begins_the_next_table_while_one_is_read() {
 
 #[test]
 fn under_auto_a_failed_gpu_leaves_the_job_to_the_cpu() {
-    let ((settings, notes), noted) = (with_notes(stencil()), Event::default());
-    let (hook, event) = (settings.notes.clone().unwrap(), noted.clone());
-    let announce = move |level, note: &dyn Fn() -> String| {
-        hook(level, note);
-        if level == turanga_run::Level::Notice {
-            event.happen();
-        }
-    };
-    let lost = Worker::new(meddler("gpu", |_, _| Err(error!(Device, "the device was lost"))), false);
-    let settings = Settings { notes: Some(Arc::new(announce)), ..settings };
-    let runner = Runner::with_engines(settings, cpu_after(&noted, 1), vec![lost]).unwrap();
-    assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
-    assert!(notes.lock().unwrap().contains("goes on on the CPU: the device was lost"));
+    for case in cases() {
+        let ((settings, notes), noted) = (with_notes(stencil()), Event::default());
+        let (hook, event) = (settings.notes.clone().unwrap(), noted.clone());
+        let announce = move |level, note: &dyn Fn() -> String| {
+            hook(level, note);
+            if level == turanga_run::Level::Notice {
+                event.happen();
+            }
+        };
+        let lost = Worker::new(meddler("gpu", |_, _| Err(error!(Device, "the device was lost"))), false);
+        let settings = Settings { notes: Some(Arc::new(announce)), ..settings };
+        let runner = Runner::with_engines(settings, cpu_after(&noted, 1), vec![lost]).unwrap();
+        assert_eq!(counts(&runner, &case.problem()).unwrap(), case.counts(STEPS));
+        assert!(notes.lock().unwrap().contains("goes on on the CPU: the device was lost"));
+    }
 }
 
 #[test]
@@ -122,21 +124,23 @@ fn auto_takes_no_software_adapter_and_no_gpu_for_a_short_job() {
 
 #[test]
 fn every_engine_gets_its_own_primes() {
-    let (began, used) = (Event::default(), Arc::new(Mutex::new(Vec::new())));
-    let gpu = || {
-        let (began, used, first) = (began.clone(), used.clone(), Once::new());
-        let record = move |moduli: &[u64], _: &mut _| {
-            used.lock().unwrap().extend_from_slice(moduli);
-            first.call_once(|| began.happen());
-            began.wait(2);
-            Ok(())
+    for case in cases() {
+        let (began, used) = (Event::default(), Arc::new(Mutex::new(Vec::new())));
+        let gpu = || {
+            let (began, used, first) = (began.clone(), used.clone(), Once::new());
+            let record = move |moduli: &[u64], _: &mut _| {
+                used.lock().unwrap().extend_from_slice(moduli);
+                first.call_once(|| began.happen());
+                began.wait(2);
+                Ok(())
+            };
+            Worker::new(meddler("gpu", record), false)
         };
-        Worker::new(meddler("gpu", record), false)
-    };
-    let runner = Runner::with_engines(stencil(), cpu_after(&began, 2), vec![gpu(), gpu()]).unwrap();
-    assert_eq!(counts(&runner, &case().problem()).unwrap(), case().counts(STEPS));
-    let used = used.lock().unwrap();
-    assert_eq!(HashSet::<&u64>::from_iter(&*used).len(), used.len());
+        let runner = Runner::with_engines(stencil(), cpu_after(&began, 2), vec![gpu(), gpu()]).unwrap();
+        assert_eq!(counts(&runner, &case.problem()).unwrap(), case.counts(STEPS));
+        let used = used.lock().unwrap();
+        assert_eq!(HashSet::<&u64>::from_iter(&*used).len(), used.len());
+    }
 }
 
 #[test]

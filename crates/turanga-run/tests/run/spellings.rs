@@ -19,6 +19,7 @@ fn respelled(case: &LatticeCase, way: usize, random: &mut Rng) -> Option<Lattice
     let (mut other, dimensions) = (case.clone(), case.moves.first()?.0.len());
     let floors = (0..dimensions).map(|axis| side(dimensions, axis, ">=", 0));
     let is_floored = matches!(case.space, Space::Box { .. } | Space::Orthant);
+    let is_one_square = matches!(&case.space, Space::Box { sides, .. } if sides.iter().all(|&side| side == 1));
     let has_steps = case.piece.is_none();
     match (way, &case.space) {
         (0, _) if is_floored => other.region = all_of(case.region.clone().into_iter().chain(floors.take(1))),
@@ -34,7 +35,8 @@ fn respelled(case: &LatticeCase, way: usize, random: &mut Rng) -> Option<Lattice
             other.finish = match &case.finish {
                 Finish::Anywhere if is_floored => Finish::Where(all_of(floors)?),
                 Finish::AtStart => Finish::On(vec![case.start.clone()?]),
-                Finish::On(ends) if ends.len() == 1 => {
+                // On a board of one square, that condition would be no restriction at all.
+                Finish::On(ends) if ends.len() == 1 && !is_one_square => {
                     Finish::Where(all_of((0..dimensions).map(|axis| side(dimensions, axis, "=", ends[0][axis])))?)
                 }
                 _ => return None,
