@@ -34,8 +34,11 @@ impl Folder {
     /// Makes `spec` the one that the folder reports on. Results are filed by problem, so those of others stay.
     pub fn set_spec(&self, spec: &Spec) -> Result<()> {
         let path = self.path().join(SPEC);
+        // A stored step set may be spelled otherwise.
+        let is_same =
+            |toml: &str| toml == spec.toml() || Spec::restore(toml).is_ok_and(|old| old.toml() == spec.toml());
         match self.spec_file()?.as_deref().map(checked_spec) {
-            Some(Some(toml)) if toml == spec.toml() => return Ok(()),
+            Some(Some(toml)) if is_same(toml) => return Ok(()),
             Some(Some(_)) => self.0.note("the spec has changed; the results of the earlier one are kept and reused"),
             Some(None) => self.0.note(&format!("{} is damaged or was edited; writing it again", path.display())),
             None => {}
