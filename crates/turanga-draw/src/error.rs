@@ -1,4 +1,7 @@
-use crate::{MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};
+/// The most classes that a graph may have in SVG. DOT has no limit.
+pub const MAX_SVG_CLASSES: usize = 128;
+/// The most transitions that a graph may have in SVG. DOT has no limit.
+pub const MAX_SVG_TRANSITIONS: usize = 2048;
 
 /// Why a picture was not drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

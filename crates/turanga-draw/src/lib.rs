@@ -27,9 +27,9 @@ pub mod tour;
 pub mod verse;
 
 pub use chart::{Axis, Chart, Marker, Sample, Series};
-pub use classes::{ClassGraph, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS, write_dot};
+pub use classes::{ClassGraph, write_dot};
 pub use colour::{Rgb, class_colour};
-pub use error::Error;
+pub use error::{Error, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};
 pub use grid::Grid;
 pub use heat_map::{Cell, HeatMap};
 pub use scale::Scale;

@@ -23,6 +23,7 @@ mod newton;
 mod plan;
 mod probability;
 mod recombine;
+mod residues;
 mod row;
 mod run;
 mod runner;

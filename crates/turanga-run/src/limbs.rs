@@ -18,7 +18,7 @@ use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::recombine::Recombiner;
-use crate::run::{demand_for, values_of};
+use crate::residues::{demand_for, values_of};
 use crate::source::Source;
 use crate::walks::Walks;
 

@@ -10,15 +10,14 @@ use turanga_core::{Provenance, Result, Stencil, find_classes};
 use turanga_recurrence::Recurrence;
 
 use crate::audit::{Audit, Matrix};
-use crate::demand::Demand;
 use crate::derive::{self, Derived};
 use crate::gather::Gathering;
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known, Plan, Route, Stage};
 use crate::recombine::Recombiner;
+use crate::residues::{demand, values_of};
 use crate::source::Source;
-use crate::walks::Walks;
 use crate::{Backend, Level, limbs};
 
 /// A plan that has been run, up to the making of its values.
@@ -104,42 +103,6 @@ pub(crate) fn run(
         Ok(Outcome { plan, values, provenance })
     };
     plans.into_par_iter().zip(gathered).map(outcome).collect()
-}
-
-/// What has to be gathered for a plan, if its method is the stencil.
-pub(crate) fn demand(plan: &Plan) -> Option<Demand<Walks>> {
-    if let Route::Stencil(walks) = &plan.route { Some(demand_for(plan, walks)) } else { None }
-}
-
-pub(crate) fn demand_for(plan: &Plan, walks: &Walks) -> Demand<Walks> {
-    // Each count takes every moment before it.
-    let keep = plan.steps().filter(|_| walks.newton().is_none()).cloned();
-    Demand { keep, ..Demand::new(walks.clone(), walks.moduli(), plan.cost.residues_on_cpu) }
-}
-
-/// All the counts of a table, from the residues of [`demand_for`].
-pub(crate) fn values_of(
-    plan: &Plan,
-    walks: &Walks,
-    recombiner: &Recombiner,
-    tracker: &Tracker,
-) -> Result<Vec<BigUint>> {
-    let place = |step| move || format!("at {step} steps");
-    if walks.newton().is_none() {
-        let steps = Vec::from_iter(plan.steps().iter().flat_map(|steps| steps.iter()));
-        return steps
-            .par_iter()
-            .enumerate()
-            .map(|(row, &step)| recombiner.value(row, walks.bits(step), place(step)))
-            .collect();
-    }
-    let moment = |step: u64| recombiner.signed_value(step as usize, walks.bits(step), place(step));
-    let moments = (0..=plan.size.last_step).into_par_iter().map(moment).collect::<Result<_>>()?;
-    let counts = walks.counts(moments, plan.row_steps(), tracker, plan.cost.recovery)?;
-    Ok(counts
-        .into_iter()
-        .map(|count| plan.problem.modulus().iter().fold(count, |count, modulus| count % *modulus))
-        .collect())
 }
 
 fn by_recurrence(machine: &Machine, plan: &Plan, tracker: &Arc<Tracker>) -> Result<(Values, BTreeSet<Provenance>)> {

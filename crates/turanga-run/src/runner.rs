@@ -14,8 +14,9 @@ use crate::legal::{LegalWalk, Reading};
 use crate::machine::Machine;
 use crate::moduli::Moduli;
 use crate::plan::{self, Known, Route};
+use crate::residues::demand;
 use crate::row::write_digits;
-use crate::run::{Outcome, Values, demand, run, settle};
+use crate::run::{Outcome, Values, run, settle};
 use crate::walks::Walks;
 use crate::{Estimate, Level, Map, Plan, Question, Row, Settings, Table, Tables};
 

@@ -7,15 +7,13 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use super::coordinates::in_words;
-use super::step_set::{self, Spelling, StepSet};
+use super::step_set::{self, MAX_MOVES, Spelling, StepSet};
 use crate::lattice::{Move, Vector, cube};
 use crate::text::{look_up, parse_pair, suggestion};
 use crate::{Board, Coordinates, Error, Result, bail, error};
 
 /// The longest move along any axis. Engines pad the board by this much.
 const MAX_LEAP: u64 = 1000;
-/// The most moves. This many 51-bit residues still add within 64 bits.
-pub(super) const MAX_MOVES: usize = 8000;
 /// With that, the total weight fits 32 bits.
 const MAX_WEIGHT: u64 = 65_535;
 

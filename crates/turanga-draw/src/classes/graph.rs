@@ -6,12 +6,7 @@ use crate::geometry::point;
 use crate::heading::Heading;
 use crate::mosaic::{Mosaic, block_side};
 use crate::surface::{MARGIN, Surface, Svg};
-use crate::{Error, Grid};
-
-/// The most classes that a graph may have in SVG. DOT has no limit.
-pub const MAX_SVG_CLASSES: usize = 128;
-/// The most transitions that a graph may have in SVG. DOT has no limit.
-pub const MAX_SVG_TRANSITIONS: usize = 2048;
+use crate::{Error, Grid, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};
 
 const MIN_WIDTH: f64 = 560.0;
 const BOARD_LENGTH: f64 = 340.0;

@@ -6,4 +6,4 @@ mod graph;
 mod layers;
 
 pub use dot::write_dot;
-pub use graph::{ClassGraph, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};
+pub use graph::ClassGraph;

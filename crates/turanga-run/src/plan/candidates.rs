@@ -13,7 +13,7 @@ use crate::legal::{LegalWalk, Reading};
 use crate::limbs::{check_moduli, is_saved};
 use crate::moduli::Moduli;
 use crate::newton::Newton;
-use crate::run::demand;
+use crate::residues::demand;
 use crate::source::Source;
 use crate::walks::{LIMBS, Walks};
 use crate::{Backend, Map};

@@ -4,12 +4,13 @@ mod list;
 mod polynomial;
 mod tree;
 
-use super::piece::MAX_MOVES;
 use crate::text::Cursor;
 use crate::{Coordinates, Result};
 
 /// Enough for the most moves, each as long as it can be.
 const MAX_CHARACTERS: usize = 500_000;
+/// The most moves. This many 51-bit residues still add within 64 bits.
+pub(super) const MAX_MOVES: usize = 8000;
 
 /// A move and its weight.
 type Step = (Coordinates, u64);
