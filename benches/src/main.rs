@@ -13,6 +13,7 @@ mod lattices;
 mod python;
 mod release;
 mod roofline;
+mod series;
 mod sweeps;
 mod tours;
 mod verses;
@@ -71,6 +72,8 @@ enum Section {
     Far,
     /// Growth rates, mean times, reach and guessing, beside SciPy and FriCAS
     Analysis,
+    /// Asymptotics against Denisov and Wachtel's formula, `sweep analyse`, and an algebraic guess beside PARI/GP
+    Series,
     /// The planner's choice against the best method
     Planner,
     /// The planner's estimates against what is measured
@@ -118,6 +121,7 @@ fn main() -> Result<()> {
             Section::Lattices => lattices::measure(&bench)?,
             Section::Far => far::terms(&bench)?,
             Section::Analysis => analysis::run(&bench)?,
+            Section::Series => series::run(&bench)?,
             Section::Planner => far::planner(&bench)?,
             Section::Estimates => estimates::run(&bench)?,
             Section::Projection => release::projection(&bench, release.clone())?,

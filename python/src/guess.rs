@@ -1,30 +1,30 @@
-//! Guessing a recurrence from a sequence's first terms.
+//! Guessing an equation from a sequence's first terms.
 
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
-use turanga::guess::{self, Form, Guess, Terms};
+use turanga::guess::{self, Form, Guess, Kind};
 
-use crate::error::{Failure, invalid, under, unknown};
+use crate::error::{Failure, under, unknown};
 use crate::integer::{Integer, integers};
 use crate::job::Job;
+use crate::terms::Given;
 
-const FORMS: [(&str, Form); 4] =
-    [("oeis", Form::Oeis), ("pari", Form::Pari), ("maple", Form::Maple), ("sage", Form::Sage)];
+const FORMS: [(&str, Form); 6] = [
+    ("oeis", Form::Oeis),
+    ("pari", Form::Pari),
+    ("maple", Form::Maple),
+    ("sage", Form::Sage),
+    ("mathematica", Form::Mathematica),
+    ("latex", Form::Latex),
+];
 
 #[pyclass(frozen, module = "turanga._native")]
 pub struct Conjecture(Arc<guess::Conjecture>);
 
-#[derive(FromPyObject)]
-pub enum Given {
-    File(PyBackedBytes),
-    Integers(Vec<Integer>),
-    Fractions(Vec<(Integer, Integer)>),
-}
-
 #[derive(IntoPyObject)]
 struct Fields {
+    kind: &'static str,
     coefficients: Vec<Vec<Integer>>,
     checked: usize,
     offset: i32,
@@ -33,28 +33,19 @@ struct Fields {
     denominator: Integer,
     #[pyo3(item("mod"))]
     modulus: Option<u64>,
+    valid_from: i64,
+    generating_function: Option<(Vec<Integer>, Vec<Integer>)>,
 }
 
 #[pyfunction]
 #[pyo3(name = "guess")]
-pub fn guess_recurrence(job: &Bound<'_, Job>, given: Given) -> PyResult<Conjecture> {
+pub fn guess_equation(job: &Bound<'_, Job>, given: Given, kind: String) -> PyResult<Conjecture> {
     Job::run(job, move |context| {
-        let keywords = &context.keywords;
-        let in_terms = |cause| under("terms", cause);
-        let terms = match given {
-            Given::File(file) => Terms::read(&*file),
-            Given::Integers(values) => Ok(Terms::new(0, values.into_iter().map(|value| value.0))),
-            Given::Fractions(pairs) => Terms::fractions(0, pairs.into_iter().map(|(above, below)| (above.0, below.0))),
+        let Some(kind) = Kind::ALL.into_iter().find(|known| known.name() == kind) else {
+            return Err(unknown("kind", &kind, Kind::ALL.map(Kind::name)).into());
         };
-        let mut terms = terms.map_err(in_terms)?;
-        if let Some(offset) = keywords.text("offset") {
-            let wrong = |_| invalid("offset", "it is a whole number between -2**31 and 2**31");
-            terms = terms.with_first(offset.trim().parse().map_err(wrong)?);
-        }
-        if let Some(prime) = keywords.modulus()? {
-            terms = terms.modulo(prime).map_err(|cause| under("mod", cause))?;
-        }
-        match context.counter()?.guess(&terms).map_err(in_terms)? {
+        let terms = given.into_terms(&context.keywords)?;
+        match context.counter()?.guess_equation(&terms, kind).map_err(|cause| under("terms", cause))? {
             Guess::Found(conjecture) => Ok(Conjecture(Arc::new(conjecture))),
             Guess::NotFound(ruled_out) => Err(Failure::No(ruled_out.to_string())),
         }
@@ -66,12 +57,18 @@ impl Conjecture {
     fn fields(&self) -> Fields {
         let initial = self.0.initial();
         Fields {
+            kind: self.0.kind().name(),
             coefficients: self.0.coefficients().iter().map(|polynomial| integers(polynomial)).collect(),
             checked: self.0.checked(),
             offset: initial.first(),
             initial: integers(initial.values()),
             denominator: initial.denominator().clone().into(),
             modulus: initial.modulus(),
+            valid_from: self.0.valid_from(),
+            generating_function: self
+                .0
+                .generating_function()
+                .map(|[above, below]| (integers(&above), integers(&below))),
         }
     }
 

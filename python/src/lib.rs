@@ -4,6 +4,7 @@
 //! Here the text goes through the library's own parsers, and the work runs off the interpreter's thread.
 
 mod analysis;
+mod asymptotics;
 mod classes;
 mod devices;
 mod error;
@@ -18,6 +19,7 @@ mod rows;
 mod stream;
 mod sweep;
 mod table;
+mod terms;
 mod tour;
 mod verse;
 mod worker;
@@ -44,10 +46,11 @@ mod _native {
     #[pymodule_export]
     use crate::{
         analysis::{expect, growth},
+        asymptotics::{Asymptotics, find_asymptotics},
         classes::{Classes, classes},
         command,
         devices::{check_adapter, devices},
-        guess::{Conjecture, guess_recurrence},
+        guess::{Conjecture, guess_equation},
         job::Job,
         map::{Map, map},
         recurrence::{Recurrence, recurrence},

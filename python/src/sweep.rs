@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use turanga::Result;
-use turanga::sweep::{Shard, Spec};
+use turanga::sweep::{Analysis, Shard, Spec};
 
+use crate::asymptotics::Fields;
 use crate::error::under;
 use crate::integer::Integer;
 use crate::job::Job;
@@ -84,6 +85,15 @@ fn labels(job: &turanga::Job) -> Labels {
     }
 }
 
+#[derive(IntoPyObject)]
+struct Analysed {
+    name: String,
+    terms: usize,
+    equations: [Option<[usize; 2]>; 3],
+    asymptotics: Option<Fields>,
+    note: String,
+}
+
 #[pymethods]
 impl Results {
     /// The number of jobs, the number that lack rows, and the first few of those.
@@ -95,6 +105,18 @@ impl Results {
             let first = missing.by_ref().take(LISTED).map(|job| Ok(job?.to_string())).collect::<Result<Vec<_>>>()?;
             Ok((results.spec().job_count(), first.len() + missing.count(), first))
         })
+    }
+
+    fn analyse(&self, job: &Bound<'_, Job>) -> PyResult<Vec<Analysed>> {
+        let results = self.0.clone();
+        let row = |Analysis { name, terms, equations, asymptotics, note, .. }| Analysed {
+            name,
+            terms,
+            equations,
+            asymptotics: asymptotics.as_ref().map(Fields::new),
+            note,
+        };
+        Job::run(job, move |context| Ok(context.counter()?.analyse_sweep(&results)?.into_iter().map(row).collect()))
     }
 
     fn rows(&self, job: &Bound<'_, Job>) -> Stream {

@@ -37,6 +37,8 @@ __version__: str = _native.VERSION
 # `map` is left out, so that `import *` does not hide Python's own.
 __all__ = [
     "Adapter",
+    "Approximation",
+    "Asymptotics",
     "Classes",
     "Conjecture",
     "DeviceError",
@@ -58,6 +60,7 @@ __all__ = [
     "StorageError",
     "Table",
     "TooLargeError",
+    "asymptotics",
     "classes",
     "count",
     "devices",
@@ -77,6 +80,7 @@ __all__ = [
 if _TYPE_CHECKING:
     from . import sweep, tour, verse
     from ._analysis import Growth, expect, growth, reach
+    from ._asymptotics import Approximation, Asymptotics, asymptotics
     from ._classes import Classes, classes
     from ._devices import Adapter, Devices, devices
     from ._guess import Conjecture, guess
@@ -90,6 +94,7 @@ else:
     # These load on first use: with the standard modules that they need, they would triple the time of the import.
     _MODULES = {
         "_analysis": ("Growth", "expect", "growth", "reach"),
+        "_asymptotics": ("Approximation", "Asymptotics", "asymptotics"),
         "_classes": ("Classes", "classes"),
         "_devices": ("Adapter", "Devices", "devices"),
         "_guess": ("Conjecture", "guess"),

@@ -1,4 +1,4 @@
-"""Guessing a recurrence with polynomial coefficients."""
+"""Guessing an equation with polynomial coefficients."""
 
 from __future__ import annotations
 
@@ -22,20 +22,27 @@ _SHOWN_BITS = 600
 
 @dataclass(frozen=True, repr=False)
 class Conjecture:
-    """Polynomials p_i such that the sum of p_i(n) a(n+i) is 0 for every n that the terms cover. It is not proven.
+    """Polynomials p_i that make an equation hold for the given terms. It is not proven.
 
+    kind: "recurrence" if the sum of p_i(n) a(n+i) is 0. With F the sum of a(n) x^n, it is "differential" if the sum
+        of p_i(x) times the i-th derivative of F is 0, and "algebraic" if the sum of p_i(x) F^i is.
     coefficients: each p_i, with the lowest power first. They have no common factor, and the last is positive.
     checked: how many equations held that had no part in finding it.
     initial, offset: the terms from which it gives all the others, and the index of the first.
     mod: the prime, if it holds only modulo one.
+    valid_from: the least n from which a recurrence holds. It is the offset, unless the first terms are irregular.
+    generating_function: with constant coefficients, the numerator and the denominator of F, lowest power first.
     stride, shift: a(n) is the term of index `stride * n + shift`, as where a table has only the even steps.
     """
 
+    kind: str
     coefficients: list[list[int]]
     checked: int
     initial: list[int] | list[Fraction]
     offset: int
     mod: int | None
+    valid_from: int
+    generating_function: tuple[list[int], list[int]] | None
     stride: int
     shift: int
     _handle: Handle[_native.Conjecture] = field(compare=False)
@@ -50,14 +57,31 @@ class Conjecture:
         """The greatest degree of a polynomial."""
         return max(map(len, self.coefficients)) - 1
 
+    @property
+    def signature(self) -> list[int] | list[Fraction] | None:
+        """With constant coefficients, the c_1 to c_r of a(n) = c_1 a(n-1) + ... + c_r a(n-r)."""
+        if self.kind != "recurrence" or self.degree > 0:
+            return None
+        leading, *rest = (p[0] for p in reversed(self.coefficients))
+        if leading > 1:
+            return [_reduced(-value, leading) for value in rest]
+        return [-value % self.mod if self.mod else -value for value in rest]
+
     def to_sympy(self) -> Any:
-        """The sum that is 0, as a SymPy expression in the function `a` and the symbol `n`."""
+        """The sum that is 0, as a SymPy expression in the function `a` of the symbol `n`, or else in `F` of `x`."""
         sympy = package("sympy")
-        a, n = sympy.Function("a"), sympy.Symbol("n")
-        return sympy.Add(*(sympy.Poly(p[::-1] or [0], n).as_expr() * a(n + i) for i, p in enumerate(self.coefficients)))
+        is_recurrence = self.kind == "recurrence"
+        f, x = sympy.Function("a" if is_recurrence else "F"), sympy.Symbol("n" if is_recurrence else "x")
+
+        def multiplied(i: int) -> Any:
+            if is_recurrence:
+                return f(x + i)
+            return f(x) ** i if self.kind == "algebraic" else f(x).diff(x, i)
+
+        return sympy.Add(*(sympy.Poly(p[::-1], x).as_expr() * multiplied(i) for i, p in enumerate(self.coefficients)))
 
     def format(self, form: str = "text") -> str:
-        """As "text", or to paste elsewhere: "oeis", "pari", "maple" or "sage"."""
+        """As "text", or to paste elsewhere: "oeis", "pari", "maple", "sage", "mathematica" or "latex"."""
         return call(self._handle.get().format, NO_KEYWORDS, _values.text("form", form))
 
     def __repr__(self) -> str:
@@ -71,15 +95,17 @@ class Conjecture:
 def guess(
     terms: Iterable[Any] | str | os.PathLike[str],
     *,
+    kind: str = "recurrence",
     mod: Number | None = None,
     offset: Number | None = None,
     threads: Number | None = None,
     memory: Number | None = None,
     progress: Progress = True,
 ) -> Conjecture:
-    """The recurrence of least order, and then least degree, that the terms show. Or else `NoAnswerError`.
+    """The equation of least order, and then least degree, that the terms show. Or else `NoAnswerError`.
 
     terms: integers or fractions, in a list, or by index in a dict, a Series or pairs; a table; text or a `Path`.
+    kind: "recurrence", "differential" or "algebraic".
     mod: a prime, if the terms are known only modulo that. The default is the table's, or that of Sage's residues.
     offset: the index of the first term. The default is the terms' own, or 0. A table's is its steps, or else the side
         of the board or the coordinate of the end in which its rows differ.
@@ -87,24 +113,16 @@ def guess(
     >>> guess([1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786, 208012]).format()
     '(n + 2) a(n+1) - (4 n + 2) a(n) = 0 for n >= 0'
     """
-    given: bytes | list[int] | list[tuple[int, int]]
-    stride, shift = 1, 0
-    if isinstance(terms, os.PathLike):
-        given = _values.read("terms", terms)
-    elif isinstance(terms, str):
-        given = _values.text("terms", terms).encode()
-    else:
-        found = _terms.read(terms, is_indexed=offset is None)
-        given, stride, shift = found.values, found.stride, found.shift
-        offset = found.first if offset is None else offset
-        mod = _modulus(mod, found.modulus)
+    given, found = _terms.take(terms, is_indexed=offset is None)
+    offset = found.first if offset is None else offset
+    mod = _modulus(mod, found.modulus)
     keywords = Keywords(mod=mod, offset=offset, threads=threads, memory=memory, progress=progress)
-    handle = Handle.compute(_native.guess, keywords, given)
+    handle = Handle.compute(_native.guess, keywords, given, _values.text("kind", kind))
     fields = handle.get().fields()
     denominator = fields.pop("denominator")
     if denominator != 1:
         fields["initial"] = [_reduced(numerator, denominator) for numerator in fields["initial"]]
-    return Conjecture(**fields, stride=stride, shift=shift, _handle=handle)
+    return Conjecture(**fields, stride=found.stride, shift=found.shift, _handle=handle)
 
 
 def _reduced(numerator: int, denominator: int) -> Fraction:

@@ -1,11 +1,13 @@
 """From Python's values to the terms of a sequence, with the indices and the modulus that they carry."""
 
+import os
 import re
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from numbers import Rational
 from typing import Any
 
+from . import _values
 from ._containers import in_order, is_a, plain
 from ._errors import InputError, refuse
 from ._rows import Row, Table
@@ -19,13 +21,23 @@ class Terms:
     """Integers, or numerators and denominators. Term n has the index `stride * n + shift` in the user's container."""
 
     values: list[int] | list[tuple[int, int]]
-    first: int = 0
+    first: int | None = None
     stride: int = 1
     shift: int = 0
     modulus: int | None = None
 
 
-def read(terms: Any, *, is_indexed: bool) -> Terms:
+def take(terms: Any, *, is_indexed: bool) -> tuple[bytes | list[int] | list[tuple[int, int]], Terms]:
+    """What the compiled module reads, and what a container says beside it. Text and files number themselves."""
+    if isinstance(terms, os.PathLike):
+        return _values.read("terms", terms), Terms([])
+    if isinstance(terms, str):
+        return _values.text("terms", terms).encode(), Terms([])
+    found = _read(terms, is_indexed=is_indexed)
+    return found.values, found
+
+
+def _read(terms: Any, *, is_indexed: bool) -> Terms:
     """Unless `is_indexed`, the container's own indices are of no account but for their order."""
     indices: list[Any] | None = None
     modulus = None

@@ -19,14 +19,16 @@ from typing import TYPE_CHECKING, Any
 from . import _native, _spec, _values
 from ._calls import NO_KEYWORDS, call, chunks
 from ._errors import InputError
-from ._keywords import SETTINGS, Keywords, Point, Settings
+from ._keywords import SETTINGS, Keywords, Number, Point, Progress, Settings
+from ._optional import package
 from ._rows import Chunk, Row, Table, make_rows
 from ._watcher import warn
 
 if TYPE_CHECKING:
+    import pandas
     from typing_extensions import Unpack
 
-__all__ = ["Summary", "SweepRow", "load", "run"]
+__all__ = ["Summary", "SweepRow", "analyse", "load", "run"]
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,48 @@ def run(
 
 def load(dir: str | os.PathLike[str], *, partial: bool = False) -> Table[SweepRow]:
     """The rows in a sweep's folder, checked against their checksums. An unfinished sweep needs `partial`."""
+    results = _open(dir, partial)
+    return Table(lambda: _read(results))
+
+
+def analyse(
+    dir: str | os.PathLike[str],
+    *,
+    partial: bool = False,
+    threads: Number | None = None,
+    memory: Number | None = None,
+    progress: Progress = True,
+) -> pandas.DataFrame:
+    """What `guess` and `asymptotics` find for each sequence in a sweep's folder, as a data frame.
+
+    The columns are those of `turanga sweep analyse --format csv`. `constants` and `constants_error` hold lists.
+    """
+    library = package("pandas")
+    rows = call(_open(dir, partial).analyse, Keywords(threads=threads, memory=memory, progress=progress))
+    frame: pandas.DataFrame = library.DataFrame(map(_cells, rows))
+    counts = [name for name in frame.columns if name.endswith(("_order", "_degree", "period"))]
+    figures = ["rho", "rho_error", "alpha", "alpha_error"]
+    return frame.astype(dict.fromkeys(counts, "Int64") | dict.fromkeys(figures, "float64"))
+
+
+def _cells(row: dict[str, Any]) -> dict[str, Any]:
+    cells = {"name": row["name"], "terms": row["terms"]}
+    for kind, shape in zip(("recurrence", "differential", "algebraic"), row["equations"], strict=True):
+        cells[f"{kind}_order"], cells[f"{kind}_degree"] = shape or (None, None)
+    found = row["asymptotics"] or {}
+    for name in ("rho", "alpha"):
+        figure = found.get(name, {})
+        cells[name] = figure.get("value")
+        cells[f"{name}_error"] = figure.get("error")
+        cells[f"{name}_exact"] = figure.get("exact")
+    constants = found.get("constants", [])
+    cells["period"] = len(constants) or None
+    cells["constants"] = [constant["value"] for constant in constants]
+    cells["constants_error"] = [constant["error"] for constant in constants]
+    return cells | {"method": found.get("method"), "note": row["note"] or None}
+
+
+def _open(dir: str | os.PathLike[str], partial: bool) -> _native.Results:
     results = call(_native.sweep_open, NO_KEYWORDS, _values.path("dir", dir))
     jobs, missing, first = call(results.missing)
     if missing and not partial:
@@ -78,7 +122,7 @@ def load(dir: str | os.PathLike[str], *, partial: bool = False) -> Table[SweepRo
         raise InputError(f"dir: {missing} of {jobs} jobs are not done; {remedy}. Among them: {'; '.join(first)}")
     if missing:
         warn(f"{missing} of {jobs} jobs are not done, so rows are missing")
-    return Table(lambda: _read(results))
+    return results
 
 
 def _read(results: _native.Results) -> Iterator[Chunk[SweepRow]]:

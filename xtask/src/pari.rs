@@ -28,6 +28,14 @@ const GUESSED: [(&str, &str, i32); 4] = [
     ("--board 5", "", 0),
 ];
 
+/// Each is guessed as a differential and as an algebraic equation, from every so many counts.
+const SERIES: [(&str, u32, &str, i32); 4] = [
+    ("--board quarter-plane --moves NE,S,W --end start", 3, "", 0),
+    ("--board quarter-plane --moves NE,S,W --end start", 1, " --mod 1000000007", 0),
+    ("--board infinite --piece wazir --end x=0", 1, "", 2),
+    ("--board 5", 1, "", 1),
+];
+
 pub fn run() -> Result<()> {
     if !system::has_program("gp") {
         system::install(&["pari-gp"], "This check needs PARI/GP", "see pari.math.u-bordeaux.fr")?;
@@ -76,12 +84,35 @@ pub fn run() -> Result<()> {
         let listed = gp(format!("{form}\nv = terms({last}); for(k = 1, #v, print(k - 1 + {offset}, \" \", v[k]))"))?;
         ensure!(listed.ends_with(&further), "{problem}{modulus}: the guess does not give the further terms in PARI");
 
+        if form.contains("gf = ") {
+            let difference = gp(format!("{form}\nprint(polcoef(gf + O(x^({last} + 1)), {last}) == a({last}))"))?;
+            ensure!(difference.lines().last() == Some("1"), "{problem}: the guess has another generating function");
+        }
+
         let oeis = guess("oeis")?;
         let sum = oeis.split("recurrence ").nth(1).and_then(|rest| rest.split(" =").next()).unwrap_or_default();
         let reduced = modulus.replace(" --mod ", " % ");
         let value = gp(format!("{form}\nn = {last}; print(({sum}){reduced})"))?;
         ensure!(value.lines().last() == Some("0"), "{problem}{modulus}: the OEIS form does not hold: {value}");
         println!("PARI/GP agrees on the guess for {problem}{modulus}");
+    }
+
+    for (problem, stride, modulus, offset) in SERIES {
+        let table = |last: u32| {
+            let steps = format!("0..{}:{stride}", stride * last);
+            turanga(format!("table {problem}{modulus} --steps {steps} --format bfile --offset {offset}"))
+        };
+        std::fs::write(&terms, table(100)?)?;
+        let further = table(150)?;
+        let last = offset + 150;
+        for kind in ["differential", "algebraic"] {
+            let arguments = format!("guess{modulus} --kind {kind} --format pari");
+            let form = read(Command::new(&binary).args(arguments.split(' ')).arg(&terms))?;
+            let listed =
+                gp(format!("{form}\nv = terms({last}); for(k = 1, #v, print(k - 1 + {offset}, \" \", v[k]))"))?;
+            ensure!(listed.ends_with(&further), "{problem}{modulus}: the {kind} equation gives other terms in PARI");
+            println!("PARI/GP agrees on the {kind} equation for {problem}{modulus}");
+        }
     }
     Ok(())
 }

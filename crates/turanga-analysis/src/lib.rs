@@ -1,13 +1,16 @@
-//! Growth rates, mean times, distances and guessed recurrences. Internal to turanga: use the `turanga` crate.
+//! Growth rates, mean times, distances, guessed equations and asymptotics. Internal to turanga: use the `turanga` crate.
 //!
 //! Nothing here runs an engine. Each entry point takes a [`Task`](turanga_core::Task), which holds the limits and the
 //! hooks, and works on the threads of the pool in which it is called.
 
+pub mod asymptotics;
 mod envelope;
 mod expect;
 mod graph;
 mod growth;
 pub mod guess;
+mod lift;
+mod polynomial;
 mod rational;
 mod reach;
 mod refusals;

@@ -1,5 +1,6 @@
 //! Between fractions and residues.
 
+use dashu_int::{IBig, UBig};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, Signed};
@@ -13,6 +14,12 @@ pub const PRIME_BITS: u32 = 62;
 pub fn residue(value: &BigInt, modulus: Modulus) -> u64 {
     let size = modulus.reduce_digits(value.iter_u64_digits());
     if value.sign() == Sign::Minus { modular::sub(0, size, modulus.get()) } else { size }
+}
+
+/// The same number in the library that has fast huge products and floats.
+pub fn to_dashu(value: &BigInt) -> IBig {
+    let size = IBig::from(UBig::from_le_bytes(&value.magnitude().to_bytes_le()));
+    if value.is_negative() { -size } else { size }
 }
 
 /// A numerator below `2^bits` in size and a positive denominator, whose quotient is `value` modulo `modulus`.

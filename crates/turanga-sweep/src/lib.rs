@@ -3,6 +3,7 @@
 //! A [`Spec`] lists jobs. The [`Queue`] of a [`Shard`] is what a folder still lacks of them, [`run()`] works
 //! through it, and [`Results`] yields the saved rows. [`Slurm`] hands the shards to a cluster. Nothing here prints.
 
+mod analyse;
 mod cost;
 mod folder;
 mod plot;
@@ -13,6 +14,7 @@ mod shard;
 mod slurm;
 mod spec;
 
+pub use analyse::{Analysis, analyse};
 pub use queue::{Pending, Queue};
 pub use results::{Results, open_results};
 pub use run::{Summary, run};

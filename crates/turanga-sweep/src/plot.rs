@@ -15,8 +15,8 @@ const MAX_RATES: usize = 60;
 /// Past so many orbits a board's rate takes more than seconds: if the moves can be taken back, and if not.
 const MAX_ORBITS: [f64; 2] = [6e5, 4e4];
 
-/// The growth rate against the size of the board, and then its gap to the number of moves.
-pub fn growth_charts(spec: &Spec, settings: &Settings) -> Result<[Chart; 2]> {
+/// The growth rate against the size of the board, and then its gap to the number of moves. Neither is ever empty.
+pub fn growth_charts(spec: &Spec, settings: &Settings) -> Result<Vec<Chart>> {
     let runner = Runner::new(settings.clone())?;
     let mut gaps = Vec::new();
     let mut is_complete = true;
@@ -51,8 +51,9 @@ pub fn growth_charts(spec: &Spec, settings: &Settings) -> Result<[Chart; 2]> {
         y: Axis { scale: Scale::Log, ..axis("Moves less growth") },
         ..rates.clone()
     };
+    let is_shown = [!rates.series.is_empty(), gaps.iter().any(|&gap| gap > 0.0)];
     gap_chart.series.iter_mut().flat_map(|line| &mut line.samples).zip(gaps).for_each(|(sample, gap)| sample.y = gap);
-    Ok([rates, gap_chart])
+    Ok([rates, gap_chart].into_iter().zip(is_shown).filter_map(|(chart, is_shown)| is_shown.then_some(chart)).collect())
 }
 
 /// `None` for a board that is too large.

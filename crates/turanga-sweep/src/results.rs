@@ -47,16 +47,18 @@ impl Results {
     }
 
     /// Charts of the growth rate against the size of the board, and of its gap to the number of moves. The rates are
-    /// computed for them, so no job need be done.
-    pub fn growth_svg(&self) -> Result<String> {
+    /// computed for them, so no job need be done. `None` if no board has a rate, as no unbounded one does.
+    pub fn growth_svg(&self) -> Result<Option<String>> {
         self.check_steps()?;
-        Ok(Chart::stacked_svg(&plot::growth_charts(&self.spec, &self.settings)?))
+        let charts = plot::growth_charts(&self.spec, &self.settings)?;
+        Ok((!charts.is_empty()).then(|| Chart::stacked_svg(&charts)))
     }
 
-    /// A chart of the counts, divided by moves^t, against the steps t.
-    pub fn counts_svg(&self) -> Result<String> {
+    /// A chart of the counts, divided by moves^t, against the steps t. `None` if none is exact and positive.
+    pub fn counts_svg(&self) -> Result<Option<String>> {
         self.check_steps()?;
-        Ok(plot::counts_chart(&self.spec, &self.index)?.svg())
+        let chart = plot::counts_chart(&self.spec, &self.index)?;
+        Ok((!chart.series.is_empty()).then(|| chart.svg()))
     }
 
     fn check_steps(&self) -> Result<()> {

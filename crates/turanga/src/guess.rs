@@ -1,4 +1,4 @@
-//! Guessing a recurrence with polynomial coefficients from a sequence's first terms.
+//! Guessing a recurrence, a differential equation or an algebraic equation from a sequence's first terms.
 //!
 //! ```
 //! use turanga::Counter;
@@ -11,7 +11,7 @@
 //! # Ok::<(), turanga::Error>(())
 //! ```
 
-pub use turanga_analysis::guess::{Conjecture, Exclusion, Form, Guess, RuledOut, Terms};
+pub use turanga_analysis::guess::{Conjecture, Exclusion, Form, Guess, Kind, RuledOut, Terms};
 
 use crate::{Counter, Result};
 
@@ -19,6 +19,21 @@ impl Counter {
     /// The recurrence of least order, and then of least degree, that the terms show. At least eight equations must
     /// hold that had no part in finding it. It is a conjecture; [`Counter::recurrence`] proves its own.
     pub fn guess(&self, terms: &Terms) -> Result<Guess> {
-        self.analyse(|task| turanga_analysis::guess::guess(task, terms))
+        self.guess_equation(terms, Kind::Recurrence)
+    }
+
+    /// Like [`Counter::guess`], for an equation of any kind.
+    ///
+    /// ```
+    /// use turanga::Counter;
+    /// use turanga::guess::{Guess, Kind, Terms};
+    ///
+    /// let catalan = Terms::read("1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786, 208012, 742900")?;
+    /// let Guess::Found(conjecture) = Counter::new().guess_equation(&catalan, Kind::Algebraic)? else { panic!() };
+    /// assert_eq!(conjecture.to_string(), "x F(x)^2 - F(x) + 1 = 0");
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn guess_equation(&self, terms: &Terms, kind: Kind) -> Result<Guess> {
+        self.analyse(|task| turanga_analysis::guess::guess(task, terms, kind))
     }
 }

@@ -45,7 +45,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `draw` | Pictures of maps, classes, tours and verses |
+//! | `draw` | Pictures of maps, classes, tours, verses and converging estimates |
 //! | `sweep` | Thousands of problems from one file, with resume, shards and Slurm |
 //! | `bench` | The GPU timed against the CPU |
 //! | `verse` | Verses that hide a tour |
@@ -53,6 +53,7 @@
 //! This crate is the public API. The `turanga-*` crates behind it are internal, and may change in any release.
 
 mod analysis;
+pub mod asymptotics;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod counter;

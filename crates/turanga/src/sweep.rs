@@ -20,7 +20,7 @@ use std::path::Path;
 
 use turanga_core::error;
 use turanga_store::Store;
-pub use turanga_sweep::{Pending, Results, Sequence, Shard, Slurm, Spec, Summary};
+pub use turanga_sweep::{Analysis, Pending, Results, Sequence, Shard, Slurm, Spec, Summary};
 use turanga_sweep::{Queue, Submission};
 
 use crate::{Counter, Result};
@@ -34,6 +34,11 @@ impl Counter {
     /// Opens a sweep's folder for reading. A damaged file gets a note, and its intact lines are used.
     pub fn sweep_results(&self, folder: impl AsRef<Path>) -> Result<Results> {
         turanga_sweep::open_results(Store::open(folder.as_ref(), self.settings().notes)?, self.settings())
+    }
+
+    /// The guessed equations and the asymptotics of each of a sweep's [sequences](Spec::sequences), on all the threads.
+    pub fn analyse_sweep(&self, results: &Results) -> Result<Vec<Analysis>> {
+        self.analyse(|task| turanga_sweep::analyse(task, results))
     }
 }
 

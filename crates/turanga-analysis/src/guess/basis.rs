@@ -8,13 +8,14 @@ use turanga_core::{Result, Task};
 use turanga_crt::modular::{self, Modulus};
 
 use super::terms::Residues;
+use crate::polynomial::subtract_multiple;
 
 /// The caller may cancel after about so many products.
 const POLL_PRODUCTS: usize = 1 << 22;
 
 #[derive(Clone)]
 pub struct Row {
-    /// In a basis by order, the degree of the recurrence. In one by degree, its order.
+    /// The degree of the polynomials. In a basis by degree, it is the order of the recurrence.
     pub degree: usize,
     /// The equations up to the last that changed it.
     pub used: usize,
@@ -60,6 +61,22 @@ pub fn by_degree(task: &Task, terms: &Residues, degree: usize) -> Result<Vec<Row
     reduce(task, rows, terms.modulus, |row, equation| row.residuals[equation..].rotate_right(1))
 }
 
+/// The sums of p_i(x) times the i-th series whose first `equations` coefficients are zero.
+pub fn of_series(task: &Task, series: &[Vec<u64>], modulus: Modulus, equations: usize, keep: bool) -> Result<Vec<Row>> {
+    let row = |place: usize| Row {
+        degree: 0,
+        used: 0,
+        coefficients: if keep { (0..series.len()).map(|i| u64::from(i == place)).collect() } else { Vec::new() },
+        residuals: series[place][..equations].to_vec(),
+    };
+    reduce(task, (0..series.len()).map(row).collect(), modulus, |row, equation| {
+        row.residuals[equation..].rotate_right(1);
+        if keep {
+            row.coefficients.splice(..0, vec![0; series.len()]);
+        }
+    })
+}
+
 /// `raise` multiplies a row by the linear factor that makes an equation hold.
 fn reduce(task: &Task, mut rows: Vec<Row>, modulus: Modulus, raise: impl Fn(&mut Row, usize)) -> Result<Vec<Row>> {
     let equations = rows[0].residuals.len();
@@ -82,15 +99,4 @@ fn reduce(task: &Task, mut rows: Vec<Row>, modulus: Modulus, raise: impl Fn(&mut
         (pivot.degree, pivot.used) = (pivot.degree + 1, equation + 1);
     }
     Ok(rows)
-}
-
-/// Shoup's product: the quotient is low by at most one, so the rest is below twice the modulus, and so below 2^64.
-fn subtract_multiple(target: &mut [u64], source: &[u64], factor: u64, modulus: Modulus) {
-    let modulus = modulus.get();
-    let scaled = ((u128::from(factor) << 64) / u128::from(modulus)) as u64;
-    for (target, &source) in target.iter_mut().zip(source) {
-        let quotient = ((u128::from(source) * u128::from(scaled)) >> 64) as u64;
-        let rest = source.wrapping_mul(factor).wrapping_sub(quotient.wrapping_mul(modulus));
-        *target = modular::sub(*target, rest.min(rest.wrapping_sub(modulus)), modulus);
-    }
 }

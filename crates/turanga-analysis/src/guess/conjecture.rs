@@ -1,37 +1,48 @@
-//! A recurrence that was guessed.
+//! An equation that was guessed.
 
 use num_bigint::BigInt;
-use num_traits::Zero;
-use rayon::prelude::*;
-use turanga_core::{Result, Task};
+use num_integer::Integer;
+use num_traits::{Signed, Zero};
 
-use super::Terms;
-use super::search::Found;
+use super::found::Found;
+use super::terms::MAX_SERIES_OFFSET;
+use super::{Kind, Terms};
 
-/// Polynomials p_0 to p_r such that the sum of p_i(n) a(n+i) is 0 for every n that the given terms cover.
+/// Polynomials p_0 to p_r that make an equation of some [`Kind`] hold for the given terms.
 ///
 /// Nothing proves it for later terms. It displays as its equation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conjecture {
+    kind: Kind,
     coefficients: Vec<Vec<BigInt>>,
     checked: usize,
-    /// Those from which the recurrence gives the rest of the given terms.
-    pub(super) initial: Terms,
+    valid_from: i64,
+    initial: Terms,
     /// The index of the last given term.
     pub(super) last: i64,
+    /// In an equation for a series, a(n) first occurs at the power n + lag.
+    pub(super) lag: i64,
 }
 
 impl Conjecture {
-    pub(super) fn new(terms: &Terms, found: &Found, coefficients: &[BigInt]) -> Self {
-        let trimmed = |polynomial: &[BigInt]| {
-            polynomial[..=polynomial.iter().rposition(|value| !value.is_zero()).unwrap_or(0)].to_vec()
-        };
+    pub(super) fn new(kind: Kind, terms: &Terms, found: &Found, coefficients: &[BigInt]) -> Self {
+        let first = i64::from(terms.first());
+        // A series is searched from the power 0.
+        let before_first = if kind == Kind::Recurrence { 0 } else { first as usize };
         Self {
+            kind,
             coefficients: coefficients.chunks(found.operator.degree + 1).map(trimmed).collect(),
             checked: found.checked,
-            initial: terms.prefix(found.initial),
-            last: i64::from(terms.first()) + terms.values().len() as i64 - 1,
+            valid_from: first + found.start as i64,
+            initial: terms.prefix(found.initial.saturating_sub(before_first).max(1)),
+            last: first + terms.values().len() as i64 - 1,
+            lag: found.lag,
         }
+    }
+
+    /// What the polynomials multiply.
+    pub fn kind(&self) -> Kind {
+        self.kind
     }
 
     /// The r of the last polynomial.
@@ -55,21 +66,59 @@ impl Conjecture {
         self.checked
     }
 
+    /// The least n from which a recurrence holds. It is the first term's index, unless the first terms are irregular.
+    pub fn valid_from(&self) -> i64 {
+        self.valid_from
+    }
+
     /// The first terms, from which it gives all the others that it was guessed from.
     pub fn initial(&self) -> &Terms {
         &self.initial
     }
 
-    /// Checks every equation in integers, by none of the arithmetic that found it.
-    pub(super) fn holds(&self, task: &Task, terms: &Terms) -> Result<bool> {
-        let holds = |(position, window): (usize, &[BigInt])| {
-            task.poll()?;
-            let n = i64::from(terms.first()) + position as i64;
-            let reduced = |value: BigInt| terms.modulus().into_iter().fold(value, |value, prime| value % prime);
-            let at = |polynomial: &[BigInt]| polynomial.iter().rfold(BigInt::ZERO, |high, low| reduced(high * n + low));
-            let sum: BigInt = self.coefficients.iter().zip(window).map(|(factor, term)| at(factor) * term).sum();
-            Ok(reduced(sum).is_zero())
-        };
-        terms.values().par_windows(self.order() + 1).enumerate().map(holds).try_reduce(|| true, |a, b| Ok(a && b))
+    /// For a recurrence with constant coefficients, the c_1 to c_r of a(n) = c_1 a(n-1) + ... + c_r a(n-r).
+    pub fn signature(&self) -> Option<Terms> {
+        let denominator = self.reversed_constants()?;
+        let fractions = denominator[1..].iter().map(|value| (self.reduced(-value), denominator[0].clone()));
+        Terms::fractions(1, fractions).ok()
     }
+
+    /// For a recurrence with constant coefficients, the numerator and the denominator of the sum of a(n) x^n, lowest
+    /// power first. It is `None` too if the first index is beyond 1000 either way.
+    pub fn generating_function(&self) -> Option<[Vec<BigInt>; 2]> {
+        let below = self.reversed_constants()?;
+        let first = self.initial.first();
+        if first.unsigned_abs() > MAX_SERIES_OFFSET {
+            return None;
+        }
+        let terms = self.initial.values();
+        let product = |end: usize| terms[..end].iter().rev().zip(&below).map(|(term, factor)| term * factor).sum();
+        let above = Vec::from_iter((1..=terms.len()).map(|end| self.reduced(product(end))));
+        let below = Vec::from_iter(below.iter().map(|value| value * self.initial.denominator()));
+        let common = below.iter().chain(&above).fold(BigInt::ZERO, |common, value| {
+            if common.is_positive() { common.gcd(&(value % &common)) } else { value.abs() }
+        });
+        let side = |values: Vec<BigInt>, power: i32| {
+            let zeros = std::iter::repeat_n(BigInt::ZERO, power.max(0) as usize);
+            trimmed(&Vec::from_iter(zeros.chain(values.into_iter().map(|value| value / &common))))
+        };
+        Some([side(above, first), side(below, -first)])
+    }
+
+    fn reversed_constants(&self) -> Option<Vec<BigInt>> {
+        let is_constant = self.kind == Kind::Recurrence && self.degree() == 0;
+        is_constant.then(|| self.coefficients.iter().rev().map(|polynomial| polynomial[0].clone()).collect())
+    }
+
+    /// Its least residue, if there is a modulus.
+    pub(super) fn reduced(&self, value: BigInt) -> BigInt {
+        match self.initial.modulus() {
+            Some(prime) => value.mod_floor(&prime.into()),
+            None => value,
+        }
+    }
+}
+
+fn trimmed(polynomial: &[BigInt]) -> Vec<BigInt> {
+    polynomial[..=polynomial.iter().rposition(|value| !value.is_zero()).unwrap_or(0)].to_vec()
 }

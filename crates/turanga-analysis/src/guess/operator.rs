@@ -1,4 +1,4 @@
-//! A recurrence modulo a prime.
+//! An equation modulo a prime.
 
 use turanga_crt::modular::{self, Modulus};
 
@@ -25,6 +25,10 @@ pub enum Equation {
     Excused,
 }
 
+pub fn held(equations: &[Equation]) -> usize {
+    equations.iter().filter(|&&equation| equation == Equation::Holds).count()
+}
+
 impl Operator {
     /// From a row of the basis for `order`.
     pub fn new(row: &[u64], order: usize, modulus: Modulus) -> Self {
@@ -39,6 +43,12 @@ impl Operator {
 
     pub fn coefficients(&self) -> &[u64] {
         &self.coefficients
+    }
+
+    /// The i, the power and the value of each coefficient of a p_i that is not zero.
+    pub fn monomials(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        let places = self.coefficients.iter().enumerate().filter(|&(_, &value)| value != 0);
+        places.map(|(place, &value)| (place / (self.degree + 1), place % (self.degree + 1), value))
     }
 
     /// It is the same for all but unlucky primes.

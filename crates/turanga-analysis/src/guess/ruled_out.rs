@@ -1,15 +1,17 @@
-//! What is known when no recurrence is found.
+//! What is known when no equation is found.
 
 use std::fmt;
 
-use super::evidence::{RESERVE, terms_needed};
+use super::Kind;
+use super::evidence::RESERVE;
 
 /// The message lists the lowest orders, the highest, and a selection between.
 const LOWEST_SHOWN: usize = 4;
 
-/// The recurrences that the terms do not obey. It displays as a few lines for people.
+/// The equations that the terms do not obey. It displays as a few lines for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuledOut {
+    kind: Kind,
     terms: usize,
     /// How many of the last terms are zero.
     zeros: usize,
@@ -18,7 +20,7 @@ pub struct RuledOut {
     pub(super) unchecked: Option<Unchecked>,
 }
 
-/// It is certain that no recurrence of at most this order and at most this degree holds for all the terms.
+/// It is certain that no equation of at most this order and at most this degree holds for all the terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exclusion {
@@ -26,11 +28,11 @@ pub struct Exclusion {
     pub order: usize,
     /// The greatest degree.
     pub degree: usize,
-    /// How many terms it would take to find and check a recurrence of this order and the next degree.
+    /// How many terms it would take to find and check an equation of this order and the next degree.
     pub terms_for_next: usize,
 }
 
-/// A recurrence that many of the terms obey.
+/// An equation that many of the terms obey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Misfit {
     pub order: usize,
@@ -38,7 +40,7 @@ pub(super) struct Misfit {
     pub index: i64,
 }
 
-/// A recurrence that every term obeys, but too few equations check.
+/// An equation that every term obeys, but too few equations check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Unchecked {
     pub order: usize,
@@ -48,8 +50,8 @@ pub(super) struct Unchecked {
 }
 
 impl RuledOut {
-    pub(super) fn new(terms: usize, zeros: usize) -> Self {
-        Self { terms, zeros, exclusions: Vec::new(), misfit: None, unchecked: None }
+    pub(super) fn new(kind: Kind, terms: usize, zeros: usize) -> Self {
+        Self { kind, terms, zeros, exclusions: Vec::new(), misfit: None, unchecked: None }
     }
 
     /// By rising order and falling degree. None implies another.
@@ -57,24 +59,28 @@ impl RuledOut {
         &self.exclusions
     }
 
-    /// The index of a term that breaks a recurrence which many others obey. It may be wrong.
+    /// The index of a term that breaks an equation which many others obey. It may be wrong.
     pub fn suspect(&self) -> Option<i64> {
         self.misfit.map(|misfit| misfit.index)
     }
 
-    /// If a recurrence fits but has too few checks, how many more terms would settle it.
+    /// If an equation fits but has too few checks, how many more terms would settle it.
     pub fn terms_to_settle(&self) -> Option<usize> {
         self.unchecked.map(|unchecked| unchecked.more_terms)
     }
 
-    pub(super) fn is_of_zeros(&self) -> bool {
+    fn is_of_zeros(&self) -> bool {
         self.zeros == self.terms
     }
 
     pub(super) fn exclude(&mut self, order: usize, degree: usize) {
         if order > 0 && !self.exclusions.iter().any(|known| known.order >= order && known.degree >= degree) {
             self.exclusions.retain(|known| known.order > order || known.degree > degree);
-            self.exclusions.push(Exclusion { order, degree, terms_for_next: terms_needed(order, degree + 1) });
+            self.exclusions.push(Exclusion {
+                order,
+                degree,
+                terms_for_next: self.kind.terms_needed(order, degree + 1),
+            });
             self.exclusions.sort_by_key(|known| known.order);
         }
     }
@@ -82,18 +88,19 @@ impl RuledOut {
 
 impl fmt::Display for RuledOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { terms, zeros, exclusions, misfit, unchecked } = self;
+        let Self { kind, terms, zeros, exclusions, misfit, unchecked } = self;
         if self.is_of_zeros() {
-            return write!(f, "all {terms} terms are zero, so they obey every recurrence and show none");
+            return write!(f, "all {terms} terms are zero, so they obey every {kind} and show none");
         }
         match unchecked {
             Some(Unchecked { order, degree, checked, more_terms }) => write!(
                 f,
-                "a recurrence of order {order} and degree {degree} fits these {terms} terms, but has only {checked} \
+                "{} {kind} of order {order} and degree {degree} fits these {terms} terms, but has only {checked} \
                  of the {RESERVE} checks that it needs; {more_terms} more {} would settle it",
+                kind.article(),
                 if *more_terms == 1 { "term" } else { "terms" }
             )?,
-            None => write!(f, "these {terms} terms show no recurrence with polynomial coefficients")?,
+            None => write!(f, "these {terms} terms show no {kind} with polynomial coefficients")?,
         }
         if let Some(Misfit { order, index }) = misfit {
             return write!(f, "; many obey one of order {order}, but a({index}) breaks it, so check that term");

@@ -1,48 +1,18 @@
-//! Finding the order and the degree, modulo one prime.
+//! Finding a recurrence, modulo one prime.
 
 use rayon::prelude::*;
 use turanga_core::{Result, Task};
 
+use super::Kind;
 use super::basis::{Row, by_degree, by_order};
-use super::evidence::{RESERVE, terms_needed};
-use super::operator::{Equation, Operator};
+use super::evidence::{DESCENT_TERMS, RESERVE, SECONDS_PER_PRODUCT, searched_lengths};
+use super::found::{Found, Outcome, Recipe};
+use super::operator::{Equation, Operator, held};
 use super::ruled_out::{Misfit, RuledOut, Unchecked};
 use super::terms::Residues;
 
-/// The search takes time as the cube of the terms. Any beyond these only check what it finds.
-const MAX_SEARCHED: usize = 1 << 14;
-/// A quarter of the terms is searched first, and before that a quarter of those, down to about this many.
-const FEWEST_SEARCHED: usize = 48;
-/// A lower order is sought in at least this many of the given terms.
-const DESCENT_TERMS: usize = 4096;
-const SECONDS_PER_PRODUCT: f64 = 1.2e-9;
-
-pub enum Outcome {
-    Found(Found),
-    NotFound(RuledOut),
-}
-
-pub struct Found {
-    pub operator: Operator,
-    /// How the first recurrence was found, from the given terms.
-    first: Recipe,
-    /// How one of lower order was found, from the terms that the first gives.
-    least: Option<Recipe>,
-    /// The equations of the first that held without being used.
-    pub checked: usize,
-    /// The number of terms, up to the last that the recurrence does not determine.
-    pub initial: usize,
-    /// The first n from which no equation is excused, if any is.
-    pub regular_from: Option<i64>,
-}
-
-/// Enough to find a recurrence again, modulo another prime.
-#[derive(Clone, Copy)]
-struct Recipe {
-    order: usize,
-    equations: usize,
-    row: usize,
-}
+/// So many first equations may fail, even where one before them holds.
+const FREE_EQUATIONS: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Trial {
@@ -57,16 +27,15 @@ enum Searched {
     Nothing,
 }
 
-pub fn search(task: &Task, terms: &Residues) -> Result<Outcome> {
+fn terms_needed(order: usize, degree: usize) -> usize {
+    Kind::Recurrence.terms_needed(order, degree)
+}
+
+/// Only the first `most` terms are searched.
+pub fn search(task: &Task, terms: &Residues, most: usize, mut ruled_out: RuledOut) -> Result<Outcome> {
     let given = terms.values.len();
-    let mut ruled_out = RuledOut::new(given, terms.values.iter().rev().take_while(|&&value| value == 0).count());
-    if ruled_out.is_of_zeros() {
-        return Ok(Outcome::NotFound(ruled_out));
-    }
-    let quarter = |&length: &usize| Some(length / 4).filter(|&length| length >= FEWEST_SEARCHED);
-    let lengths = Vec::from_iter(std::iter::successors(Some(given.min(MAX_SEARCHED)), quarter));
-    for &length in lengths.iter().rev() {
-        let share = (length as f64 / lengths[0] as f64).powi(3);
+    for length in searched_lengths(given.min(most)) {
+        let share = (length as f64 / given.min(most) as f64).powi(3);
         let (first, operator) = match first_recurrence(task, &terms.prefix(length), share, &mut ruled_out)? {
             Searched::Found(first, operator) => (first, operator),
             Searched::Promising(order) if length == given && ruled_out.misfit.is_none() => {
@@ -82,7 +51,7 @@ pub fn search(task: &Task, terms: &Residues) -> Result<Outcome> {
                 let index = terms.index(position + operator.order);
                 ruled_out.misfit = Some(Misfit { order: operator.order, index });
                 // No longer search can leave enough equations after so late a fault.
-                if position + 2 * (operator.order + RESERVE) >= given.min(MAX_SEARCHED) && 2 * length < position {
+                if position + 2 * (operator.order + RESERVE) >= given.min(most) && 2 * length < position {
                     break;
                 }
             }
@@ -170,83 +139,104 @@ fn solve(task: &Task, terms: &Residues, order: usize, reserve: usize) -> Result<
     Ok(rows.into_iter().find_map(|(row, Row { used, coefficients, .. })| {
         let operator = Operator::new(&coefficients, order, terms.modulus);
         (held(&operator.equations(terms)[used..]) >= reserve)
-            .then_some((Recipe { order, equations: used, row }, operator))
+            .then_some((Recipe { order, skipped: 0, equations: used, row }, operator))
     }))
 }
 
-fn held(equations: &[Equation]) -> usize {
-    equations.iter().filter(|&&equation| equation == Equation::Holds).count()
+/// How many of the first terms may be irregular. A recurrence that runs back to a term shows that it is regular.
+fn irregular_terms(operator: &Operator, terms: &Residues) -> usize {
+    let lowest = lowest_shift(operator);
+    let positions = 0..terms.values.len() - operator.order;
+    lowest + positions.rev().find(|&position| operator.at(terms, position)[lowest] == 0).map_or(0, |last| last + 1)
 }
 
-/// A recurrence of least order may have too high a degree for the given terms. It divides the first on the right,
-/// so it holds for the further terms that the first gives. Each order less at most about doubles the degree.
+fn lowest_shift(operator: &Operator) -> usize {
+    operator.monomials().next().map_or(0, |(shift, _, _)| shift)
+}
+
+/// The least recurrence of the later terms, if that is not the first.
+///
+/// One of least order may have too high a degree for the given terms. It divides the first on the right, so it holds
+/// for the further terms that the first gives. Each order less at most about doubles the degree.
 fn descend(task: &Task, terms: &Residues, first: &Operator) -> Result<Option<(Recipe, Operator)>> {
-    let mut least: Option<(Recipe, Operator)> = None;
+    let skipped = irregular_terms(first, terms);
+    let later_terms = |order, degree| {
+        let length = skipped + terms_needed(order, degree).max(terms.values.len().min(DESCENT_TERMS));
+        let mut more = terms.prefix(length);
+        first.extend(&mut more, length);
+        more.without_first(skipped)
+    };
+    let solve_for = |more: &Residues, order: usize| {
+        let solved = if more.values.len() > order { solve(task, more, order, RESERVE)? } else { None };
+        let holds = |lower: &Operator| !lower.equations(&terms.without_first(skipped)).contains(&Equation::Fails);
+        let solved = solved.filter(|(_, lower)| holds(lower));
+        Result::<_>::Ok(solved.map(|(recipe, lower)| (Recipe { skipped, ..recipe }, lower)))
+    };
+    let mut least = None;
+    if skipped > 0 {
+        let order = first.order - lowest_shift(first);
+        // Where zeros alternate with the terms, it takes more of them for as many checks.
+        least = solve_for(&later_terms(order, 2 * first.degree + 2 + RESERVE), order)?;
+    }
     loop {
         let &Operator { order: above @ 2.., degree, .. } = least.as_ref().map_or(first, |(_, operator)| operator)
         else {
             return Ok(least);
         };
-        let length = terms_needed(above - 1, 2 * degree + 2).max(terms.values.len().min(DESCENT_TERMS));
-        let mut more = terms.prefix(length);
-        first.extend(&mut more, length);
+        let more = later_terms(above - 1, 2 * degree + 2);
+        let length = more.values.len();
         // A search by degree is far cheaper here, and settles the usual case: constant coefficients.
-        let highest = more.values.len() / above;
+        let highest = length / above;
         if 4 * highest < above
             && by_degree(task, &more, highest)?.iter().all(|row| row.degree >= above || row.used + RESERVE > length)
         {
             return Ok(least);
         }
-        match solve(task, &more, above - 1, RESERVE)? {
-            Some(lower) if !lower.1.equations(terms).contains(&Equation::Fails) => least = Some(lower),
-            _ => return Ok(least),
+        match solve_for(&more, above - 1)? {
+            Some(lower) => least = Some(lower),
+            None => return Ok(least),
         }
     }
 }
 
-/// Any wrong term can be hidden by a common factor that is zero wherever the term occurs. So such a factor may only
-/// excuse the first equations, which many sequences need.
+/// Any wrong term can be hidden by a later start. So only the first equations may fail, as they do for many sequences.
 fn judge(task: &Task, terms: &Residues, first: Recipe, operator: Operator, mut ruled_out: RuledOut) -> Result<Outcome> {
     let checked = held(&operator.equations(terms)[first.equations..]);
     let (least, operator) = descend(task, terms, &operator)?.map_or((None, operator), |(by, lower)| (Some(by), lower));
-    let (order, equations) = (operator.order, operator.equations(terms));
-    let excused = Vec::from_iter((0..equations.len()).filter(|&at| equations[at] == Equation::Excused));
-    if let Some(&last) = excused.last()
-        && (held(&equations[..last]) > 0 || excused.len() > checked)
-    {
-        // A term first occurs at the end of an equation, unless it is among those of the very first.
-        let first = excused.iter().find(|&&at| last >= order && held(&equations[..at]) > 0);
-        let fault = first.map_or(last, |at| at + order);
-        ruled_out.misfit = Some(Misfit { order, index: terms.index(fault) });
-        return Ok(Outcome::NotFound(ruled_out));
+    let order = operator.order;
+    let equations = operator.equations(terms);
+    let is_fault = |&at: &usize| matches!(equations[at], Equation::Fails | Equation::Excused);
+    let faults = Vec::from_iter((0..equations.len()).filter(is_fault));
+    if let Some(&last) = faults.last() {
+        let began_regularly = held(&equations[..faults[0]]) > 0 || held(&equations[..last]) >= RESERVE;
+        if began_regularly && last >= FREE_EQUATIONS || faults.len() > checked {
+            // A term first occurs at the end of an equation, unless it is among those of the very first.
+            let first = faults.iter().find(|&&at| last >= order && held(&equations[..at]) > 0);
+            let fault = first.map_or(last, |at| at + order);
+            ruled_out.misfit = Some(Misfit { order, index: terms.index(fault) });
+            return Ok(Outcome::NotFound(ruled_out));
+        }
     }
-    let singular = (0..equations.len()).rfind(|&position| operator.at(terms, position)[order] == 0);
-    let initial = singular.map_or(order, |position| position + order + 1);
-    let regular_from = excused.last().map(|&last| terms.index(last + 1));
-    Ok(Outcome::Found(Found { operator, first, least, checked, initial, regular_from }))
+    let start = faults.last().map_or(0, |last| last + 1);
+    let singular = (start..equations.len()).rfind(|&position| operator.at(terms, position)[order] == 0);
+    let initial = singular.map_or(start, |position| position + 1) + order;
+    Ok(Outcome::Found(Found { operator, first, least, checked, initial, start, lag: 0 }))
 }
 
-impl Found {
-    /// The same recurrence modulo another prime, unless that is unlucky.
-    pub fn again(&self, task: &Task, mut terms: Residues) -> Result<Option<Operator>> {
-        let follow = |terms: &Residues, Recipe { order, equations, row }| {
-            let rows = by_order(task, terms, order, equations, true)?;
-            Result::<_>::Ok(Operator::new(&rows[row].coefficients, order, terms.modulus))
-        };
-        let mut operator = follow(&terms, self.first)?;
-        if let Some(least) = self.least {
-            operator.extend(&mut terms, least.equations + least.order);
-            if terms.values.len() < least.equations + least.order {
-                return Ok(None);
-            }
-            operator = follow(&terms, least)?;
+/// The same recurrence modulo another prime, unless that is unlucky.
+pub fn again(task: &Task, found: &Found, mut terms: Residues) -> Result<Option<Operator>> {
+    let follow = |terms: &Residues, Recipe { order, skipped, equations, row }| {
+        let rows = by_order(task, &terms.without_first(skipped), order, equations, true)?;
+        Result::<_>::Ok(Operator::new(&rows[row].coefficients, order, terms.modulus))
+    };
+    let mut operator = follow(&terms, found.first)?;
+    if let Some(least) = found.least {
+        let length = least.skipped + least.equations + least.order;
+        operator.extend(&mut terms, length);
+        if terms.values.len() < length {
+            return Ok(None);
         }
-        Ok((operator.shape() == self.operator.shape()).then_some(operator))
+        operator = follow(&terms, least)?;
     }
-
-    /// The memory that [`Found::again`] takes.
-    pub fn bytes(&self) -> f64 {
-        let bytes = |Recipe { order, equations, .. }| 8.0 * ((order + 1) * (2 * equations + order)) as f64;
-        self.least.map_or(0.0, bytes).max(bytes(self.first))
-    }
+    Ok((operator.shape() == found.operator.shape()).then_some(operator))
 }

@@ -1,4 +1,4 @@
-//! The terms from which a recurrence is guessed.
+//! The terms from which an equation is guessed.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -11,6 +11,9 @@ use crate::rational::residue;
 
 /// The most bits that fractions may gain in all by being put over one denominator.
 const MAX_SCALED_BITS: u64 = 1 << 30;
+
+/// A series is held from the power 0, so its first index is at most this.
+pub(super) const MAX_SERIES_OFFSET: u32 = 1000;
 
 /// A term as it was written. The denominator is positive.
 pub(super) struct Fraction {
@@ -120,7 +123,11 @@ impl Terms {
     }
 
     pub(super) fn prefix(&self, length: usize) -> Self {
-        Self { values: self.values[..length].to_vec(), denominator: self.denominator.clone(), ..*self }
+        Self {
+            values: self.values[..length.min(self.values.len())].to_vec(),
+            denominator: self.denominator.clone(),
+            ..*self
+        }
     }
 
     pub(super) fn are_zeros(&self) -> bool {
@@ -131,6 +138,15 @@ impl Terms {
         let modulus = Modulus::new(prime).expect("a prime is not zero");
         let values = self.values.par_iter().with_min_len(4096).map(|value| residue(value, modulus)).collect();
         Residues { first: self.first.into(), values, modulus }
+    }
+
+    /// The coefficients of the sum of a(n) x^n, from the power 0. `None` if the prime divides a denominator.
+    pub(super) fn series(&self, prime: u64) -> Option<Residues> {
+        let Residues { values, modulus, .. } = self.residues(prime);
+        let inverse = modular::inverse(residue(&self.denominator, modulus), prime)?;
+        let zeros = std::iter::repeat_n(0, self.first as usize);
+        let values = zeros.chain(values.into_iter().map(|value| modulus.mul(value, inverse))).collect();
+        Some(Residues { first: 0, values, modulus })
     }
 }
 
@@ -155,5 +171,9 @@ impl Residues {
 
     pub fn prefix(&self, length: usize) -> Self {
         Self { values: self.values[..length.min(self.values.len())].to_vec(), ..*self }
+    }
+
+    pub fn without_first(&self, count: usize) -> Self {
+        Self { first: self.index(count), values: self.values[count.min(self.values.len())..].to_vec(), ..*self }
     }
 }

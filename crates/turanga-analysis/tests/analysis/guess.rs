@@ -1,7 +1,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
-use turanga_analysis::guess::{Conjecture, Form, Guess, RuledOut, Terms, guess};
+use turanga_analysis::guess::{Conjecture, Form, Guess, Kind, RuledOut, Terms, guess};
 
 use crate::task;
 
@@ -9,7 +9,7 @@ const PRIME: u64 = 1_000_000_007;
 
 #[track_caller]
 fn found(terms: &Terms) -> Conjecture {
-    match guess(&task(), terms).unwrap() {
+    match guess(&task(), terms, Kind::Recurrence).unwrap() {
         Guess::Found(conjecture) => conjecture,
         Guess::NotFound(ruled_out) => panic!("{ruled_out}"),
     }
@@ -17,22 +17,22 @@ fn found(terms: &Terms) -> Conjecture {
 
 #[track_caller]
 fn not_found(terms: &Terms) -> RuledOut {
-    match guess(&task(), terms).unwrap() {
+    match guess(&task(), terms, Kind::Recurrence).unwrap() {
         Guess::Found(conjecture) => panic!("{conjecture}"),
         Guess::NotFound(ruled_out) => ruled_out,
     }
 }
 
-fn big(polynomials: &[&[i64]]) -> Vec<Vec<BigInt>> {
+pub fn big(polynomials: &[&[i64]]) -> Vec<Vec<BigInt>> {
     polynomials.iter().map(|polynomial| polynomial.iter().copied().map(BigInt::from).collect()).collect()
 }
 
-fn at(polynomial: &[BigInt], n: i64) -> BigInt {
+pub fn at(polynomial: &[BigInt], n: i64) -> BigInt {
     polynomial.iter().rfold(BigInt::ZERO, |high, low| high * n + low)
 }
 
 /// Apéry's numbers for zeta(3), by their sum.
-fn apery(count: u64) -> Vec<BigInt> {
+pub fn apery(count: u64) -> Vec<BigInt> {
     let choose = |n: u64, k: u64| num_integer::binomial(BigInt::from(n), k.into());
     (0..count).map(|n| (0..=n).map(|k| (choose(n, k) * choose(n + k, k)).pow(2)).sum()).collect()
 }
@@ -47,7 +47,7 @@ fn finds_aperys_recurrence() {
         "Conjecture: D-finite with recurrence n^3*a(n) - (34*n^3 - 51*n^2 + 27*n - 5)*a(n-1) \
          + (n^3 - 3*n^2 + 3*n - 1)*a(n-2) = 0 for n >= 2."
     );
-    for form in [Form::Pari, Form::Maple, Form::Sage] {
+    for form in [Form::Pari, Form::Maple, Form::Sage, Form::Mathematica, Form::Latex] {
         assert!(conjecture.format(form).contains("Conjecture, guessed from the terms for n = 0..29."));
     }
 }
@@ -139,9 +139,35 @@ fn a_wrong_term_is_never_explained_away() {
 #[test]
 fn an_irregular_start_and_alternate_zeros_are_taken() {
     let powers = found(&Terms::new(0, (0..20).map(|n| if n == 0 { 5 } else { 1 << n })));
-    assert_eq!((powers.coefficients(), powers.initial().values().len()), (&big(&[&[0, -2], &[0, 1]])[..], 2));
+    assert_eq!(powers.to_string(), "a(n+1) - 2 a(n) = 0 for n >= 1");
+    assert_eq!(powers.signature().unwrap().to_strings(), ["2"]);
+    // 4 + 1 / (1 - 2 x)
+    assert_eq!(powers.generating_function().unwrap()[..], big(&[&[5, -8], &[1, -2]]));
     let central = |n: u64| num_integer::binomial(n, n / 2) * (1 - n % 2);
     assert_eq!(found(&Terms::new(0, (0..40).map(central))).coefficients(), big(&[&[-4, -4], &[0], &[2, 1]]));
+}
+
+#[test]
+fn irregular_first_terms_raise_neither_the_order_nor_the_degree() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let fibonacci = std::iter::successors(Some((BigInt::ZERO, BigInt::from(1))), |(a, b)| Some((b.clone(), a + b)));
+    for regular in [apery(90), fibonacci.map(|(a, _)| a).take(90).collect()] {
+        let least = found(&Terms::new(0, regular.clone()));
+        for count in 1..10 {
+            let mut values = regular.clone();
+            values[..count].iter_mut().for_each(|value| *value += rng.u32(1..));
+            let conjecture = found(&Terms::new(0, values));
+            assert_eq!((conjecture.coefficients(), conjecture.valid_from()), (least.coefficients(), count as i64));
+            assert_eq!(conjecture.initial().values().len(), count + 2);
+        }
+    }
+}
+
+#[test]
+fn linear_factors_are_taken_out() {
+    let latex = found(&Terms::new(0, apery(30))).format(Form::Latex);
+    let published = "(n + 2)^{3} a_{n+2} - (2 n + 3) (17 n^{2} + 51 n + 39) a_{n+1} + (n + 1)^{3} a_{n} = 0";
+    assert!(latex.contains(published), "{latex}");
 }
 
 #[test]
@@ -155,7 +181,9 @@ fn a_recurrence_with_too_few_checks_says_how_many_terms_would_settle_it() {
     let central = (0..40).map(|n: u64| BigInt::from(num_integer::binomial(n, n / 2) * (1 - n % 2)));
     for (values, fewest) in [(apery(40), 14), (central.collect(), 12)] {
         let terms = |length: usize| Terms::new(0, values[..length].to_vec());
-        let enough = (fewest..).find(|&length| matches!(guess(&task(), &terms(length)), Ok(Guess::Found(_)))).unwrap();
+        let enough = (fewest..)
+            .find(|&length| matches!(guess(&task(), &terms(length), Kind::Recurrence), Ok(Guess::Found(_))))
+            .unwrap();
         for length in enough - 5..enough {
             let ruled_out = not_found(&terms(length));
             assert_eq!(ruled_out.terms_to_settle(), Some(enough - length), "{ruled_out}");
@@ -174,7 +202,7 @@ fn fractions_keep_their_initial_terms() {
 
 #[test]
 fn too_few_terms_and_bad_moduli_are_refused() {
-    let refusal = |terms: Terms| guess(&task(), &terms).unwrap_err().to_string();
+    let refusal = |terms: Terms| guess(&task(), &terms, Kind::Recurrence).unwrap_err().to_string();
     assert!(refusal(Terms::new(0, 0..9)).contains("too few terms"));
     assert!(refusal(Terms::new(0, 0..20).modulo(7u8).unwrap()).contains("repeats"));
     for modulus in [0, 1, 1 << 32, 561, u64::MAX - 58] {

@@ -1,15 +1,17 @@
 //! Each question against a closed form, a published figure, or a plain computation of its own.
 
+mod asymptotics;
 mod distances;
 mod expect;
 mod growth;
 mod guess;
+mod series;
 mod terms;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use turanga_analysis::guess::Terms;
+use turanga_analysis::guess::{Kind, Terms};
 use turanga_core::task::Progress;
 use turanga_core::{ErrorKind, Piece, Problem, ProblemBuilder, Result, Task};
 use turanga_oracle::{LatticeCase, Site, Space};
@@ -44,7 +46,7 @@ fn every_question_heeds_the_limit_of_memory_and_a_request_to_stop() {
     let (knight, drifting) = (on("201", "knight").build().unwrap(), on("90", "1,0 0,1 -1,-1").build().unwrap());
     let mut rng = fastrand::Rng::with_seed(1);
     let terms = Terms::new(0, (0..1000).map(|_| rng.u64(..)));
-    let questions: [Question; 8] = [
+    let questions: [Question; 11] = [
         &|task| turanga_core::find_classes(task, &knight).map(drop),
         &|task| turanga_analysis::growth(task, &knight).map(drop),
         &|task| turanga_analysis::growth(task, &drifting).map(drop),
@@ -52,7 +54,10 @@ fn every_question_heeds_the_limit_of_memory_and_a_request_to_stop() {
         &|task| turanga_analysis::expect(task, &knight).map(drop),
         &|task| turanga_analysis::routes(task, &knight).map(drop),
         &|task| turanga_analysis::reach(task, &on("infinite", "knight").build()?, &500.into()).map(drop),
-        &|task| turanga_analysis::guess::guess(task, &terms).map(drop),
+        &|task| turanga_analysis::guess::guess(task, &terms, Kind::Recurrence).map(drop),
+        &|task| turanga_analysis::guess::guess(task, &terms, Kind::Differential).map(drop),
+        &|task| turanga_analysis::guess::guess(task, &terms, Kind::Algebraic).map(drop),
+        &|task| turanga_analysis::asymptotics::asymptotics(task, &terms).map(drop),
     ];
     for question in questions {
         let cramped = Task::new(30e3, None, None);

@@ -1,18 +1,17 @@
 //! `turanga guess`.
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use serde_json::json;
-use turanga::guess::{Conjecture, Form, Guess, RuledOut, Terms};
-use turanga::text::parse_number;
-use turanga::{BigInt, BigUint};
+use turanga::BigInt;
+use turanga::guess::{self, Conjecture, Form, Guess, RuledOut};
 
 use super::grid::JsonObject;
+use super::terms::TermsArguments;
+use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, OutputArguments};
 use crate::resources::ResourceArguments;
-use crate::{console, input};
 
 #[derive(clap::Args)]
 #[command(after_help = "The result is a conjecture. Status 1 if none is found.
@@ -20,24 +19,31 @@ use crate::{console, input};
 Examples:
   turanga guess b135404.txt --format oeis
   turanga table --board infinite --end start --steps 0..200:2 --format data | turanga guess -
+  turanga guess b135404.txt --kind algebraic --format latex
   turanga guess residues.b --mod 10^9+7")]
 pub struct Arguments {
-    /// A b-file, an OEIS record, pairs of index and term, or a list of integers or fractions; - is standard input
-    file: PathBuf,
+    #[command(flatten)]
+    terms: TermsArguments,
 
-    /// Give the first term the index K [default: as the file numbers it, or 0]
-    #[arg(long, value_name = "K", allow_hyphen_values = true)]
-    offset: Option<i32>,
-
-    /// The terms are known only modulo this prime, such as 10^9+7
-    #[arg(long = "mod", value_name = "P", value_parser = parse_number, allow_hyphen_values = true)]
-    modulus: Option<BigUint>,
+    /// The kind of equation, with polynomial coefficients p_i; F is the sum of a(n) x^n
+    #[arg(long, value_enum, default_value_t = Kind::Recurrence)]
+    kind: Kind,
 
     #[command(flatten)]
     resources: ResourceArguments,
 
     #[command(flatten)]
     output: OutputArguments<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// The sum of p_i(n) a(n+i) is 0
+    Recurrence,
+    /// The sum of p_i(x) times the i-th derivative of F is 0
+    Differential,
+    /// The sum of p_i(x) F^i is 0
+    Algebraic,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -52,22 +58,23 @@ enum Format {
     Pari,
     /// A program for Maple
     Maple,
-    /// An operator for Sage's ore_algebra
+    /// An operator of ore_algebra, or a polynomial, for Sage
     Sage,
+    /// A program for Mathematica
+    Mathematica,
+    /// A displayed equation
+    Latex,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let (format, mut out) = (arguments.output.format()?, arguments.output.open()?);
-    let name = Some(arguments.file.display().to_string()).filter(|name| name != "-");
-    let terms = Terms::read(input::read(&arguments.file)?);
-    let mut terms = terms.map_err(|cause| cause.context(name.as_deref().unwrap_or("standard input")))?;
-    if let Some(offset) = arguments.offset {
-        terms = terms.with_first(offset);
-    }
-    if let Some(prime) = &arguments.modulus {
-        terms = terms.modulo(prime.clone())?;
-    }
-    let guess = arguments.resources.counter().guess(&terms)?;
+    let terms = arguments.terms.read()?;
+    let kind = match arguments.kind {
+        Kind::Recurrence => guess::Kind::Recurrence,
+        Kind::Differential => guess::Kind::Differential,
+        Kind::Algebraic => guess::Kind::Algebraic,
+    };
+    let guess = arguments.resources.counter().guess_equation(&terms, kind)?;
     console::hide_progress();
     let conjecture = match guess {
         Guess::Found(conjecture) => conjecture,
@@ -80,40 +87,45 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
     };
     // A formula line has no room to say it, and is false for an entry with another offset.
-    if format == Format::Oeis && arguments.offset.is_none() {
+    if format == Format::Oeis && arguments.terms.offset.is_none() {
         console::note(&format!("the first term is a({}); --offset gives it another index", terms.first()));
     }
     let write = |out: &mut Output, form| writeln!(out, "{}", conjecture.format(form));
     match format {
-        Format::Text => write_text(&mut out, &conjecture, &terms)?,
+        Format::Text => write(&mut out, Form::Text)?,
         Format::Json => write_json(&mut out, &conjecture)?,
         Format::Oeis => write(&mut out, Form::Oeis)?,
         Format::Pari => write(&mut out, Form::Pari)?,
         Format::Maple => write(&mut out, Form::Maple)?,
         Format::Sage => write(&mut out, Form::Sage)?,
+        Format::Mathematica => write(&mut out, Form::Mathematica)?,
+        Format::Latex => write(&mut out, Form::Latex)?,
     }
     out.finish()
-}
-
-fn write_text(out: &mut Output, conjecture: &Conjecture, terms: &Terms) -> Outcome {
-    writeln!(out, "Conjecture, from {} terms\n\n{conjecture}\n", terms.values().len())?;
-    writeln!(out, "offset   the first term is a({})", terms.first())?;
-    writeln!(out, "order    {}\ndegree   {}", conjecture.order(), conjecture.degree())?;
-    Ok(writeln!(out, "checked  {} equations that were not used to find it", conjecture.checked())?)
 }
 
 fn write_json(out: &mut Output, conjecture: &Conjecture) -> Outcome {
     let strings = |values: &[BigInt]| Vec::from_iter(values.iter().map(BigInt::to_string));
     let initial = conjecture.initial();
-    (JsonObject::new(out).member("status", "conjecture")?)
+    let mut object = (JsonObject::new(out).member("status", "conjecture")?)
+        .member("kind", conjecture.kind().name())?
         .member("order", conjecture.order())?
         .member("degree", conjecture.degree())?
         .member("coefficients", Vec::from_iter(conjecture.coefficients().iter().map(|values| strings(values))))?
         .member("modulus", initial.modulus().map(|prime| prime.to_string()))?
         .member("offset", initial.first())?
         .member("initial", initial.to_strings())?
-        .member("checked", conjecture.checked())?
-        .end()
+        .member("checked", conjecture.checked())?;
+    if conjecture.kind() == guess::Kind::Recurrence {
+        object = object.member("valid_from", conjecture.valid_from())?;
+    }
+    if let Some(signature) = conjecture.signature() {
+        object = object.member("signature", signature.to_strings())?;
+    }
+    if let Some([above, below]) = conjecture.generating_function() {
+        object = object.member("numerator", strings(&above))?.member("denominator", strings(&below))?;
+    }
+    object.end()
 }
 
 fn write_ruled_out(out: &mut Output, ruled_out: &RuledOut) -> Outcome {

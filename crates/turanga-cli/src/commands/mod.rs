@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod asymptotics;
 mod bench;
 mod boards;
 mod classes;
@@ -14,6 +15,7 @@ mod reach;
 mod recurrence;
 mod sweep;
 mod table;
+mod terms;
 mod tour;
 mod verse;
 
@@ -44,8 +46,10 @@ pub enum Command {
     Growth(growth::Arguments),
     /// Find the mean time for a random walk to leave, to hit or to return
     Expect(expect::Arguments),
-    /// Guess a recurrence with polynomial coefficients from a sequence's terms
+    /// Guess a recurrence, a differential equation or an algebraic equation from a sequence's terms
     Guess(guess::Arguments),
+    /// Find c, rho and alpha in a(n) ~ c rho^n n^alpha from a sequence's terms
+    Asymptotics(asymptotics::Arguments),
     /// Run thousands of problems from one file, with resume and sharding
     Sweep(sweep::Arguments),
     /// Find, check, count and draw knight's tours
@@ -76,6 +80,7 @@ impl Command {
             Self::Growth(arguments) => growth::run(&arguments),
             Self::Expect(arguments) => expect::run(&arguments),
             Self::Guess(arguments) => guess::run(&arguments),
+            Self::Asymptotics(arguments) => asymptotics::run(&arguments),
             Self::Sweep(arguments) => sweep::run(&arguments),
             Self::Tour(arguments) => tour::run(&arguments),
             Self::Verse(arguments) => verse::run(&arguments),

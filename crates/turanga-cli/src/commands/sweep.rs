@@ -1,7 +1,9 @@
 //! `turanga sweep`.
 
+mod analyse;
 mod export;
 mod folder;
+mod latex;
 mod plot;
 mod run;
 mod status;
@@ -34,6 +36,9 @@ enum Action {
     Status(status::Arguments),
     /// Write the results as one table, or as a b-file for each sequence
     Export(export::Arguments),
+    /// Make a table of the guessed equations and the asymptotics of each sequence
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
     /// Draw growth against board size, and counts against steps
     Plot(plot::Arguments),
     /// Hand the work to Slurm, as an array of shards and a job that gathers them
@@ -45,6 +50,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Action::Run(arguments) => run::run(arguments),
         Action::Status(arguments) => status::run(arguments),
         Action::Export(arguments) => export::run(arguments),
+        Action::Analyse(arguments) => analyse::run(arguments),
         Action::Plot(arguments) => plot::run(arguments),
         Action::Submit(arguments) => submit::run(arguments),
     }

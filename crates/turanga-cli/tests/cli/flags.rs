@@ -16,7 +16,7 @@ const FLAGS: [&str; 9] = [
 ];
 
 /// Each command, and for each flag in turn whether it works (`w`) or is refused (`-`).
-const COMMANDS: [(&str, &str); 29] = [
+const COMMANDS: [(&str, &str); 32] = [
     ("wwwwwwwww", "count -b 5 -s 6"),
     ("wwwwwwwww", "count -b 5 -s 6 --probability --legal"),
     ("wwwwwwwww", "count -b 5 -s shortest --end a1"),
@@ -35,6 +35,9 @@ const COMMANDS: [(&str, &str); 29] = [
     ("www------", "growth -b 5 -f svg"),
     ("www------", "expect -b 5"),
     ("www------", "guess terms.txt"),
+    ("www------", "guess terms.txt --kind algebraic"),
+    ("www------", "asymptotics terms.txt"),
+    ("www------", "sweep run many.toml --dir done 2> /dev/null && turanga sweep analyse done"),
     ("www------", "tour count -b 3x7"),
     ("w----w---", "bench -b 5 --repeats 1"),
     ("---------", "tour find -b 5"),
@@ -52,6 +55,7 @@ const COMMANDS: [(&str, &str); 29] = [
 fn run(line: &str) -> (Ran, Vec<String>) {
     let sandbox = Sandbox::new();
     sandbox.write("spec.toml", "boards = '5'\nsteps = 6");
+    sandbox.write("many.toml", "boards = '5'\nsteps = '0..30'");
     sandbox.write("terms.txt", "1 1 2 5 14 42 132 429 1430 4862 16796 58786 208012");
     (sandbox.run(&format!("turanga {line}")), sandbox.files())
 }

@@ -12,6 +12,7 @@ mod limits;
 mod memory;
 mod outputs;
 mod process;
+mod series;
 mod sweep;
 mod tours;
 mod verses;

@@ -71,7 +71,8 @@ fn random_jobs(rng: &mut Rng) -> Vec<String> {
     let tours = format!("tour count -b {}x{} --closed", rng.u8(5..=6), 2 * rng.u8(4..20));
     let mut piece = || ["knight", "king", "wazir", "zebra"][rng.usize(..4)];
     let with_pieces = sized.into_iter().map(|job| format!("{job} --piece {}", piece()));
-    with_pieces.chain([tours, "guess terms.txt".into()]).collect()
+    let of_terms = ["guess terms.txt", "guess terms.txt --kind algebraic", "asymptotics terms.txt"].map(String::from);
+    with_pieces.chain([tours]).chain(of_terms).collect()
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Pictures of maps, classes, tours and verses. This module needs the feature `draw`.
+//! Pictures of maps, classes, tours, verses and converging estimates. This module needs the feature `draw`.
 //!
 //! Each picture borrows what it shows, takes a title, and is written in one of its formats:
 //!
@@ -19,12 +19,14 @@
 //! Latin, Greek and Cyrillic letters but no Indic ones, and keeps its whole title in its metadata.
 
 mod classes;
+mod convergence;
 mod map;
 mod tour;
 #[cfg(feature = "verse")]
 mod verse;
 
 pub use classes::ClassesPicture;
+pub use convergence::ConvergencePicture;
 pub use map::MapPicture;
 pub use tour::TourPicture;
 pub use turanga_draw::{Rgb, class_colour};

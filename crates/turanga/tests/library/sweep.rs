@@ -29,7 +29,9 @@ fn shards_fill_a_folder_that_reads_back() -> Result<()> {
         assert!(results.rows(&sequence.jobs[0]).map(|row| row.unwrap().into_count()).eq(expected));
     }
     assert!(
-        results.runs()?.is_empty() && results.growth_svg()?.contains("nxn") && results.counts_svg()?.contains("8x8")
+        results.runs()?.is_empty()
+            && results.growth_svg()?.unwrap().contains("nxn")
+            && results.counts_svg()?.unwrap().contains("8x8")
     );
     Ok(())
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf, is_separator};
 use turanga::sweep::{Results, Sequence};
 use turanga::{Job, Wrap};
 
-use super::folder::{Missing, create_folder, open};
+use super::folder::{create_folder, open_finished};
 use crate::bfile::{Index, OFFSET_WITHOUT_BFILE, outer_sides};
-use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::{Output, OutputArguments};
 use crate::rows::{Widths, write_row};
@@ -70,13 +69,7 @@ const LABELS: [Label; 9] = [
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.format()?;
-    let results = open(&arguments.dir)?;
-    let (Missing { count, list }, jobs) = (Missing::of(&results)?, results.spec().job_count());
-    if count > 0 && !arguments.partial {
-        refuse!("{count} of {jobs} jobs are not done; finish them with `sweep run`, or give --partial. Missing:{list}");
-    } else if count > 0 {
-        console::note(&format!("{count} of {jobs} jobs are not done, so rows are missing"));
-    }
+    let results = open_finished(&arguments.dir, arguments.partial)?;
     match format {
         _ if arguments.offset.is_some() && format != TableFormat::Bfile => refuse!("{OFFSET_WITHOUT_BFILE}"),
         _ if format.is_sequence() => {
@@ -127,7 +120,7 @@ fn write_sequences(results: &Results, output: Option<&Path>, format: TableFormat
             results,
             format,
             offset,
-            Output::open(Some(&folder.join(file_name(&sequence, &mut taken))))?,
+            Output::open(Some(&folder.join(file_name(&sequence, format, &mut taken))))?,
         )?;
     }
     Ok(())
@@ -155,12 +148,19 @@ fn write_sequence(
 }
 
 /// A name that is safe on any system, and unlike those `taken` even where case does not count.
-fn file_name(sequence: &Sequence, taken: &mut HashSet<String>) -> String {
+fn file_name(sequence: &Sequence, format: TableFormat, taken: &mut HashSet<String>) -> String {
     const LONGEST: usize = 150;
     let is_named = sequence.jobs[0].name.is_some();
     let is_kept = |c: char| c.is_ascii_alphanumeric() || "+-,".contains(c) || is_named && c.is_alphanumeric();
     let words = Vec::from_iter(sequence.name.split(|c| !is_kept(c)).filter(|word| !word.is_empty())).join("_");
     let mut stem = if is_named { words } else { words.to_lowercase() };
+    // The OEIS wants the b-file of A123456 to be b123456.txt.
+    let is_entry = |number: &&str| number.len() == 6 && number.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(number) = stem.strip_prefix('A').filter(is_entry)
+        && format == TableFormat::Bfile
+    {
+        stem = format!("b{number}");
+    }
     while stem.len() > LONGEST {
         stem.pop();
     }

@@ -7,7 +7,7 @@ use turanga::{Error, ErrorKind};
 
 use crate::arguments::counter;
 use crate::console;
-use crate::failure::Outcome;
+use crate::failure::{Outcome, refuse};
 
 pub fn read_spec(path: &Path) -> Outcome<Spec> {
     let spec = Spec::read(path)?;
@@ -17,6 +17,19 @@ pub fn read_spec(path: &Path) -> Outcome<Spec> {
 
 pub fn open(folder: &Path) -> Outcome<Results> {
     Ok(counter(None, None).sweep_results(folder)?)
+}
+
+/// Refuses an unfinished sweep, unless the user has asked for what there is.
+pub fn open_finished(folder: &Path, is_partial: bool) -> Outcome<Results> {
+    let results = open(folder)?;
+    let Missing { count, list } = Missing::of(&results)?;
+    let jobs = results.spec().job_count();
+    if count > 0 && !is_partial {
+        refuse!("{count} of {jobs} jobs are not done; finish them with `sweep run`, or give --partial. Missing:{list}");
+    } else if count > 0 {
+        console::note(&format!("{count} of {jobs} jobs are not done, so rows are missing"));
+    }
+    Ok(results)
 }
 
 /// The jobs that lack rows.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::folder::{Missing, create_folder, open};
 use crate::console;
-use crate::failure::Outcome;
+use crate::failure::{Outcome, refuse};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -25,10 +25,21 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if missing > 0 {
         console::note(&format!("the chart of counts lacks {missing} of {} jobs, which are not done", spec.job_count()));
     }
+    let charts = [
+        ("growth.svg", results.growth_svg()?, "no board is bounded and small enough for a growth rate"),
+        ("counts.svg", results.counts_svg()?, "no saved count is exact and above zero"),
+    ];
+    if let [(_, None, of_growth), (_, None, of_counts)] = &charts {
+        refuse!("there is nothing to chart: {of_growth}, and {of_counts}; `sweep export` gives the rows");
+    }
     let folder = arguments.output.clone().unwrap_or_else(|| arguments.dir.join("plots"));
     create_folder(&folder)?;
     let mut listing = Output::open(None)?;
-    for (name, chart) in [("growth.svg", results.growth_svg()?), ("counts.svg", results.counts_svg()?)] {
+    for (name, chart, reason) in charts {
+        let Some(chart) = chart else {
+            console::note(&format!("{name} is left out: {reason}"));
+            continue;
+        };
         let path = folder.join(name);
         let mut file = Output::open(Some(&path))?;
         file.write_all(chart.as_bytes())?;

@@ -22,10 +22,10 @@ fn named_step_sets_become_a_bfile_each_even_without_their_file() {
     std::fs::remove_file(lab.path("octant-models.txt")).unwrap();
 
     let published = [
-        ("A064036.txt", "\n11 20447658\n"),
-        ("A148778.txt", "\n29 1385969645879384\n"),
-        ("A149090.txt", "\n29 2702137210824097\n"),
-        ("A150811.txt", "\n26 115932847417593590\n"),
+        ("b064036.txt", "\n11 20447658\n"),
+        ("b148778.txt", "\n29 1385969645879384\n"),
+        ("b149090.txt", "\n29 2702137210824097\n"),
+        ("b150811.txt", "\n26 115932847417593590\n"),
     ];
     let files = bfiles(&lab);
     assert_eq!(Vec::from_iter(files.iter().map(|(name, _)| name)), published.map(|(name, _)| name));

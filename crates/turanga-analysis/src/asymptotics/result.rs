@@ -1,0 +1,200 @@
+//! Asymptotics, and why a sequence may have none of that form.
+
+use std::fmt;
+
+/// What the terms show of their asymptotics.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fit {
+    /// They behave as c rho^n n^alpha.
+    Found(Asymptotics),
+    /// They show another form, or are too few.
+    NotFound(Obstacle),
+}
+
+/// a(n) ~ c rho^n n^alpha, where c may depend on the remainder of n by a period. It displays as a few lines.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Asymptotics {
+    /// It is positive. Its exact form is its minimal polynomial, such as `x^2 - 12`.
+    pub rho: Approximation,
+    /// Its exact form is a fraction, such as `-3/4`.
+    pub alpha: Approximation,
+    /// The c for each remainder of n. Their number is the least period that the leading term needs.
+    pub constants: Vec<Approximation>,
+    /// Where the figures come from.
+    pub method: Method,
+}
+
+/// Where asymptotics come from. Neither is a proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// A guessed recurrence, which gives rho and alpha exactly.
+    Recurrence,
+    /// Differential approximants and extrapolated ratios, whose errors are estimates too.
+    Estimate,
+}
+
+/// A number that lies within `error` of `value`. It displays only the digits that the error allows.
+///
+/// A precision, as in `{:.6}`, is the most significant digits to show.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Approximation {
+    /// The best value.
+    pub value: f64,
+    /// How far the number may be from it.
+    pub error: f64,
+    /// What a recurrence gives.
+    pub exact: Option<String>,
+}
+
+/// Why there are no figures. It displays as a reason for people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The terms are too few, or begin too late.
+    TooFew,
+    /// The later terms are zero.
+    Zeros,
+    /// The terms grow or fall as a power of n!.
+    Factorial,
+    /// By the recurrence, the leading term has a power of log n.
+    Logarithm,
+    /// The estimates of alpha creep, as with a logarithm.
+    Drifting,
+    /// The estimates of alpha run off, as with a factor such as exp(sqrt(n)).
+    Stretched,
+    /// The estimates do not settle.
+    Unsettled,
+    /// A figure does not fit an `f64`.
+    OutOfRange,
+}
+
+impl Fit {
+    pub(super) fn new(found: Asymptotics) -> Self {
+        let figures = || [&found.rho, &found.alpha].into_iter().chain(&found.constants);
+        let is_finite = figures().all(|figure| figure.value.is_finite() && figure.error.is_finite());
+        let is_normal = |figure: &Approximation| figure.value.is_normal() && figure.error.is_normal();
+        if is_finite && found.rho.value.is_normal() && found.constants.iter().any(is_normal) {
+            Self::Found(found)
+        } else {
+            Self::NotFound(Obstacle::OutOfRange)
+        }
+    }
+}
+
+/// The constants of the least period in which `are_equal` holds. Each error covers all that it stands for.
+pub(super) fn least_period(
+    constants: &[Approximation],
+    are_equal: impl Fn(usize, usize) -> bool,
+) -> Vec<Approximation> {
+    let count = constants.len();
+    let serves = |&period: &usize| count.is_multiple_of(period) && (period..count).all(|r| are_equal(r, r % period));
+    let period = (1..count).find(serves).unwrap_or(count);
+    let merged = |remainder: usize| {
+        let value = constants[remainder].value;
+        let errors = constants[remainder..].iter().step_by(period).map(|c| c.error + (c.value - value).abs());
+        Approximation::new(value, errors.fold(0.0, f64::max))
+    };
+    (0..period).map(merged).collect()
+}
+
+impl Method {
+    /// `recurrence` or `estimate`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Recurrence => "recurrence",
+            Self::Estimate => "estimate",
+        }
+    }
+}
+
+impl Approximation {
+    pub(super) fn new(value: f64, error: f64) -> Self {
+        Self { value, error, exact: None }
+    }
+
+    /// A bound on the error of the displayed digits, such as `3e-5`. It includes their rounding.
+    pub fn displayed_error(&self) -> String {
+        let rounding = self.to_string().parse().map_or(0.0, |shown: f64| (shown - self.value).abs());
+        let bound = self.error + rounding;
+        if bound == 0.0 {
+            return "0".into();
+        }
+        let unit = 10f64.powf(bound.log10().floor());
+        format!("{:.0e}", (bound / unit).ceil() * unit)
+    }
+}
+
+impl fmt::Display for Approximation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.error == 0.0 || self.value == 0.0 {
+            return write!(f, "{}", self.value + 0.0);
+        }
+        // The last digit is then off by at most one.
+        let mut last_place = (2.0 * self.error).log10().ceil() as i32;
+        let first_place = self.value.abs().log10().floor() as i32;
+        if let Some(digits) = f.precision() {
+            last_place = last_place.max(first_place + 1 - digits.max(1) as i32);
+        }
+        if first_place < last_place {
+            return write!(f, "{:.*}", (-last_place).clamp(0, 15) as usize, 0.0);
+        }
+        if last_place <= 0 && first_place >= -4 {
+            write!(f, "{:.*}", last_place.unsigned_abs() as usize, self.value)
+        } else {
+            write!(f, "{:.*e}", (first_place - last_place) as usize, self.value)
+        }
+    }
+}
+
+impl fmt::Display for Asymptotics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let figure = |number: &Approximation| format!("{number} +/- {}", number.displayed_error());
+        let period = self.constants.len();
+        let constant = if period == 1 { "c".into() } else { format!("c(n mod {period})") };
+        writeln!(f, "a(n) ~ {constant} rho^n n^alpha\n")?;
+        match &self.rho.exact {
+            Some(polynomial) => writeln!(f, "rho     {}, a root of {polynomial}", self.rho)?,
+            None => writeln!(f, "rho     {}", figure(&self.rho))?,
+        }
+        writeln!(f, "alpha   {}", self.alpha.exact.clone().unwrap_or_else(|| figure(&self.alpha)))?;
+        for (remainder, constant) in self.constants.iter().enumerate() {
+            let name = if period == 1 { "c".into() } else { format!("c({remainder})") };
+            writeln!(f, "{name:<8}{}", figure(constant))?;
+        }
+        f.write_str(match self.method {
+            Method::Recurrence => "method  a guessed recurrence, so the result is a conjecture",
+            Method::Estimate => "method  extrapolation, so the values and their errors are estimates",
+        })
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TooFew => {
+                "the terms show no recurrence, and are too few for estimates; give more, from an index near 0"
+            }
+            Self::Zeros => "the terms end in zeros, or have a long run of them",
+            Self::Factorial => "the terms grow or fall like a power of the factorial n!, not like c rho^n n^alpha",
+            Self::Logarithm => "by the guessed recurrence, the leading term has a logarithm beside c rho^n n^alpha",
+            Self::Drifting => {
+                "the estimates of alpha keep drifting, as they do with a logarithm beside c rho^n n^alpha, or with too \
+                 few terms"
+            }
+            Self::Stretched => {
+                "the estimates of alpha move ever faster, as they do with a factor such as exp(sqrt(n)) beside \
+                 c rho^n n^alpha"
+            }
+            Self::Unsettled => {
+                "the estimates do not settle: the terms are too few, or they oscillate or have another form than \
+                 c rho^n n^alpha"
+            }
+            Self::OutOfRange => {
+                "rho or c is beyond the range of floating point; scale the terms, or change their offset"
+            }
+        })
+    }
+}

@@ -1,0 +1,57 @@
+//! How the estimates of rho and alpha converge.
+
+use turanga_core::bail;
+use turanga_draw::{Axis, Chart, Sample, Series};
+
+use crate::Result;
+use crate::asymptotics::Stage;
+
+/// A chart each for alpha and rho, against the index of the last term that was used.
+#[derive(Clone, Debug)]
+pub struct ConvergencePicture<'a> {
+    stages: &'a [Stage],
+    title: String,
+}
+
+impl<'a> ConvergencePicture<'a> {
+    /// From the stages of [`Counter::convergence`](crate::Counter::convergence).
+    pub fn new(stages: &'a [Stage]) -> Self {
+        Self { stages, title: "Estimates for a(n) ~ c rho^n n^alpha".into() }
+    }
+
+    /// Sets the heading.
+    #[must_use]
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// An SVG document. It is refused if there are no stages.
+    pub fn svg(&self) -> Result<String> {
+        if self.stages.is_empty() {
+            bail!(InvalidInput, "the terms are too few or too irregular for any estimate to be drawn; give more");
+        }
+        Ok(Chart::stacked_svg(&[self.chart(&self.title, "alpha", 1), self.chart("The growth rate", "rho", 0)]))
+    }
+
+    fn chart(&self, title: &str, name: &str, place: usize) -> Chart {
+        let approximant = |stage: &Stage| {
+            let y = stage.approximants[place];
+            Sample { x: stage.last as f64, y, spread: Some((y - stage.spread[place], y + stage.spread[place])) }
+        };
+        let ratio = |stage: &Stage| Sample { x: stage.last as f64, y: stage.ratios[place], spread: None };
+        Chart {
+            title: title.into(),
+            subtitle: "A bar is the spread of the approximants. The stated error is wider.".into(),
+            x: Axis { label: "Index of the last term used".into(), ..Axis::default() },
+            y: Axis { label: name.into(), ..Axis::default() },
+            series: vec![
+                Series {
+                    name: "Differential approximants".into(),
+                    samples: self.stages.iter().map(approximant).collect(),
+                },
+                Series { name: "Extrapolated ratios".into(), samples: self.stages.iter().map(ratio).collect() },
+            ],
+            marker: None,
+        }
+    }
+}
