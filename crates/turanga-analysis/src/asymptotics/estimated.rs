@@ -17,6 +17,8 @@ const SLOW_DRIFT: f64 = 0.7;
 const FAST_DRIFT: f64 = 0.2;
 /// An estimate that converges as 1 / log n has about 15 times as far to go.
 const SLOW_SAFETY: f64 = 25.0;
+/// Even at a turning point an estimate moves by about a hundredth of its error. Beyond that, the ratios are at fault.
+const MAX_WIDENING: f64 = 15.0;
 /// A logarithm makes the estimates of alpha creep by more than this allows.
 const MAX_ALPHA_ERROR: f64 = 0.03;
 
@@ -74,12 +76,11 @@ fn assess(sums: &Sequence, stages: &[Consensus]) -> Option<(Estimate, Estimate)>
     let disagreement = (all.alpha - best.alpha).abs();
     // Two corrections of opposite signs can hold the approximants still for a while. Ratios that move as a power of n
     // show that; any that move otherwise are spoilt by a second singularity.
-    if (FAST_DRIFT..SLOW_DRIFT).contains(&drift) {
-        // Aitken's limit of the ratios.
-        let limit = all.alpha + (all.alpha - half.alpha) * drift / (1.0 - drift);
-        error.alpha = error.alpha.max(2.0 * disagreement.min((limit - best.alpha).abs()));
-    } else if (SLOW_DRIFT..2.0).contains(&drift) {
-        error.alpha = error.alpha.max(2.0 * disagreement);
+    if (FAST_DRIFT..2.0).contains(&drift) {
+        // Aitken's limit of the ratios, if they converge quickly.
+        let to_go = if drift < SLOW_DRIFT { (all.alpha - half.alpha) * drift / (1.0 - drift) } else { 0.0 };
+        let doubt = 2.0 * disagreement.min((all.alpha + to_go - best.alpha).abs());
+        error.alpha = error.alpha.max(doubt.min(MAX_WIDENING * error.alpha));
     }
     let leeway = error.alpha + SAFETY * (all.alpha - half.alpha).abs() + 1e-6;
     (error.alpha <= MAX_ALPHA_ERROR && disagreement <= leeway).then_some((best, error))
@@ -112,7 +113,6 @@ fn constants(terms: &Sequence, period: i64, best: Estimate, error: Estimate) -> 
     };
     let staged = |remainder| STAGES.iter().map(|&share| limit(remainder, share, best)).collect::<Option<Vec<_>>>();
     let staged = (0..period).map(staged).collect::<Option<Vec<_>>>()?;
-    let moved = |values: &[f64]| SLOW_SAFETY * values.iter().map(|value| (value - values[0]).abs()).fold(0.0, f64::max);
     // Extrapolation magnifies the rounding of the logarithms.
     let rounding = 1e4 * f64::EPSILON * (100.0 + (best.growth * terms.last() as f64).abs());
     let mut constants = Vec::new();
@@ -124,7 +124,7 @@ fn constants(terms: &Sequence, period: i64, best: Estimate, error: Estimate) -> 
         for other in [lowest, highest, slower] {
             inherited = f64::max(inherited, (limit(remainder, 1.0, other)? - values[0]).abs());
         }
-        constants.push(Approximation::new(values[0], moved(values) + inherited + rounding * values[0].abs()));
+        constants.push(Approximation::new(values[0], remaining_move(values) + inherited + rounding * values[0].abs()));
     }
     let largest = constants.iter().max_by(|a, b| a.value.abs().total_cmp(&b.value.abs()))?;
     if largest.error >= largest.value.abs() {
@@ -132,8 +132,16 @@ fn constants(terms: &Sequence, period: i64, best: Estimate, error: Estimate) -> 
     }
     Some(least_period(&constants, |a, b| {
         let differences = Vec::from_iter(staged[a].iter().zip(&staged[b]).map(|(a, b)| a - b));
-        differences[0].abs() <= moved(&differences) + rounding * largest.value.abs()
+        differences[0].abs() <= remaining_move(&differences) + rounding * largest.value.abs()
     }))
+}
+
+/// How far a constant may still move, from its value at each of the stages.
+fn remaining_move(values: &[f64]) -> f64 {
+    // If each move is under three quarters of the last, those to come add up to under three times the latest.
+    let is_quick = (0.1..0.75).contains(&((values[0] - values[1]) / (values[1] - values[2])));
+    let moved = values.iter().map(|value| (value - values[0]).abs()).fold(0.0, f64::max);
+    moved * if is_quick { 2.0 } else { SLOW_SAFETY }
 }
 
 /// Why the estimates do not settle, from how the plain ratios move each time that the terms are doubled.

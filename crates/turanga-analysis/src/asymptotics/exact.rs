@@ -77,11 +77,15 @@ fn two_fits(
         return Ok(None);
     };
     let top = (terms.last() + 1) / period * period - period;
+    let step = room / unit * unit;
+    if top - (nodes as i64 - 1) * step < terms.first {
+        return Ok(None);
+    }
     let inverse = float::whole(1) / rho;
     let has_logarithms = scale.functions.iter().any(|function| function.logarithms > 0);
     let row = |place: usize| {
         task.poll()?;
-        let n = top - place as i64 * (room / unit * unit);
+        let n = top - place as i64 * step;
         let logarithm = if has_logarithms { float::whole(n).ln() } else { float::whole(1) };
         let base = match scale.denominator {
             1 => float::whole(n),

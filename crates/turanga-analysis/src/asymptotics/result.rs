@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// Stands for a number that is not zero, but has no certain digit.
+const NO_DIGIT: &str = "?";
+
 /// What the terms show of their asymptotics.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fit {
@@ -37,7 +40,7 @@ pub enum Method {
 
 /// A number that lies within `error` of `value`. It displays only the digits that the error allows.
 ///
-/// A precision, as in `{:.6}`, is the most significant digits to show.
+/// A precision, as in `{:.6}`, is the most significant digits to show. With no certain digit, it is `?`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Approximation {
@@ -139,7 +142,16 @@ impl fmt::Display for Approximation {
             last_place = last_place.max(first_place + 1 - digits.max(1) as i32);
         }
         if first_place < last_place {
-            return write!(f, "{:.*}", (-last_place).clamp(0, 15) as usize, 0.0);
+            let unit = 10f64.powi(last_place);
+            let rounded = (self.value / unit).round() * unit + 0.0;
+            if rounded == 0.0 && self.value.abs() > self.error {
+                return f.write_str(NO_DIGIT);
+            }
+            return match last_place {
+                -4..=0 => write!(f, "{rounded:.*}", last_place.unsigned_abs() as usize),
+                _ if rounded == 0.0 => f.write_str("0"),
+                _ => write!(f, "{rounded:.0e}"),
+            };
         }
         if last_place <= 0 && first_place >= -4 {
             write!(f, "{:.*}", last_place.unsigned_abs() as usize, self.value)
@@ -151,7 +163,14 @@ impl fmt::Display for Approximation {
 
 impl fmt::Display for Asymptotics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let figure = |number: &Approximation| format!("{number} +/- {}", number.displayed_error());
+        let figure = |number: &Approximation| match number.to_string() {
+            // The margins cover the rounding to two digits.
+            digits if digits == NO_DIGIT => {
+                let reach = number.error.copysign(number.value);
+                format!("between {:.1e} and {:.1e}", 0.94 * (number.value - reach), 1.06 * (number.value + reach))
+            }
+            digits => format!("{digits} +/- {}", number.displayed_error()),
+        };
         let period = self.constants.len();
         let constant = if period == 1 { "c".into() } else { format!("c(n mod {period})") };
         writeln!(f, "a(n) ~ {constant} rho^n n^alpha\n")?;
