@@ -194,7 +194,7 @@ impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::TooFew => {
-                "the terms show no recurrence, and are too few for estimates; give more, from an index near 0"
+                "the terms are too few, or begin too far from the index 0; give more of them, from an earlier index"
             }
             Self::Zeros => "the terms end in zeros, or have a long run of them",
             Self::Factorial => "the terms grow or fall like a power of the factorial n!, not like c rho^n n^alpha",
