@@ -1,4 +1,6 @@
-//! Growth rates, mean times, distances, guessed equations and asymptotics. Internal to turanga: use the `turanga` crate.
+//! Growth rates, mean times, distances, guessed equations and asymptotics.
+//!
+//! Internal to turanga: use the `turanga` crate.
 //!
 //! Nothing here runs an engine. Each entry point takes a [`Task`](turanga_core::Task), which holds the limits and the
 //! hooks, and works on the threads of the pool in which it is called.

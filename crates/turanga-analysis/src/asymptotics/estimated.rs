@@ -86,7 +86,7 @@ fn assess(sums: &Sequence, stages: &[Consensus]) -> Option<(Estimate, Estimate)>
     (error.alpha <= MAX_ALPHA_ERROR && disagreement <= leeway).then_some((best, error))
 }
 
-/// The ratios alone, if they converge quickly and smoothly. Approximants fail where a multiple pole meets a branch point.
+/// The ratios alone, if they converge quickly and smoothly. Approximants fail where a pole meets a branch point.
 fn assess_ratios(sums: &Sequence) -> Option<(Estimate, Estimate)> {
     let [all, half, quarter] = [1, 2, 4].map(|divisor| ratios::estimate(sums, sums.last() / divisor));
     let [all, half, quarter] = [all?, half?, quarter?];
