@@ -87,7 +87,7 @@ fn search_small(
 ) -> Vec<Place> {
     let parities = graph.parities(&Task::default()).ok();
     let goal = parities.and_then(|parities| Goal::new(graph, parities, Some(start), finish).ok());
-    goal.and_then(|goal| search::first(&goal, rng, &mut || Ok(()), suits).ok()?)
+    goal.and_then(|goal| search::first(&goal, rng, &mut || Ok(()), suits, |_, _| Ok(search::Found::OutOfMoves)).ok()?)
         .expect("every core and block has a path")
 }
 

@@ -2,6 +2,8 @@
 
 mod construct;
 mod cuts;
+mod edges;
+mod forcing;
 mod goal;
 mod search;
 
@@ -10,8 +12,9 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use turanga_core::{Board, Result, Task, bail, error, text};
 
+use self::forcing::Forcing;
 use self::goal::{Finish, Goal};
-use self::search::{Found, Search};
+use self::search::{Found, Poll, Search};
 use crate::query::Setting;
 use crate::tour::Rules;
 use crate::{Answer, Graph, NoTour, Place, Query, Tour, theory};
@@ -54,7 +57,13 @@ impl Query {
             Ok(goal) => goal,
             Err(obstacle) => return Ok(Err(obstacle)),
         };
-        match search::first(&goal, &mut rng, &mut poll, |_| true)? {
+        // Warnsdorff's rule is far quicker where squares have many moves, and forcing where they have few.
+        let mut forcing = if is_certain { None } else { Forcing::new(&goal, rng.fork()) };
+        let other_search = |moves, poll: Poll| match &mut forcing {
+            Some(forcing) => forcing.run(moves, poll),
+            None => Ok(Found::OutOfMoves),
+        };
+        match search::first(&goal, &mut rng, &mut poll, |_| true, other_search)? {
             Some(path) => checked(&setting, &rules, path).map(Ok),
             None => Ok(Err(NoTour("an exhaustive search finds no such tour".into()))),
         }

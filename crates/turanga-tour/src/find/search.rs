@@ -24,7 +24,15 @@ pub enum Found {
 
 /// One tour that suits, or `None` if there is none. An early wrong turn can trap a search for ages, so it restarts
 /// with other tie-breaks and a higher limit on its moves, until every start has been searched to the end.
-pub fn first(goal: &Goal, rng: &mut Rng, poll: Poll, suits: impl Fn(&[Place]) -> bool) -> Result<Option<Vec<Place>>> {
+///
+/// After each attempt that runs out of moves, `other_search` is given as many, and its answer is final.
+pub fn first(
+    goal: &Goal,
+    rng: &mut Rng,
+    poll: Poll,
+    suits: impl Fn(&[Place]) -> bool,
+    mut other_search: impl FnMut(u64, Poll) -> Result<Found>,
+) -> Result<Option<Vec<Place>>> {
     let (mut starts, mut max_moves) = (goal.starts.clone(), 2 * goal.graph.len() as u64 + 16);
     while !starts.is_empty() {
         for start in std::mem::take(&mut starts) {
@@ -35,7 +43,11 @@ pub fn first(goal: &Goal, rng: &mut Rng, poll: Poll, suits: impl Fn(&[Place]) ->
                     Found::Path(path) if suits(&path) => return Ok(Some(path)),
                     Found::Path(_) => {}
                     Found::Exhausted => break,
-                    Found::OutOfMoves => break starts.push(start),
+                    Found::OutOfMoves => match other_search(max_moves, poll)? {
+                        Found::Path(path) => return Ok(Some(path)),
+                        Found::Exhausted => return Ok(None),
+                        Found::OutOfMoves => break starts.push(start),
+                    },
                 }
             }
         }

@@ -102,6 +102,16 @@ fn larger_boards_are_searched() {
 }
 
 #[test]
+fn long_leapers_are_toured_by_forcing_edges() {
+    for (leap, rows, columns) in [((1, 4), 9, 10), ((1, 4), 10, 11), ((4, 5), 18, 18)] {
+        for is_closed in [true, false] {
+            let case = Case { leaps: vec![leap], is_closed, ..Case::knight(rows, columns) };
+            case.assert_is_tour(&find(&case, 0).unwrap());
+        }
+    }
+}
+
+#[test]
 fn a_seed_picks_the_tour() {
     let tour = |seed| find(&Case::knight(8, 8), seed).unwrap();
     assert_eq!(tour(3), tour(3));
