@@ -31,8 +31,8 @@ impl<'a> Costs<'a> {
         let plane_bytes = stencil.room().cells * (width * size_of::<u32>()) as f64;
         // A cell costs at least what it takes to bring it from the cache and back. A leaper's kernel adds nothing.
         let in_cache = match width {
-            WORDS if kernels::leaper(board).is_some() => 2.6,
-            WORDS => 1.2 + 0.35 * addends,
+            WORDS if kernels::leaper(board).is_some() => 2.85,
+            WORDS => 1.3 + 0.38 * addends,
             _ if stencil.growth() > 8000 && width > 1 => 0.25 * addends,
             _ => width as f64 * (0.05 + 0.03 * addends),
         };
@@ -40,7 +40,7 @@ impl<'a> Costs<'a> {
         let is_tiled = stencil.is_local() && stencil.slides() == 0;
         let depth = if is_tiled { Tiling::steps(board).min(stencil.block_steps()) } else { 1 };
         let from_memory = if plane_bytes > CACHE_BYTES / 2.0 {
-            0.8 * width as f64 * stencil.planes().min(3) as f64 / depth as f64
+            1.4 * width as f64 * stencil.planes().min(3) as f64 / depth as f64
         } else {
             0.0
         };

@@ -118,9 +118,9 @@ impl Engine for CpuEngine {
         for part in 0..PRICED_PARTS {
             let steps = edge(part)..if part + 1 == PRICED_PARTS { stencil.last() } else { edge(part + 1) };
             let groups = limbs.groups(steps.start.midpoint(steps.end));
-            // Carrying takes a quarter more, and each round ends with a wait for the slowest thread.
+            // Carrying takes an eighth more, and each round ends with a wait for the slowest thread.
             let stepping = costs.group_seconds(steps.end - steps.start, stencil.segment(steps).work());
-            price.seconds += 1.25 * groups as f64 * stepping / costs.busy_threads(groups);
+            price.seconds += 1.12 * groups as f64 * stepping / costs.busy_threads(groups);
         }
         // The planes of a group keep their size when the cones shrink, but a group that joins then stays small.
         let groups = limbs.groups(stencil.last());
