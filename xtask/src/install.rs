@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{self, cargo, read, root, target_directory};
+use crate::shell::{self, cargo, read, release_binary, root, target_directory};
 
 /// From the published table for the 5 x 5 board.
 pub const WALKS_OF_100_STEPS: &str = "363672284021636688954470859598443930455076334186446217386393600";
@@ -25,6 +25,8 @@ pub fn run() -> Result<()> {
 
     let crates = unpack(&target, &folder.path().join("crates"))?;
     install("from-crates", &mut |command| _ = command.arg("--locked").arg("--path").arg(&crates))?;
+    // The installs have left their unoptimised binary in its place.
+    release_binary()?;
     println!("both installed binaries count rightly");
     Ok(())
 }
