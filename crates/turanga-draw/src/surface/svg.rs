@@ -2,8 +2,8 @@ use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Surface;
 use super::raster::encode_png;
+use super::{DASHES, Stroke, Surface};
 use crate::Error;
 use crate::colour::{PAPER, Rgb};
 use crate::geometry::{Curve, Point, Rect};
@@ -15,53 +15,7 @@ pub struct Svg {
     markup: String,
 }
 
-#[derive(Clone, Copy)]
-pub struct Stroke {
-    pub colour: Rgb,
-    pub width: f64,
-    pub dashed: bool,
-}
-
-impl Stroke {
-    pub const fn solid(colour: Rgb, width: f64) -> Self {
-        Self { colour, width, dashed: false }
-    }
-}
-
 impl Svg {
-    pub fn disc(&mut self, centre: Point, radius: f64, colour: Rgb) {
-        self.push(format!(r#"<circle cx="{:.1}" cy="{:.1}" r="{radius}" fill="{colour}"/>"#, centre.x, centre.y));
-    }
-
-    pub fn line(&mut self, points: &[Point], stroke: Stroke) {
-        self.push(format!(r#"<polyline points="{}" {stroke}/>"#, coordinates(points)));
-    }
-
-    pub fn curve(&mut self, Curve { start, control, end }: Curve, stroke: Stroke) {
-        self.push(format!(r#"<path d="M{}Q{}" {stroke}/>"#, coordinates(&[start]), coordinates(&[control, end])));
-    }
-
-    pub fn polygon(&mut self, corners: &[Point], colour: Rgb) {
-        self.push(format!(r#"<polygon points="{}" fill="{colour}"/>"#, coordinates(corners)));
-    }
-
-    /// Text that reads from the bottom upwards.
-    pub fn upright_text(&mut self, anchor: Point, text: &str, style: Style) {
-        let rotation = format!("rotate(-90 {:.1} {:.1})", anchor.x, anchor.y);
-        self.transformed(&rotation, |svg| svg.text(anchor, text, style));
-    }
-
-    pub fn shifted(&mut self, offset: Point, draw: impl FnOnce(&mut Self)) {
-        self.transformed(&format!("translate({:.1} {:.1})", offset.x, offset.y), draw);
-    }
-
-    /// Groups marks under a tooltip.
-    pub fn described(&mut self, description: &str, draw: impl FnOnce(&mut Self)) {
-        self.push(format!("<g><title>{}</title>", escape(description)));
-        draw(self);
-        self.push("</g>");
-    }
-
     pub fn finish(self) -> String {
         self.markup + "</svg>\n"
     }
@@ -94,6 +48,37 @@ impl Surface for Svg {
         self.push(format!(r#"<rect {} fill="{colour}"/>"#, placement(area)));
     }
 
+    fn disc(&mut self, centre: Point, radius: f64, colour: Rgb) {
+        self.push(format!(r#"<circle cx="{:.1}" cy="{:.1}" r="{radius}" fill="{colour}"/>"#, centre.x, centre.y));
+    }
+
+    fn line(&mut self, points: &[Point], stroke: Stroke) {
+        self.push(format!(r#"<polyline points="{}" {stroke}/>"#, coordinates(points)));
+    }
+
+    fn curve(&mut self, Curve { start, control, end }: Curve, stroke: Stroke) {
+        self.push(format!(r#"<path d="M{}Q{}" {stroke}/>"#, coordinates(&[start]), coordinates(&[control, end])));
+    }
+
+    fn polygon(&mut self, corners: &[Point], colour: Rgb) {
+        self.push(format!(r#"<polygon points="{}" fill="{colour}"/>"#, coordinates(corners)));
+    }
+
+    fn upright_text(&mut self, anchor: Point, text: &str, style: Style) {
+        let rotation = format!("rotate(-90 {:.1} {:.1})", anchor.x, anchor.y);
+        self.transformed(&rotation, |svg| svg.text(anchor, text, style));
+    }
+
+    fn shifted(&mut self, offset: Point, draw: impl FnOnce(&mut Self)) {
+        self.transformed(&format!("translate({:.1} {:.1})", offset.x, offset.y), draw);
+    }
+
+    fn described(&mut self, description: &str, draw: impl FnOnce(&mut Self)) {
+        self.push(format!("<g><title>{}</title>", escape(description)));
+        draw(self);
+        self.push("</g>");
+    }
+
     fn text(&mut self, anchor: Point, text: &str, Style { size, colour, align, bold }: Style) {
         if text.is_empty() {
             return;
@@ -123,7 +108,8 @@ impl Surface for Svg {
 
 impl fmt::Display for Stroke {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dashes = if self.dashed { r#" stroke-dasharray="5 4""# } else { "" };
+        let [dash, gap] = DASHES;
+        let dashes = if self.dashed { format!(r#" stroke-dasharray="{dash} {gap}""#) } else { String::new() };
         write!(f, r#"fill="none" stroke="{}" stroke-width="{}"{dashes}"#, self.colour, self.width)
     }
 }
