@@ -76,7 +76,7 @@ impl<F: ValueEnum + Send + Sync + 'static> OutputArguments<F> {
                 refuse!("this command has no format for a .{extension} file; choose another name, or give --format")
             }
         };
-        let is = |name| format.to_possible_value().is_some_and(|value| value.get_name() == name);
+        let is = |name| has_name(&format, name);
         if extension == "png" && !is("png") {
             refuse!("a .png file cannot hold this format; choose another name");
         }
@@ -90,8 +90,16 @@ impl<F: ValueEnum + Send + Sync + 'static> OutputArguments<F> {
     }
 
     pub fn open(&self) -> Outcome<Output> {
-        Output::open(self.output.as_deref())
+        let out = Output::open(self.output.as_deref())?;
+        if out.is_terminal() && self.format.as_ref().is_some_and(|format| has_name(format, "png")) {
+            refuse!("a PNG would garble the terminal; give --output FILE.png");
+        }
+        Ok(out)
     }
+}
+
+fn has_name(format: &impl ValueEnum, name: &str) -> bool {
+    format.to_possible_value().is_some_and(|value| value.get_name() == name)
 }
 
 /// As the OEIS names them: `b123456.txt`.

@@ -40,10 +40,7 @@ impl PictureArguments {
 }
 
 /// Before the work, for a picture.
-pub fn check(out: &Output, problem: &Problem, is_png: bool) -> Outcome {
-    if is_png && out.is_terminal() {
-        refuse!("a PNG would garble the terminal; give --output FILE.png");
-    }
+pub fn check(problem: &Problem) -> Outcome {
     if problem.board().dimensions() > 2 {
         refuse!("a board of more than two dimensions has no picture; give --format csv or --format json");
     }

@@ -94,7 +94,7 @@ fn draw(arguments: &Arguments, counter: &Counter, is_png: bool) -> Outcome {
     }
     let job = arguments.walks.request(|walks| walks)?.only()?;
     let out = arguments.output.open()?;
-    picture::check(&out, &job.problem, is_png)?;
+    picture::check(&job.problem)?;
     let distribution = counter.distribution(&job.problem)?;
     console::hide_progress();
     let title = format!("{}: where long walks end; growth {}", job.title(), distribution.growth());

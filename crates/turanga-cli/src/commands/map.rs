@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         refuse!("a map of more than two dimensions is a list of squares; give --format csv or --format json");
     }
     match format {
-        Format::Svg | Format::Png => picture::check(&out, problem, format == Format::Png)?,
+        Format::Svg | Format::Png => picture::check(problem)?,
         _ => arguments.picture.check_unused()?,
     }
     let Some(steps) = job.length()? else {

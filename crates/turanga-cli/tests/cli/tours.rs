@@ -126,6 +126,8 @@ fn pictures_show_every_number_and_keep_names_as_text() {
     assert!(ring.contains("@&lt;b&gt;&amp;.txt") && ring.contains(">VIII<") && ring.contains("dasharray"), "{ring}");
     let walk = sandbox.ok("turanga tour show rudrata --format animated");
     assert_eq!((walk.matches("<animate ").count(), walk.matches("<animateTransform ").count()), (31, 1));
+    sandbox.ok("turanga tour show rudrata --output rudrata.png");
+    assert!(std::fs::read(sandbox.path("rudrata.png")).unwrap().starts_with(b"\x89PNG"));
 }
 
 #[test]
@@ -143,6 +145,8 @@ fn what_cannot_be_honoured_is_refused() {
         ("find --board 8 --time-limit -1", "number of seconds"),
         ("find --board 64 --numerals roman", "3999"),
         ("find --board 8 --numerals roman --format json", "Arabic"),
+        ("find --board 8 --numerals devanagari --format png", "no Devanagari"),
+        ("find --board 3x502 --format png", "500 squares a side"),
         ("find --board 51 --format animated", "limit of 2500"),
         ("count --board 6 --mod 7", "--mod"),
         ("count --board 8", "at most 7"),

@@ -2,12 +2,12 @@
 
 mod animation;
 
-use crate::Grid;
 use crate::colour::{FAINT_INK, HOLE, INK, PALETTE, PAPER, Rgb};
 use crate::geometry::{Point, Rect, point};
 use crate::heading::Heading;
-use crate::surface::{MARGIN, Stroke, Surface, Svg};
+use crate::surface::{MARGIN, Raster, Stroke, Surface, Svg};
 use crate::text::Style;
+use crate::{Error, Grid};
 
 /// A board with a longer side shows its path without labels.
 pub const MAX_LABELLED_SIDE: usize = 40;
@@ -53,19 +53,24 @@ pub struct TourPicture<'a> {
 impl TourPicture<'_> {
     /// The still picture.
     pub fn svg(&self) -> String {
-        self.draw(PATH).0.finish()
+        self.draw::<Svg>(PATH).0.finish()
+    }
+
+    /// The still picture as a PNG file. Its font has no Indic letters.
+    pub fn png(&self) -> Result<Vec<u8>, Error> {
+        self.draw::<Raster>(PATH).0.finish()
     }
 
     /// The picture with a knight that walks the path again and again. A viewer that cannot animate shows the path.
     pub fn animated_svg(&self) -> String {
-        let (svg, layout) = self.draw(TRACE);
+        let (svg, layout) = self.draw::<Svg>(TRACE);
         let stops = self.path.iter().chain(self.path.first().filter(|_| self.is_closed));
         let stops: Vec<Point> = stops.map(|&place| layout.square(place).centre()).collect();
         let walk = animation::walk(&stops, layout.side, layout.radius, layout.stroke(PATH));
         svg.finish().replace("</svg>", &(walk + "</svg>"))
     }
 
-    fn draw(&self, path_colour: Rgb) -> (Svg, Layout) {
+    fn draw<S: Surface>(&self, path_colour: Rgb) -> (S, Layout) {
         let (rows, columns) = self.squares.shape();
         let mut layout = Layout::new(self.squares);
         let width = (layout.side * columns as f64 + 2.0 * MARGIN).max(MIN_WIDTH);
@@ -73,41 +78,41 @@ impl TourPicture<'_> {
         layout.corner = point(MARGIN, heading.bottom());
         let board = Rect::new(layout.corner, layout.side * columns as f64, layout.side * rows as f64);
 
-        let mut svg = Svg::new(self.title, width, board.bottom() + MARGIN);
-        heading.draw(&mut svg);
-        svg.rect(board.grown(1.5), TRACE);
-        svg.rect(board, LIGHT_SQUARE);
+        let mut surface = S::new(self.title, width, board.bottom() + MARGIN);
+        heading.draw(&mut surface);
+        surface.rect(board.grown(1.5), TRACE);
+        surface.rect(board, LIGHT_SQUARE);
         for place @ (row, column) in self.squares.squares() {
             match self.squares.at(row, column) {
-                None => svg.rect(layout.square(place), HOLE),
+                None => surface.rect(layout.square(place), HOLE),
                 // As in chess, the bottom left square is dark.
                 Some(_) if layout.has_labels() && (rows - row + column) % 2 == 1 => {
-                    svg.rect(layout.square(place), DARK_SQUARE);
+                    surface.rect(layout.square(place), DARK_SQUARE);
                 }
                 Some(_) => {}
             }
         }
-        self.draw_path(&mut svg, &layout, path_colour);
+        self.draw_path(&mut surface, &layout, path_colour);
         if layout.has_labels() {
-            self.draw_labels(&mut svg, &layout);
+            self.draw_labels(&mut surface, &layout);
         }
-        (svg, layout)
+        (surface, layout)
     }
 
-    fn draw_path(&self, svg: &mut Svg, layout: &Layout, colour: Rgb) {
+    fn draw_path(&self, surface: &mut impl Surface, layout: &Layout, colour: Rgb) {
         let centres: Vec<Point> = self.path.iter().map(|&place| layout.square(place).centre()).collect();
         let (Some(&first), Some(&last)) = (centres.first(), centres.last()) else { return };
-        svg.line(&centres, layout.stroke(colour));
+        surface.line(&centres, layout.stroke(colour));
         if self.is_closed {
-            svg.line(&[last, first], Stroke { dashed: true, ..layout.stroke(colour) });
+            surface.line(&[last, first], Stroke { dashed: true, ..layout.stroke(colour) });
         }
         if !layout.has_labels() {
-            svg.disc(last, layout.side / 2.0, LAST);
-            svg.disc(first, layout.side / 2.0, FIRST);
+            surface.disc(last, layout.side / 2.0, LAST);
+            surface.disc(first, layout.side / 2.0, FIRST);
         }
     }
 
-    fn draw_labels(&self, svg: &mut Svg, layout: &Layout) {
+    fn draw_labels(&self, surface: &mut impl Surface, layout: &Layout) {
         for place in self.squares.squares() {
             let Some(Label { number, text, is_marked }) = self.squares.at(place.0, place.1) else { continue };
             let fill = match Some(&place) {
@@ -117,11 +122,11 @@ impl TourPicture<'_> {
                 _ => PAPER,
             };
             let (centre, radius) = (layout.square(place).centre(), layout.radius);
-            svg.disc(centre, radius + 1.0, if fill == PAPER { FAINT_INK } else { INK });
-            svg.disc(centre, radius, fill);
+            surface.disc(centre, radius + 1.0, if fill == PAPER { FAINT_INK } else { INK });
+            surface.disc(centre, radius, fill);
             let mut write = |text: &str, size: f64, drop: f64, room: f64| {
                 let fit = (room * radius / Style::on(fill, size).width(text)).clamp(0.4, 1.0);
-                svg.text(centre + point(0.0, drop * radius), text, Style::on(fill, (size * fit).round()));
+                surface.text(centre + point(0.0, drop * radius), text, Style::on(fill, (size * fit).round()));
             };
             if text.is_empty() {
                 write(number, 15.0, 0.0, 1.9);

@@ -3,5 +3,6 @@
 mod chart;
 mod classes;
 mod heat_map;
+mod png_and_svg;
 mod read;
 mod text;

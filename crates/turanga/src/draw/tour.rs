@@ -7,6 +7,7 @@ use crate::tour::{Numerals, Tour};
 
 const MAX_STILL_SQUARES: usize = 250_000;
 const MAX_ANIMATED_SQUARES: usize = 2500;
+const MAX_PNG_SIDE: usize = 500;
 
 /// A tour's path over its board. The first square is green, the last orange, and a dashed move closes a cycle.
 ///
@@ -46,12 +47,27 @@ impl<'a> TourPicture<'a> {
         self.draw(MAX_STILL_SQUARES, |picture| picture.svg())
     }
 
+    /// A PNG file, for up to 500 squares a side. Devanagari numerals are refused, since its font lacks them.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let (rows, columns) = self.tour.size();
+        if self.numerals == Numerals::Devanagari {
+            bail!(InvalidInput, "the font of a PNG has no Devanagari; draw an SVG, or choose other numerals");
+        }
+        if rows.max(columns) > MAX_PNG_SIDE {
+            bail!(
+                TooLarge,
+                "{rows}x{columns} is over the limit of {MAX_PNG_SIDE} squares a side for a PNG; choose another format"
+            );
+        }
+        self.draw(MAX_STILL_SQUARES, |picture| picture.png())?.map_err(super::too_large)
+    }
+
     /// An SVG document in which a knight walks the path, for up to 2500 squares.
     pub fn animated_svg(&self) -> Result<String> {
         self.draw(MAX_ANIMATED_SQUARES, |picture| picture.animated_svg())
     }
 
-    fn draw(&self, limit: usize, write: impl Fn(plain::TourPicture) -> String) -> Result<String> {
+    fn draw<T>(&self, limit: usize, write: impl Fn(plain::TourPicture) -> T) -> Result<T> {
         let Self { tour, title, subtitle, numerals } = self;
         let (rows, columns) = tour.size();
         if *numerals != Numerals::Arabic && rows.max(columns) > MAX_LABELLED_SIDE {

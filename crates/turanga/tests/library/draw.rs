@@ -48,6 +48,8 @@ fn a_tour_is_drawn_within_limits() {
     let picture = TourPicture::new(&tour).title(TITLE).subtitle("Open").numerals(Numerals::Roman);
     assert_shows(&picture.svg().unwrap(), &["Open", "XXXII"]);
     assert_eq!(picture.animated_svg().unwrap().matches("<animate ").count(), 31);
+    assert!(picture.png().unwrap().starts_with(b"\x89PNG"));
+    assert_eq!(picture.numerals(Numerals::Devanagari).png().unwrap_err().kind(), ErrorKind::InvalidInput);
 
     let large = Tours::new().find(&Board::square(51).unwrap()).unwrap().unwrap();
     let picture = TourPicture::new(&large);

@@ -37,6 +37,8 @@ enum Format {
     Svg,
     /// An SVG in which the knight walks the path
     Animated,
+    /// The path drawn over the board, in pixels
+    Png,
 }
 
 impl StyleArguments {
@@ -44,6 +46,9 @@ impl StyleArguments {
         let (format, numerals) = (self.output.format()?, self.numerals.unwrap_or_default());
         if matches!(format, Format::Json | Format::Squares) && numerals != Numerals::Arabic {
             refuse!("this format has only Arabic numerals; drop --numerals, or choose another format");
+        }
+        if format == Format::Png && numerals == Numerals::Devanagari {
+            refuse!("the font of a PNG has no Devanagari; choose --format svg, or other numerals");
         }
         Ok(Writer { out: self.output.open()?, format, numerals, has_noted_holes: false })
     }
@@ -65,7 +70,7 @@ pub struct Writer {
 
 impl Writer {
     pub fn draws(&self) -> bool {
-        matches!(self.format, Format::Svg | Format::Animated)
+        matches!(self.format, Format::Svg | Format::Animated | Format::Png)
     }
 
     /// A picture has `title`, and `detail` after the word "Open" or "Closed".
@@ -80,9 +85,9 @@ impl Writer {
                     .member("closed", tour.is_closed())?
                     .end()?;
             }
-            Format::Svg | Format::Animated => {
+            Format::Svg | Format::Animated | Format::Png => {
                 let picture = self.picture(tour, title, detail)?;
-                self.out.write_all(picture.as_bytes())?;
+                self.out.write_all(&picture)?;
             }
         }
         self.out.finish()
@@ -136,10 +141,14 @@ impl Writer {
         Ok(())
     }
 
-    fn picture(&self, tour: &Tour, title: &str, detail: &str) -> Outcome<String> {
+    fn picture(&self, tour: &Tour, title: &str, detail: &str) -> Outcome<Vec<u8>> {
         let subtitle = format!("{}{detail}", if tour.is_closed() { "Closed" } else { "Open" });
         let picture = TourPicture::new(tour).title(title).subtitle(subtitle).numerals(self.numerals);
-        Ok(if self.format == Format::Animated { picture.animated_svg()? } else { picture.svg()? })
+        Ok(match self.format {
+            Format::Png => picture.png()?,
+            Format::Animated => picture.animated_svg()?.into_bytes(),
+            _ => picture.svg()?.into_bytes(),
+        })
     }
 }
 
