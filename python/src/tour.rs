@@ -178,4 +178,11 @@ impl Tour {
             Ok(if is_animated { picture.animated_svg()? } else { picture.svg()? })
         })
     }
+
+    fn png(&self, job: &Bound<'_, Job>, title: String) -> PyResult<Vec<u8>> {
+        let tour = self.0.clone();
+        Job::run(job, move |context| {
+            Ok(TourPicture::new(&tour).title(title).numerals(context.keywords.required("numerals")?).png()?)
+        })
+    }
 }

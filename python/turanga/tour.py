@@ -97,6 +97,10 @@ class Tour(Array, Picture):
         shown = self.title if title is None else heading(title)
         return call(self._native.svg, Keywords(numerals=numerals), shown, bool(animated))
 
+    def png(self, *, numerals: str = "arabic", title: str | None = None) -> bytes:
+        """Like `svg`, in pixels. Its font has no Devanagari."""
+        return call(self._native.png, Keywords(numerals=numerals), self.title if title is None else heading(title))
+
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return chain.from_iterable(squares for squares, _ in chunks(self._native.path))
 
