@@ -42,7 +42,7 @@ pub use ends::EndRows;
 pub use engines::Worker;
 pub use machine::{allow_late_gpus, wait_for_late_gpus};
 pub use map::Map;
-pub use natural::Natural;
+pub use natural::{Natural, log10};
 pub use plan::{Estimate, Plan, PlannedAhead, Question, check_total_time};
 pub use probability::Probability;
 pub use row::{Row, saved_row, small_row, with_steps};

@@ -43,9 +43,25 @@ impl Natural {
         self.digits.get_or_init(|| digits)
     }
 
+    /// The common logarithm, which is finite however large the number is. `None` for zero.
+    pub fn log10(&self) -> Option<f64> {
+        if let Some(value) = self.value.get() {
+            return log10(value);
+        }
+        let digits = self.digits();
+        let (head, tail) = digits.split_at(digits.len().min(f64::DIGITS as usize + 2));
+        head.parse::<f64>().ok().filter(|&head| head > 0.0).map(|head| head.log10() + tail.len() as f64)
+    }
+
     pub(crate) fn into_value(mut self) -> BigUint {
         self.value.take().unwrap_or_else(|| self.value().clone())
     }
+}
+
+/// The common logarithm of a number that may be far too large for an `f64`. `None` for zero.
+pub fn log10(number: &BigUint) -> Option<f64> {
+    let dropped = number.bits().saturating_sub(64);
+    Some(((number >> dropped).iter_u64_digits().next()? as f64).log10() + dropped as f64 * std::f64::consts::LOG10_2)
 }
 
 impl From<BigUint> for Natural {

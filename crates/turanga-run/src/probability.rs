@@ -71,6 +71,11 @@ impl Probability {
         self.decimal.get_or_init(|| format_fraction(self.numerator(), self.denominator())).clone()
     }
 
+    /// The common logarithm, which is finite however small the value is. `None` for zero.
+    pub fn log10(&self) -> Option<f64> {
+        Some(self.numerator.log10()? - self.denominator.log10()?)
+    }
+
     pub(crate) fn write_digits(&self) {
         self.numerator.digits();
         self.denominator.digits();

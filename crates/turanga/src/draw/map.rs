@@ -1,9 +1,10 @@
 use std::ops::Range;
 
 use turanga_draw::{Cell, HeatMap, Scale};
+use turanga_run::log10;
 
 use super::too_large;
-use crate::{BigUint, Distribution, Error, ErrorKind, Map, Result, Routes, to_decimal};
+use crate::{Distribution, Error, ErrorKind, Map, Result, Routes, to_decimal};
 
 /// A heat map, with a legend.
 ///
@@ -124,7 +125,7 @@ impl<'a> Values<'a> {
         let share = |log10: Option<f64>| log10.map_or(Cell::Zero, |log10| Cell::Share { log10 });
         Some(match self {
             Self::Map(map) => match map.probability(square) {
-                Some(chance) => share(log10(chance.numerator()).zip(log10(chance.denominator())).map(|(a, b)| a - b)),
+                Some(chance) => share(chance.log10()),
                 None => count(map.at(square)?),
             },
             Self::Distances(routes) => {
@@ -149,10 +150,4 @@ impl<'a> Values<'a> {
             _ => None,
         }
     }
-}
-
-/// `None` for zero.
-fn log10(count: &BigUint) -> Option<f64> {
-    let dropped = count.bits().saturating_sub(64);
-    Some(((count >> dropped).iter_u64_digits().next()? as f64).log10() + dropped as f64 * std::f64::consts::LOG10_2)
 }
