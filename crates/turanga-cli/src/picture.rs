@@ -1,9 +1,9 @@
-//! The flags of a heat map, and writing one.
+//! The flags of heat maps and charts, and writing them.
 
 use std::io::Write;
 
 use turanga::Problem;
-use turanga::draw::MapPicture;
+use turanga::draw::{Chart, MapPicture};
 
 use crate::failure::{Outcome, refuse};
 use crate::output::Output;
@@ -39,7 +39,26 @@ impl PictureArguments {
     }
 }
 
-/// Before the work, for a picture.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum ChartFormat {
+    /// A line chart
+    Svg,
+    /// A line chart in pixels
+    Png,
+}
+
+impl ChartFormat {
+    pub fn extension(self) -> &'static str {
+        if self == Self::Png { "png" } else { "svg" }
+    }
+
+    pub fn write(self, mut out: Output, chart: &Chart) -> Outcome {
+        out.write_all(&if self == Self::Png { chart.png()? } else { chart.svg().into_bytes() })?;
+        out.finish()
+    }
+}
+
+/// Before the work, for a heat map.
 pub fn check(problem: &Problem) -> Outcome {
     if problem.board().dimensions() > 2 {
         refuse!("a board of more than two dimensions has no picture; give --format csv or --format json");

@@ -1,7 +1,7 @@
-/// The most classes that a graph may have in SVG. DOT has no limit.
-pub const MAX_SVG_CLASSES: usize = 128;
-/// The most transitions that a graph may have in SVG. DOT has no limit.
-pub const MAX_SVG_TRANSITIONS: usize = 2048;
+/// The most classes that a graph may have in a picture. DOT has no limit.
+pub const MAX_DRAWN_CLASSES: usize = 128;
+/// The most transitions that a graph may have in a picture. DOT has no limit.
+pub const MAX_DRAWN_TRANSITIONS: usize = 2048;
 
 /// Why a picture was not drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -10,8 +10,8 @@ pub enum Error {
     #[error("a count's logarithm must be finite and not negative")]
     NotACount,
     #[error(
-        "{classes} classes with {transitions} transitions are too many to draw as SVG: \
-         the limit is {MAX_SVG_CLASSES} classes and {MAX_SVG_TRANSITIONS} transitions"
+        "{classes} classes with {transitions} transitions are too many to draw: \
+         the limit is {MAX_DRAWN_CLASSES} classes and {MAX_DRAWN_TRANSITIONS} transitions"
     )]
     GraphTooLarge { classes: usize, transitions: usize },
     #[error("cannot encode the image: {0}")]

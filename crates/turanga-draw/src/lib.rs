@@ -29,7 +29,7 @@ pub mod verse;
 pub use chart::{Axis, Chart, Marker, Sample, Series};
 pub use classes::{ClassGraph, write_dot};
 pub use colour::{Rgb, class_colour};
-pub use error::{Error, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS};
+pub use error::{Error, MAX_DRAWN_CLASSES, MAX_DRAWN_TRANSITIONS};
 pub use grid::Grid;
 pub use heat_map::{Cell, HeatMap};
 pub use scale::Scale;

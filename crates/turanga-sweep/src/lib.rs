@@ -6,7 +6,6 @@
 mod analyse;
 mod cost;
 mod folder;
-mod plot;
 mod queue;
 mod results;
 mod run;

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use turanga_core::{Result, StepsRule, bail};
-use turanga_draw::Chart;
+use turanga_chart::{Chart, Counts, Jobs, growth_chart};
+use turanga_core::Result;
 use turanga_run::{Row, Settings};
 use turanga_store::Store;
 
 use crate::folder::{Folder, Index};
-use crate::{Job, Spec, plot};
+use crate::{Job, Spec};
 
 /// What a sweep's folder held when it was opened. The rows stay on the disk until they are asked for.
 pub struct Results {
@@ -48,24 +48,24 @@ impl Results {
 
     /// Charts of the growth rate against the size of the board, and of its gap to the number of moves. The rates are
     /// computed for them, so no job need be done. `None` if no board has a rate, as no unbounded one does.
-    pub fn growth_svg(&self) -> Result<Option<String>> {
-        self.check_steps()?;
-        let charts = plot::growth_charts(&self.spec, &self.settings)?;
-        Ok((!charts.is_empty()).then(|| Chart::stacked_svg(&charts)))
+    pub fn growth_chart(&self) -> Result<Option<Chart>> {
+        self.with_jobs(|jobs| growth_chart(jobs, &self.settings))
     }
 
     /// A chart of the counts, divided by moves^t, against the steps t. `None` if none is exact and positive.
-    pub fn counts_svg(&self) -> Result<Option<String>> {
-        self.check_steps()?;
-        let chart = plot::counts_chart(&self.spec, &self.index)?;
-        Ok((!chart.series.is_empty()).then(|| chart.svg()))
+    pub fn counts_chart(&self) -> Result<Option<Chart>> {
+        let Some(mut counts) = self.with_jobs(Counts::new)? else { return Ok(None) };
+        for job @ (board, variant) in counts.jobs() {
+            for row in self.rows(&self.spec.job_at(board, variant)?) {
+                counts.add_row(job, &row?);
+            }
+        }
+        Ok(counts.finish())
     }
 
-    fn check_steps(&self) -> Result<()> {
-        if *self.spec.steps() == StepsRule::Any {
-            bail!(InvalidInput, "a total over all lengths has no steps to chart; export it as a table");
-        }
-        Ok(())
+    fn with_jobs<T>(&self, chart: impl FnOnce(Jobs) -> T) -> T {
+        let job = &|board, variant| self.spec.job_at(board, variant);
+        chart(Jobs { request: &self.spec.request(0), variants: self.spec.variant_count(), job })
     }
 }
 

@@ -137,6 +137,15 @@ impl Benchmark {
 
     /// A chart of time against the size of the board.
     pub fn svg(&self) -> String {
+        self.chart().svg()
+    }
+
+    /// That chart as a PNG file.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        Chart::stacked_png(&[self.chart()]).map_err(crate::draw::too_large)
+    }
+
+    fn chart(&self) -> Chart {
         let series = |name: &str, timing: fn(&Case) -> Option<Timing>| {
             let sample = |case: &Case| {
                 let Timing { median_seconds, least_seconds, most_seconds, .. } = timing(case)?;
@@ -148,15 +157,14 @@ impl Benchmark {
         let second = if adapter.is_some_and(Adapter::is_software) { "software" } else { "GPU" };
         let both = [series("CPU", |case| Some(case.cpu)), series(second, |case| case.gpu)];
         let Devices { processor, threads, instructions, .. } = &self.devices;
-        let chart = Chart {
+        Chart {
             title: format!("Knight walks on {processor}, {threads} threads, {}", instructions[0]),
             subtitle: format!("Adapter: {}", adapter.map_or("none found".into(), Adapter::to_string)),
             x: Axis { label: "side of the board".into(), scale: Scale::Log },
             y: Axis { label: "seconds, without start-up".into(), scale: Scale::Log },
             series: both.into_iter().filter(|series| !series.samples.is_empty()).collect(),
             marker: self.crossover(0.0).map(|case| Marker { x: case.side as f64, label: "crossover".into() }),
-        };
-        chart.svg()
+        }
     }
 }
 

@@ -45,7 +45,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `draw` | Pictures of maps, classes, tours, verses and converging estimates |
+//! | `draw` | Charts of tables, and pictures of maps, classes, tours, verses and converging estimates |
 //! | `sweep` | Thousands of problems from one file, with resume, shards and Slurm |
 //! | `bench` | The GPU timed against the CPU |
 //! | `verse` | Verses that hide a tour |
@@ -61,6 +61,7 @@ mod devices;
 #[cfg(feature = "draw")]
 pub mod draw;
 pub mod guess;
+mod latex;
 mod response;
 mod rows;
 #[cfg(feature = "sweep")]

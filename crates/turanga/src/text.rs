@@ -1,4 +1,5 @@
-//! Numbers and sizes as people write them, for a front end that is to read and speak as turanga's own do.
+//! Numbers and sizes as people write them, for a front end that is to read and speak as turanga's own do;
+//! and matrices in LaTeX.
 //!
 //! ```
 //! use turanga::text::{format_bytes, format_seconds, parse_bytes, parse_number};
@@ -10,3 +11,5 @@
 //! ```
 
 pub use turanga_core::text::{format_bytes, format_seconds, parse_bytes, parse_number, suggestion};
+
+pub use crate::latex::latex_matrix;

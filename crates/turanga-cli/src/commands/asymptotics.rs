@@ -41,6 +41,8 @@ enum Format {
     Json,
     /// Charts of how the estimates of alpha and rho converge
     Svg,
+    /// Those charts in pixels
+    Png,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -52,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let terms = arguments.terms.read()?;
     let counter = arguments.resources.counter();
     let fit = counter.asymptotics(&terms)?;
-    let stages = if format == Format::Svg { counter.convergence(&terms)? } else { Vec::new() };
+    let stages = if matches!(format, Format::Svg | Format::Png) { counter.convergence(&terms)? } else { Vec::new() };
     console::hide_progress();
     match (format, &fit) {
         (Format::Text, Fit::Found(found)) => writeln!(out, "{found}\noffset  the first term is a({})", terms.first())?,
@@ -68,6 +70,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
         // Estimates that fail to converge are worth seeing too.
         (_, Fit::NotFound(obstacle)) if stages.is_empty() => return Err(Failure::No(obstacle.to_string())),
+        (Format::Png, _) => out.write_all(&ConvergencePicture::new(&stages).png()?)?,
         _ => out.write_all(ConvergencePicture::new(&stages).svg()?.as_bytes())?,
     }
     out.finish()?;

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use turanga::draw::{ClassesPicture, class_colour};
+use turanga::text::latex_matrix;
 use turanga::{Classes, Tally};
 
 use super::grid::{Grid, JsonArray, JsonObject};
@@ -19,6 +20,7 @@ const MAX_DENSE_IN_JSON: usize = 256;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   turanga classes --board 5
+  turanga classes --board 5 --format latex
   turanga classes --board 8 --start a1 --output classes.svg")]
 pub struct Arguments {
     #[command(flatten)]
@@ -41,6 +43,10 @@ enum Format {
     Dot,
     /// The classes on the board, beside the graph
     Svg,
+    /// That picture in pixels
+    Png,
+    /// The matrix, as a displayed formula
+    Latex,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -56,6 +62,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Json => report.write_json(&mut out)?,
         Format::Dot => write!(out, "{}", picture.dot())?,
         Format::Svg => out.write_all(picture.svg()?.as_bytes())?,
+        Format::Png => out.write_all(&picture.png()?)?,
+        Format::Latex => out.write_all(latex_matrix(classes)?.as_bytes())?,
     }
     out.finish()
 }

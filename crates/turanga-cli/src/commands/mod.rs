@@ -25,15 +25,16 @@ use clap::CommandFactory;
 
 use crate::failure::Outcome;
 use crate::output::Output;
+use crate::table_writer::TableFormat;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Count the walks of one length on one board
     #[command(after_help = table::COUNT_EXAMPLES)]
-    Count(table::Arguments),
+    Count(table::Arguments<TableFormat>),
     /// Count walks for lists and ranges of boards and steps
     #[command(after_help = table::TABLE_EXAMPLES)]
-    Table(table::Arguments),
+    Table(table::Arguments<table::Format>),
     /// Colour the squares by how they move on, and give the transition matrix
     Classes(classes::Arguments),
     /// Find and prove the shortest recurrence and the generating function

@@ -2,12 +2,17 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use turanga::{Counter, End, Listing, Method, Request, StepsRule};
 
 use crate::arguments::{ChanceArguments, ModulusArgument, RunArguments, WalkArguments, method_parser};
+use crate::bfile::OFFSET_WITHOUT_BFILE;
 use crate::failure::{Outcome, refuse};
 use crate::output::OutputArguments;
+use crate::picture::ChartFormat;
 use crate::table_writer::TableFormat;
 use crate::{console, rows};
 
@@ -21,13 +26,14 @@ pub const COUNT_EXAMPLES: &str = "Examples:
 pub const TABLE_EXAMPLES: &str = "Examples:
   turanga table --board 1001 --steps 0..1000 --output counts.csv
   turanga table --board 5..101:2 --steps 1,10,100 --verify
+  turanga table --board 5..13:2 --steps 0..40 --output chart.svg
   turanga table --board 1..20 --steps n-1 --piece king --start all --format bfile
   turanga table --board infinite --end start --steps 0..200:2 --offset 0 --format bfile
   turanga table --board octant --moves \"-1,-1,1 -1,1,0 0,1,-1 1,0,1\" --steps 0..100
   turanga table --board infinite --each-end \"0<=y<=x<=7\" --steps shortest";
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct Arguments<F: ValueEnum + Send + Sync + 'static> {
     #[command(flatten)]
     walks: WalkArguments,
 
@@ -61,7 +67,7 @@ pub struct Arguments {
     checkpoint: Option<PathBuf>,
 
     #[command(flatten)]
-    output: OutputArguments<TableFormat>,
+    output: OutputArguments<F>,
 
     /// Number the rows of a b-file K, K+1, ...
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
@@ -72,7 +78,31 @@ pub struct Arguments {
     antidiagonals: bool,
 }
 
-pub fn count(arguments: &Arguments) -> Outcome {
+/// Those of `table`.
+#[derive(Clone, Copy)]
+pub enum Format {
+    Rows(TableFormat),
+    Chart(ChartFormat),
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
+            let of_rows = TableFormat::value_variants().iter().copied().map(Format::Rows);
+            of_rows.chain(ChartFormat::value_variants().iter().copied().map(Format::Chart)).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Rows(format) => format.to_possible_value(),
+            Self::Chart(format) => format.to_possible_value(),
+        }
+    }
+}
+
+pub fn count(arguments: &Arguments<TableFormat>) -> Outcome {
     if arguments.each_end.is_some() {
         refuse!("`count` gives one number; `turanga table` takes --each-end, and --end sums over the ends");
     }
@@ -98,7 +128,7 @@ pub fn count(arguments: &Arguments) -> Outcome {
     out.finish()
 }
 
-pub fn table(arguments: &Arguments) -> Outcome {
+pub fn table(arguments: &Arguments<Format>) -> Outcome {
     let counter = arguments.counter();
     let format = arguments.output.format()?;
     let request = arguments.request(match arguments.each_end {
@@ -106,10 +136,19 @@ pub fn table(arguments: &Arguments) -> Outcome {
         None if arguments.antidiagonals => Listing::Antidiagonals,
         None => Listing::Table,
     })?;
-    rows::write(&counter, &request, arguments.output.open()?, format, arguments.offset)
+    let out = arguments.output.open()?;
+    match format {
+        Format::Rows(format) => rows::write(&counter, &request, out, format, arguments.offset),
+        Format::Chart(_) if arguments.offset.is_some() => refuse!("{OFFSET_WITHOUT_BFILE}"),
+        Format::Chart(format) => {
+            let chart = counter.chart(&request)?;
+            console::hide_progress();
+            format.write(out, &chart)
+        }
+    }
 }
 
-impl Arguments {
+impl<F: ValueEnum + Send + Sync + 'static> Arguments<F> {
     fn request(&self, listing: Listing) -> Outcome<Request> {
         let mut request = self.walks.request(|walks| {
             let walks = self.chance.apply(self.modulus.apply(walks)).cumulative(self.cumulative);

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod analysis;
+mod charts;
 mod common;
 mod docs;
 mod first_release;

@@ -8,12 +8,12 @@ use legend::Legend;
 use plot::Plot;
 use ruler::Ruler;
 
-use crate::Scale;
 use crate::colour::{PALETTE, Rgb, viridis};
 use crate::geometry::{Rect, point};
 use crate::heading::Heading;
-use crate::surface::{MARGIN, Surface, Svg};
+use crate::surface::{MARGIN, Raster, Surface, Svg};
 use crate::text::Style;
+use crate::{Error, Scale};
 
 const PLOT_WIDTH: f64 = 640.0;
 const PLOT_HEIGHT: f64 = 380.0;
@@ -47,10 +47,17 @@ pub struct Axis {
     pub scale: Scale,
 }
 
+impl Axis {
+    /// An axis with a label.
+    pub fn new(label: &str, scale: Scale) -> Self {
+        Self { label: label.into(), scale }
+    }
+}
+
 /// One line of a chart.
 #[derive(Clone, Debug, Default)]
 pub struct Series {
-    /// Its name in the legend.
+    /// Its name in the legend, which leaves it out if that is empty.
     pub name: String,
     /// Its points, in the order in which they are joined.
     pub samples: Vec<Sample>,
@@ -65,6 +72,13 @@ pub struct Sample {
     pub y: f64,
     /// The least and greatest `y` observed, drawn as a bar.
     pub spread: Option<(f64, f64)>,
+}
+
+impl Sample {
+    /// With no spread.
+    pub fn new(x: f64, y: f64) -> Self {
+        Self { x, y, spread: None }
+    }
 }
 
 /// A labelled vertical line.
@@ -85,7 +99,8 @@ struct Layout {
 
 impl Layout {
     fn height(&self) -> f64 {
-        self.plot.area.bottom() + Style::NOTE.size + LABEL_ROOM + MARGIN
+        let area = self.plot.area;
+        (area.bottom() + Style::NOTE.size + LABEL_ROOM).max(area.top + self.legend.height()) + MARGIN
     }
 }
 
@@ -97,15 +112,25 @@ impl Chart {
 
     /// Charts one below the other, under the title of the first.
     pub fn stacked_svg(charts: &[Self]) -> String {
+        Self::stacked::<Svg>(charts).finish()
+    }
+
+    /// Charts one below the other, as a PNG file.
+    pub fn stacked_png(charts: &[Self]) -> Result<Vec<u8>, Error> {
+        Self::stacked::<Raster>(charts).finish()
+    }
+
+    fn stacked<S: Surface>(charts: &[Self]) -> S {
         let layouts = Vec::from_iter(charts.iter().map(Self::layout));
         let width = layouts.iter().map(|layout| layout.width).fold(0.0, f64::max);
         let title = charts.first().map_or("", |chart| &chart.title);
-        let (mut svg, mut top) = (Svg::new(title, width, layouts.iter().map(Layout::height).sum()), 0.0);
+        let mut surface = S::new(title, width, layouts.iter().map(Layout::height).sum());
+        let mut top = 0.0;
         for (chart, layout) in charts.iter().zip(&layouts) {
-            svg.shifted(point(0.0, top), |svg| chart.draw(svg, layout));
+            surface.shifted(point(0.0, top), |surface| chart.draw(surface, layout));
             top += layout.height();
         }
-        svg.finish()
+        surface
     }
 
     fn layout(&self) -> Layout {
@@ -118,19 +143,19 @@ impl Chart {
         Layout { heading, plot: Plot { area, x, y }, legend, width }
     }
 
-    fn draw(&self, svg: &mut Svg, Layout { heading, plot, legend, .. }: &Layout) {
-        heading.draw(svg);
-        plot.draw_axes(svg, &self.x.label, &self.y.label);
+    fn draw(&self, surface: &mut impl Surface, Layout { heading, plot, legend, .. }: &Layout) {
+        heading.draw(surface);
+        plot.draw_axes(surface, &self.x.label, &self.y.label);
         for (index, series) in self.series.iter().enumerate() {
-            plot.draw_series(svg, series, series_colour(index, self.series.len()), self.series.len());
+            plot.draw_series(surface, series, series_colour(index, self.series.len()), self.series.len());
         }
         if let Some(marker) = &self.marker {
-            plot.draw_marker(svg, marker);
+            plot.draw_marker(surface, marker);
         }
         if self.visible_samples().next().is_none() {
-            plot.draw_notice(svg, "No data");
+            plot.draw_notice(surface, "No data");
         }
-        legend.draw(svg, point(plot.area.right() + LEGEND_GAP, plot.area.top));
+        legend.draw(surface, point(plot.area.right() + LEGEND_GAP, plot.area.top));
     }
 
     fn rulers(&self) -> (Ruler, Ruler) {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::{ClassGraph, layers};
 use crate::colour::{FAINT_INK, INK, PAPER, WIRE, class_colour};
 use crate::geometry::{Curve, Point, Rect, point};
-use crate::surface::{Stroke, Surface, Svg};
+use crate::surface::{Stroke, Surface};
 use crate::text::{Align, Style};
 
 const NODE_RADIUS: f64 = 22.0;
@@ -74,41 +74,41 @@ impl<'a> Diagram<'a> {
         format!("A circle is a class and its size. Arrowheads count the moves from one square{default}.")
     }
 
-    pub fn draw(&self, svg: &mut Svg, top_left: Point) {
-        svg.shifted(top_left - point(self.bounds.left, self.bounds.top), |svg| {
+    pub fn draw(&self, surface: &mut impl Surface, top_left: Point) {
+        surface.shifted(top_left - point(self.bounds.left, self.bounds.top), |surface| {
             for &line in &self.lines {
-                svg.curve(line, Stroke::solid(WIRE, 1.2));
+                surface.curve(line, Stroke::solid(WIRE, 1.2));
             }
             for arrow in &self.arrows {
-                arrow.draw(svg);
+                arrow.draw(surface);
             }
             for (class, (&centre, &size)) in self.centres.iter().zip(&self.graph.sizes).enumerate() {
-                draw_node(svg, centre, class, size);
+                draw_node(surface, centre, class, size);
             }
         });
     }
 }
 
 impl Arrow {
-    fn draw(&self, svg: &mut Svg) {
-        svg.described(&format!("{} → {}: {}", self.from, self.to, self.moves), |svg| {
+    fn draw(&self, surface: &mut impl Surface) {
+        surface.described(&format!("{} → {}: {}", self.from, self.to, self.moves), |surface| {
             let (tip, back) = (self.curve.end, self.curve.end.towards(self.curve.control) * HEAD_LENGTH);
             let wing = back.perpendicular() * 0.36;
-            svg.polygon(&[tip, tip + back + wing, tip + back - wing], FAINT_INK);
+            surface.polygon(&[tip, tip + back + wing, tip + back - wing], FAINT_INK);
             if let Some(centre) = self.label_centre {
-                svg.disc(centre, LABEL_RADIUS, PAPER);
-                svg.text(centre, &self.moves.to_string(), LABEL);
+                surface.disc(centre, LABEL_RADIUS, PAPER);
+                surface.text(centre, &self.moves.to_string(), LABEL);
             }
         });
     }
 }
 
-fn draw_node(svg: &mut Svg, centre: Point, class: usize, size: u64) {
-    svg.described(&format!("class {class}, size {size}"), |svg| {
+fn draw_node(surface: &mut impl Surface, centre: Point, class: usize, size: u64) {
+    surface.described(&format!("class {class}, size {size}"), |surface| {
         let colour = class_colour(class);
-        svg.disc(centre, NODE_RADIUS, colour);
-        svg.text(centre - point(0.0, 5.0), &class.to_string(), Style { bold: true, ..Style::on(colour, 15.0) });
-        svg.text(centre + point(0.0, 10.0), &format!("×{size}"), Style::on(colour, 10.0));
+        surface.disc(centre, NODE_RADIUS, colour);
+        surface.text(centre - point(0.0, 5.0), &class.to_string(), Style { bold: true, ..Style::on(colour, 15.0) });
+        surface.text(centre + point(0.0, 10.0), &format!("×{size}"), Style::on(colour, 10.0));
     });
 }
 

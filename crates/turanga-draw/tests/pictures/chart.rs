@@ -62,6 +62,17 @@ fn hundreds_of_series_are_all_drawn_and_some_named() {
 }
 
 #[test]
+fn long_names_are_shown_whole() {
+    let name = |index| format!("{}{index}", "-1,-1,0 ".repeat(20));
+    let svg = chart(Scale::Linear, (0..10).map(|index| series(&name(index), &[(0.0, 0.0)])).collect()).svg();
+    let document = parse(&svg);
+    let shown = texts(document.root()).join(" ");
+    assert!((0..10).all(|index| shown.contains(&name(index))));
+    let height = number(document.root_element(), "height");
+    assert!(elements(document.root(), "text").into_iter().all(|text| number(text, "y") < height));
+}
+
+#[test]
 fn a_long_series_is_thinned() {
     let points: Vec<_> = (0..100_000).map(|step| (f64::from(step), f64::from(step).sqrt())).collect();
     assert!(chart(Scale::Linear, vec![series("long", &points)]).svg().len() < 20_000);

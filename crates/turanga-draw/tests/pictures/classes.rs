@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use roxmltree::Document;
-use turanga_draw::{ClassGraph, Error, MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS, class_colour, write_dot};
+use turanga_draw::{ClassGraph, Error, MAX_DRAWN_CLASSES, MAX_DRAWN_TRANSITIONS, class_colour, write_dot};
 
 use crate::read::{Image, described, elements, number, parse, texts};
 
@@ -41,7 +41,7 @@ fn a_large_board_is_an_embedded_image() {
 
 #[test]
 fn every_class_of_a_drawable_graph_has_its_own_colour() {
-    assert_eq!((0..MAX_SVG_CLASSES).map(class_colour).collect::<HashSet<_>>().len(), MAX_SVG_CLASSES);
+    assert_eq!((0..MAX_DRAWN_CLASSES).map(class_colour).collect::<HashSet<_>>().len(), MAX_DRAWN_CLASSES);
 }
 
 #[test]
@@ -83,10 +83,10 @@ fn svg_stops_at_its_limits() {
     let dense = |classes: usize, transitions: usize| {
         ClassGraph::new(&vec![1; classes], (0..transitions).map(|index| (index / classes, index % classes, 2)))
     };
-    let largest = beside_one_square(&dense(MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS).unwrap()).unwrap();
-    assert_eq!(elements(parse(&largest).root(), "polygon").len(), MAX_SVG_TRANSITIONS);
+    let largest = beside_one_square(&dense(MAX_DRAWN_CLASSES, MAX_DRAWN_TRANSITIONS).unwrap()).unwrap();
+    assert_eq!(elements(parse(&largest).root(), "polygon").len(), MAX_DRAWN_TRANSITIONS);
 
-    for (classes, transitions) in [(MAX_SVG_CLASSES + 1, 1), (MAX_SVG_CLASSES, MAX_SVG_TRANSITIONS + 1)] {
+    for (classes, transitions) in [(MAX_DRAWN_CLASSES + 1, 1), (MAX_DRAWN_CLASSES, MAX_DRAWN_TRANSITIONS + 1)] {
         assert_eq!(dense(classes, transitions).unwrap_err(), Error::GraphTooLarge { classes, transitions });
     }
 }

@@ -1,8 +1,8 @@
 //! A PNG shows the marks that the SVG lists.
 
 use roxmltree::Node;
-use turanga_draw::Grid;
 use turanga_draw::tour::{Label, TourPicture};
+use turanga_draw::{Axis, Chart, ClassGraph, Grid, Sample, Scale, Series};
 
 use crate::read::{Image, elements, number, parse};
 
@@ -66,4 +66,29 @@ fn a_tour() {
     let svg = picture.svg();
     let image = compare(&svg, &picture.png().unwrap(), "Ring");
     assert_stroked(&image, elements(parse(&svg).root(), "polyline")[0]);
+}
+
+#[test]
+fn charts_one_below_the_other() {
+    let samples = Vec::from_iter((0..40).map(|step| Sample::new(f64::from(step), f64::from(step % 2))));
+    let series = vec![Series { name: "zigzag".into(), samples }];
+    let chart = Chart { title: "Two".into(), y: Axis::new("Upright", Scale::Linear), series, ..Chart::default() };
+    let charts = [chart.clone(), chart];
+    let svg = Chart::stacked_svg(&charts);
+    let image = compare(&svg, &Chart::stacked_png(&charts).unwrap(), "Two");
+    let document = parse(&svg);
+    assert_stroked(&image, *elements(document.root(), "polyline").last().unwrap());
+
+    let label = elements(document.root(), "text").into_iter().find(|text| text.text() == Some("Upright")).unwrap();
+    let (x, y) = (number(label, "x"), number(label, "y"));
+    let has_ink = |y: f64| (-6..6).any(|right| colour_at(&image, x + f64::from(right), y) != "#ffffff");
+    assert!((-22..14).filter(|&down| has_ink(y + f64::from(down))).count() > 24);
+}
+
+#[test]
+fn classes() {
+    let graph = ClassGraph::new(&[1, 2], [(0, 1, 2), (1, 0, 1), (1, 1, 1)].into_iter()).unwrap();
+    let class_at = |_, column| Some(usize::from(column != 1));
+    let svg = graph.svg("Line", (1, 3), class_at).unwrap();
+    compare(&svg, &graph.png("Line", (1, 3), class_at).unwrap(), "Line");
 }

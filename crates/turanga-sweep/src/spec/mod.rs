@@ -7,7 +7,7 @@ mod sequence;
 mod step_sets;
 
 use num_bigint::BigUint;
-pub use sequence::{Family, Sequence};
+pub use sequence::Sequence;
 use turanga_core::{BoardList, Condition, End, ProblemBuilder, Request, Result, Start, StepsRule, Wrap};
 
 use self::step_sets::NamedPiece;

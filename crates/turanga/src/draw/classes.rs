@@ -26,14 +26,25 @@ impl<'a> ClassesPicture<'a> {
 
     /// An SVG document with the board beside the graph, for up to 128 classes and 2048 transitions.
     pub fn svg(&self) -> Result<String> {
-        let class_at = |row, column| self.classes.class_at(row as u64, column as u64);
-        let graph = ClassGraph::new(self.classes.sizes(), self.transitions());
-        graph.and_then(|graph| graph.svg(&self.title, self.classes.board_size(), class_at)).map_err(too_large)
+        self.graph()?.svg(&self.title, self.classes.board_size(), self.class_at()).map_err(too_large)
+    }
+
+    /// A PNG file of the same picture, within the same limits.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        self.graph()?.png(&self.title, self.classes.board_size(), self.class_at()).map_err(too_large)
     }
 
     /// The graph alone, in Graphviz's language. It is made as it is written, so it may have any size.
     pub fn dot(&self) -> impl fmt::Display {
         Dot(self)
+    }
+
+    fn graph(&self) -> Result<ClassGraph> {
+        ClassGraph::new(self.classes.sizes(), self.transitions()).map_err(too_large)
+    }
+
+    fn class_at(&self) -> impl Fn(usize, usize) -> Option<usize> {
+        |row, column| self.classes.class_at(row as u64, column as u64)
     }
 
     fn transitions(&self) -> impl ExactSizeIterator<Item = (usize, usize, u64)> {

@@ -1,8 +1,9 @@
 //! How the estimates of rho and alpha converge.
 
 use turanga_core::bail;
-use turanga_draw::{Axis, Chart, Sample, Series};
+use turanga_draw::{Axis, Chart, Sample, Scale, Series};
 
+use super::too_large;
 use crate::Result;
 use crate::asymptotics::Stage;
 
@@ -27,10 +28,19 @@ impl<'a> ConvergencePicture<'a> {
 
     /// An SVG document. It is refused if there are no stages.
     pub fn svg(&self) -> Result<String> {
+        Ok(Chart::stacked_svg(&self.charts()?))
+    }
+
+    /// A PNG file. It is refused if there are no stages.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        Chart::stacked_png(&self.charts()?).map_err(too_large)
+    }
+
+    fn charts(&self) -> Result<[Chart; 2]> {
         if self.stages.is_empty() {
             bail!(InvalidInput, "the terms are too few or too irregular for any estimate to be drawn; give more");
         }
-        Ok(Chart::stacked_svg(&[self.chart(&self.title, "alpha", 1), self.chart("The growth rate", "rho", 0)]))
+        Ok([self.chart(&self.title, "alpha", 1), self.chart("The growth rate", "rho", 0)])
     }
 
     fn chart(&self, title: &str, name: &str, place: usize) -> Chart {
@@ -38,12 +48,12 @@ impl<'a> ConvergencePicture<'a> {
             let y = stage.approximants[place];
             Sample { x: stage.last as f64, y, spread: Some((y - stage.spread[place], y + stage.spread[place])) }
         };
-        let ratio = |stage: &Stage| Sample { x: stage.last as f64, y: stage.ratios[place], spread: None };
+        let ratio = |stage: &Stage| Sample::new(stage.last as f64, stage.ratios[place]);
         Chart {
             title: title.into(),
             subtitle: "A bar is the spread of the approximants. The stated error is wider.".into(),
-            x: Axis { label: "Index of the last term used".into(), ..Axis::default() },
-            y: Axis { label: name.into(), ..Axis::default() },
+            x: Axis::new("Index of the last term used", Scale::Linear),
+            y: Axis::new(name, Scale::Linear),
             series: vec![
                 Series {
                     name: "Differential approximants".into(),

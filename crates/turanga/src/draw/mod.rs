@@ -1,4 +1,4 @@
-//! Pictures of maps, classes, tours, verses and converging estimates. This module needs the feature `draw`.
+//! Pictures of maps, classes, tours and verses, and charts. This module needs the feature `draw`.
 //!
 //! Each picture borrows what it shows, takes a title, and is written in one of its formats:
 //!
@@ -21,6 +21,7 @@
 mod classes;
 mod convergence;
 mod map;
+mod table;
 mod tour;
 #[cfg(feature = "verse")]
 mod verse;
@@ -28,11 +29,13 @@ mod verse;
 pub use classes::ClassesPicture;
 pub use convergence::ConvergencePicture;
 pub use map::MapPicture;
+pub use table::TableChart;
 pub use tour::TourPicture;
+pub use turanga_chart::Chart;
 pub use turanga_draw::{Rgb, class_colour};
 #[cfg(feature = "verse")]
 pub use verse::VersePicture;
 
-fn too_large(cause: turanga_draw::Error) -> crate::Error {
+pub(crate) fn too_large(cause: turanga_draw::Error) -> crate::Error {
     turanga_core::error!(TooLarge, "{cause}; choose a format that is not a picture")
 }

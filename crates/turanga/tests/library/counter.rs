@@ -147,5 +147,6 @@ fn a_benchmark_times_both_engines() -> Result<()> {
     assert_eq!((case.cpu.moduli, case.gpu.expect("these tests need an adapter").moduli), (2, 3));
     assert!(benchmark.forecast(&knight(33), 32)?.is_some() && benchmark.crossover(1e9).is_none());
     assert!(benchmark.svg().contains("side of the board") && benchmark.start_up_seconds() > 0.0);
+    assert!(benchmark.png().unwrap().starts_with(b"\x89PNG"));
     Ok(())
 }

@@ -30,8 +30,8 @@ fn shards_fill_a_folder_that_reads_back() -> Result<()> {
     }
     assert!(
         results.runs()?.is_empty()
-            && results.growth_svg()?.unwrap().contains("nxn")
-            && results.counts_svg()?.unwrap().contains("8x8")
+            && results.growth_chart()?.unwrap().svg().contains("nxn")
+            && results.counts_chart()?.unwrap().svg().contains("8x8")
     );
     Ok(())
 }

@@ -63,6 +63,8 @@ enum Format {
     Json,
     /// A chart of time against board size
     Svg,
+    /// That chart in pixels
+    Png,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -95,6 +97,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Text => report::write_text(&mut out, &benchmark)?,
         Format::Json => writeln!(out, "{:#}", report::json(&benchmark))?,
         Format::Svg => out.write_all(benchmark.svg().as_bytes())?,
+        Format::Png => out.write_all(&benchmark.png()?)?,
     }
     out.finish()
 }

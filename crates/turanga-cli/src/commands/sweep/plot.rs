@@ -7,15 +7,20 @@ use super::folder::{Missing, create_folder, open};
 use crate::console;
 use crate::failure::{Outcome, refuse};
 use crate::output::Output;
+use crate::picture::ChartFormat;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A sweep's folder
     dir: PathBuf,
 
-    /// Where growth.svg and counts.svg go [default: DIR/plots]
+    /// Where the charts `growth` and `counts` go [default: DIR/plots]
     #[arg(long, short, value_name = "FOLDER")]
     output: Option<PathBuf>,
+
+    /// How to write them
+    #[arg(long, short, default_value = "svg")]
+    format: ChartFormat,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -26,8 +31,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         console::note(&format!("the chart of counts lacks {missing} of {} jobs, which are not done", spec.job_count()));
     }
     let charts = [
-        ("growth.svg", results.growth_svg()?, "no board is bounded and small enough for a growth rate"),
-        ("counts.svg", results.counts_svg()?, "no saved count is exact and above zero"),
+        ("growth", results.growth_chart()?, "no board is bounded and small enough for a growth rate"),
+        ("counts", results.counts_chart()?, "no saved count is exact and above zero"),
     ];
     if let [(_, None, of_growth), (_, None, of_counts)] = &charts {
         refuse!("there is nothing to chart: {of_growth}, and {of_counts}; `sweep export` gives the rows");
@@ -36,14 +41,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
     create_folder(&folder)?;
     let mut listing = Output::open(None)?;
     for (name, chart, reason) in charts {
+        let name = format!("{name}.{}", arguments.format.extension());
         let Some(chart) = chart else {
             console::note(&format!("{name} is left out: {reason}"));
             continue;
         };
         let path = folder.join(name);
-        let mut file = Output::open(Some(&path))?;
-        file.write_all(chart.as_bytes())?;
-        file.finish()?;
+        arguments.format.write(Output::open(Some(&path))?, &chart)?;
         writeln!(listing, "{}", path.display())?;
     }
     listing.finish()

@@ -136,7 +136,7 @@ fn charts_name_their_lines() {
     lab.succeeds("sweep plot out");
     let chart = |name| fs::read_to_string(lab.path("out/plots").join(name)).unwrap();
     for (name, line) in [("growth.svg", "nxn"), ("growth.svg", "4xn"), ("counts.svg", "9x9"), ("counts.svg", "4x10")] {
-        assert_has(&chart(name), &format!(">{line} knight from centre to any<"));
+        assert_has(&chart(name), &format!(">{line}</text>"));
         assert!(!chart(name).contains("mod 7"));
     }
 }
