@@ -70,7 +70,7 @@ impl Asymptotics {
         Fields::new(&self.found)
     }
 
-    fn svg(&self, job: &Bound<'_, Job>, title: Option<String>) -> PyResult<String> {
+    fn draw(&self, job: &Bound<'_, Job>, title: Option<String>, is_png: bool) -> PyResult<Vec<u8>> {
         let terms = self.terms.clone();
         Job::run(job, move |context| {
             let stages = context.counter()?.convergence(&terms)?;
@@ -78,7 +78,7 @@ impl Asymptotics {
             if let Some(title) = title {
                 picture = picture.title(title);
             }
-            Ok(picture.svg()?)
+            Ok(if is_png { picture.png()? } else { picture.svg()?.into_bytes() })
         })
     }
 }

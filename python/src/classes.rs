@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use turanga::Tally;
 use turanga::draw::ClassesPicture;
+use turanga::text::latex_matrix;
 
 use crate::job::Job;
 use crate::request::only_job;
@@ -90,5 +91,16 @@ impl Classes {
             let picture = ClassesPicture::new(&classes).title(title);
             Ok(if is_dot { picture.dot().to_string() } else { picture.svg()? })
         })
+    }
+
+    fn png(&self, job: &Bound<'_, Job>, title: Option<String>) -> PyResult<Vec<u8>> {
+        let classes = self.classes.clone();
+        let title = title.unwrap_or_else(|| self.title.clone());
+        Job::run(job, move |_| Ok(ClassesPicture::new(&classes).title(title).png()?))
+    }
+
+    fn latex(&self, job: &Bound<'_, Job>) -> PyResult<String> {
+        let classes = self.classes.clone();
+        Job::run(job, move |_| Ok(latex_matrix(&classes)?))
     }
 }

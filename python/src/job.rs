@@ -56,7 +56,7 @@ impl Job {
             (received, receiver) = py.detach(move || (receiver.recv_timeout(TICK), receiver));
             // Bad input gets its error alone, and no note on how the rest was read.
             if matches!(&received, Ok(Err(Failure::Error(cause))) if cause.kind() == ErrorKind::InvalidInput) {
-                lock(&job.context.notes).clear();
+                job.context.drop_notes();
             }
             py.check_signals().and_then(|()| job.report(py)).inspect_err(|_| job.cancel())?;
             match received {
@@ -83,6 +83,10 @@ impl Job {
 impl Context {
     pub fn note(&self, note: &str) {
         lock(&self.notes).push(note.to_owned());
+    }
+
+    pub fn drop_notes(&self) {
+        lock(&self.notes).clear();
     }
 
     pub fn is_cancelled(&self) -> bool {

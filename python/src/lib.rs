@@ -5,6 +5,7 @@
 
 mod analysis;
 mod asymptotics;
+mod chart;
 mod classes;
 mod devices;
 mod error;
@@ -47,6 +48,7 @@ mod _native {
     use crate::{
         analysis::{expect, growth},
         asymptotics::{Asymptotics, find_asymptotics},
+        chart::{Chart, chart},
         classes::{Classes, classes},
         command,
         devices::{check_adapter, devices},

@@ -8,7 +8,8 @@ use turanga::Result;
 use turanga::sweep::{Analysis, Shard, Spec};
 
 use crate::asymptotics::Fields;
-use crate::error::under;
+use crate::chart::Chart;
+use crate::error::{invalid, under};
 use crate::integer::Integer;
 use crate::job::Job;
 use crate::keywords::mask;
@@ -117,6 +118,12 @@ impl Results {
             note,
         };
         Job::run(job, move |context| Ok(context.counter()?.analyse_sweep(&results)?.into_iter().map(row).collect()))
+    }
+
+    fn chart(&self, job: &Bound<'_, Job>) -> PyResult<Chart> {
+        let results = self.0.clone();
+        let empty = || invalid("dir", "there is nothing to chart: no saved count is exact and above zero");
+        Job::run(job, move |_| Ok(Chart(results.counts_chart()?.ok_or_else(empty)?)))
     }
 
     fn rows(&self, job: &Bound<'_, Job>) -> Stream {

@@ -83,8 +83,10 @@ def test_results_draw_themselves_and_a_title_stays_text() -> None:
     for result in results()[:4]:
         assert ElementTree.fromstring(result._repr_svg_()).tag.endswith("svg")
         assert "<b>&</b>" in "".join(ElementTree.fromstring(result.svg(title="<b>&</b>")).itertext())
+    assert all(result.png(title="<b>").startswith(b"\x89PNG") for result in results()[1:3])
     assert turanga.map(board=5, steps=3).png(log=True).startswith(b"\x89PNG")
     assert turanga.classes(board=5).dot().startswith("digraph")
+    assert r"8 & 0 & 2 & 0 & 0 \\" in turanga.classes(board=5).latex()
 
 
 def test_a_result_too_large_to_draw_falls_back_on_its_repr() -> None:

@@ -39,6 +39,7 @@ def test_asymptotics_of_a_table() -> None:
     copy = pickle.loads(pickle.dumps(found))
     assert copy == found
     assert "&lt;b" in copy.svg("<b>")
+    assert copy.png().startswith(b"\x89PNG")
 
 
 def test_no_asymptotics() -> None:

@@ -39,6 +39,7 @@ __all__ = [
     "Adapter",
     "Approximation",
     "Asymptotics",
+    "Chart",
     "Classes",
     "Conjecture",
     "DeviceError",
@@ -81,6 +82,7 @@ if _TYPE_CHECKING:
     from . import sweep, tour, verse
     from ._analysis import Growth, expect, growth, reach
     from ._asymptotics import Approximation, Asymptotics, asymptotics
+    from ._chart import Chart
     from ._classes import Classes, classes
     from ._devices import Adapter, Devices, devices
     from ._guess import Conjecture, guess
@@ -95,6 +97,7 @@ else:
     _MODULES = {
         "_analysis": ("Growth", "expect", "growth", "reach"),
         "_asymptotics": ("Approximation", "Asymptotics", "asymptotics"),
+        "_chart": ("Chart",),
         "_classes": ("Classes", "classes"),
         "_devices": ("Adapter", "Devices", "devices"),
         "_guess": ("Conjecture", "guess"),

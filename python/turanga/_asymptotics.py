@@ -57,7 +57,11 @@ class Asymptotics:
 
     def svg(self, title: str | None = None) -> str:
         """Charts of how the estimates of alpha and rho converge as more terms are used."""
-        return call(self._handle.get().svg, NO_KEYWORDS, heading(title))
+        return call(self._handle.get().draw, NO_KEYWORDS, heading(title), False).decode()
+
+    def png(self, title: str | None = None) -> bytes:
+        """Like `svg`, in pixels."""
+        return call(self._handle.get().draw, NO_KEYWORDS, heading(title), True)
 
     def __repr__(self) -> str:
         index = f"{self.stride} n" + f" + {self.shift}" * (self.shift > 0)

@@ -58,6 +58,14 @@ class Classes(Array, Picture):
         """The board beside the graph of the transitions, for up to 128 classes."""
         return call(self._handle.get().draw, NO_KEYWORDS, heading(title), False)
 
+    def png(self, *, title: str | None = None) -> bytes:
+        """Like `svg`, in pixels."""
+        return call(self._handle.get().png, NO_KEYWORDS, heading(title))
+
+    def latex(self) -> str:
+        """The matrix as a displayed formula in LaTeX, for up to 128 classes."""
+        return call(self._handle.get().latex)
+
     def dot(self, *, title: str | None = None) -> str:
         """The graph in Graphviz's language."""
         return call(self._handle.get().draw, NO_KEYWORDS, heading(title), True)

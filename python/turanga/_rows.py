@@ -11,7 +11,8 @@ from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from . import _native
-from ._calls import chunks
+from ._calls import Handle, chunks
+from ._chart import Chart, Plotter, plot_boards, plot_request
 from ._keywords import Keywords
 from ._numbers import brief, fraction
 from ._optional import package
@@ -72,10 +73,11 @@ class Table(Generic[R]):
     held, so a second iteration computes it again. `len`, an index, `to_pandas` and pickling compute and keep them all.
     """
 
-    def __init__(self, compute: Callable[[], Iterator[Chunk[R]]]) -> None:
+    def __init__(self, compute: Callable[[], Iterator[Chunk[R]]], plotter: Plotter) -> None:
         """Tables come from functions such as `turanga.table`."""
         rest = compute()
         self._compute = compute
+        self._plotter = plotter
         self._kept = [next(rest)]
         # What follows the kept chunks. An iteration takes it out to use it, which needs no lock. A fork finds none.
         self._rest = {os.getpid(): rest}
@@ -120,7 +122,17 @@ class Table(Generic[R]):
         return self._all() == other._all() if isinstance(other, Table) else NotImplemented
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return of_rows, (self._all(),)
+        return of_rows, (self._all(), self._plotter)
+
+    def plot(self) -> Chart:
+        """The chart that `turanga table --output FILE.svg` draws. Residues have none.
+
+        >>> import turanga
+        >>> ">7x7<" in turanga.table(board=[5, 7], steps=range(500)).plot().svg()
+        True
+        """
+        make = partial(self._plotter, self)
+        return Chart(Handle(make, make()))
 
     def to_pandas(self) -> pandas.DataFrame:
         """As a data frame. Counts stay Python's integers, and probabilities fractions, so all are exact."""
@@ -150,8 +162,8 @@ class Table(Generic[R]):
         return "\n".join(text)
 
 
-def of_rows(rows: list[R]) -> Table[R]:
-    return Table(lambda: iter([(rows, 0, True)]))
+def of_rows(rows: list[R], plotter: Plotter = plot_boards) -> Table[R]:
+    return Table(lambda: iter([(rows, 0, True)]), plotter)
 
 
 def of_columns(function: Callable[..., _native.Stream], keywords: Keywords) -> Table[Row]:
@@ -163,7 +175,7 @@ def of_columns(function: Callable[..., _native.Stream], keywords: Keywords) -> T
             rows = [row for part in parts for row in make_rows(make, part)]
             yield rows, sum(part["bytes"] for part in parts), is_last
 
-    return Table(compute)
+    return Table(compute, partial(plot_request, function.__name__, keywords.without_settings()))
 
 
 def make_rows(make: Callable[..., R], columns: dict[str, Any]) -> Iterator[R]:

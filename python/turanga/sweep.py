@@ -11,13 +11,14 @@ Summary(computed=3, reused=0, waiting=0)
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _spec, _values
-from ._calls import NO_KEYWORDS, call, chunks
+from ._calls import NO_KEYWORDS, Handle, call, chunks
+from ._chart import Plotter
 from ._errors import InputError
 from ._keywords import SETTINGS, Keywords, Number, Point, Progress, Settings
 from ._optional import package
@@ -74,7 +75,7 @@ def run(
 def load(dir: str | os.PathLike[str], *, partial: bool = False) -> Table[SweepRow]:
     """The rows in a sweep's folder, checked against their checksums. An unfinished sweep needs `partial`."""
     results = _open(dir, partial)
-    return Table(lambda: _read(results))
+    return Table(lambda: _read(results), _plotter(results, dir))
 
 
 def analyse(
@@ -123,6 +124,16 @@ def _open(dir: str | os.PathLike[str], partial: bool) -> _native.Results:
     if missing:
         warn(f"{missing} of {jobs} jobs are not done, so rows are missing")
     return results
+
+
+def _plotter(results: _native.Results, dir: str | os.PathLike[str]) -> Plotter:
+    reopen = partial(call, _native.sweep_open, NO_KEYWORDS, os.path.abspath(dir))
+    return partial(_plot, Handle(reopen, results))
+
+
+def _plot(results: Handle[_native.Results], _rows: Iterable[Row]) -> _native.Chart:
+    """The folder has the rows too, and with their jobs."""
+    return call(results.get().chart)
 
 
 def _read(results: _native.Results) -> Iterator[Chunk[SweepRow]]:
