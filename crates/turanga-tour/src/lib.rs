@@ -6,6 +6,7 @@
 
 mod count;
 mod double;
+mod fault;
 mod find;
 mod graph;
 mod history;
@@ -16,10 +17,11 @@ mod theory;
 mod tour;
 
 pub use double::Doubling;
+pub use fault::{Attempt, NoTour, Visit};
 pub use find::TIME_LIMIT;
 pub use graph::Graph;
 pub use history::Historical;
 pub use numerals::Numerals;
 pub use query::Query;
-pub use tour::{Answer, NoTour, Rules, Tour};
+pub use tour::{Answer, Rules, Tour};
 pub use turanga_core::Place;

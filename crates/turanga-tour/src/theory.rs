@@ -11,10 +11,10 @@ pub fn obstacle(setting: &Setting) -> Option<NoTour> {
     }
     let (rows, columns) = setting.board.size();
     match (rows.min(columns), rows.max(columns)) {
-        (1 | 2, _) | (3, 3) => Some(NoTour(format!("the knight cannot reach every square of {rows}x{columns}"))),
-        (3, 6 | 8) if setting.is_closed => {
-            Some(NoTour(format!("by Schwenk's theorem, {rows}x{columns} has no closed tour; 3x10 is the shortest")))
-        }
+        (1 | 2, _) | (3, 3) => Some(NoTour::new(format!("the knight cannot reach every square of {rows}x{columns}"))),
+        (3, 6 | 8) if setting.is_closed => Some(NoTour::new(format!(
+            "by Schwenk's theorem, {rows}x{columns} has no closed tour; 3x10 is the shortest"
+        ))),
         _ => colour_count(setting).or_else(|| four_lines(setting)).or_else(|| ends_apart(setting)),
     }
 }
@@ -22,7 +22,7 @@ pub fn obstacle(setting: &Setting) -> Option<NoTour> {
 /// A setting is closed and has an end only if the end is not next to the start.
 pub fn ends_apart(setting: &Setting) -> Option<NoTour> {
     let (start, end) = setting.start.zip(setting.end).filter(|_| setting.is_closed)?;
-    Some(NoTour(format!("no tour closes by a move from {},{} to {},{}", end.0, end.1, start.0, start.1)))
+    Some(NoTour::new(format!("no tour closes by a move from {},{} to {},{}", end.0, end.1, start.0, start.1)))
 }
 
 /// The knight changes colour with every move.
@@ -34,7 +34,7 @@ pub fn colour_count(setting: &Setting) -> Option<NoTour> {
     let is_odd = |&(row, column): &Place| (row + column) % 2 == 1;
     if rows % 2 == 0 || columns % 2 == 0 {
         let (start, end) = setting.start.zip(setting.end).filter(|(start, end)| is_odd(start) == is_odd(end))?;
-        return Some(NoTour(format!(
+        return Some(NoTour::new(format!(
             "every move changes colour, so a tour of {rows}x{columns} ends on the colour that it did not start on, \
              but {},{} and {},{} have the same",
             start.0, start.1, end.0, end.1
@@ -42,11 +42,11 @@ pub fn colour_count(setting: &Setting) -> Option<NoTour> {
     }
     let reason = format!("every move changes colour, and {rows}x{columns} has one more square of its corners' colour");
     if setting.is_closed {
-        return Some(NoTour(format!("{reason}, so no tour closes (Schwenk's theorem)")));
+        return Some(NoTour::new(format!("{reason}, so no tour closes (Schwenk's theorem)")));
     }
     let place @ (row, column) = setting.start.into_iter().chain(setting.end).find(is_odd)?;
     let verb = if setting.is_reversed || Some(place) == setting.end { "ends" } else { "starts" };
-    Some(NoTour(format!("{reason}, so a tour {verb} on that colour, and {row},{column} has the other")))
+    Some(NoTour::new(format!("{reason}, so a tour {verb} on that colour, and {row},{column} has the other")))
 }
 
 /// On four rows, half the squares are outer, and no move joins two of those.
@@ -62,7 +62,7 @@ fn four_lines(setting: &Setting) -> Option<NoTour> {
             true => (format!("a tour from or to one of the inner {lines}"), ""),
             false => return None,
         };
-        Some(NoTour(format!(
+        Some(NoTour::new(format!(
             "on four {lines}, every move from the outer two leads to the inner two, so {tour} would take them by turns \
              and visit outer squares of one colour only{credit}"
         )))

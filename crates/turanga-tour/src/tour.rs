@@ -4,18 +4,13 @@ use std::fmt;
 
 use turanga_core::{Board, FiniteBoard, Piece, Place, Point, Result, Square, bail};
 
-use crate::Numerals;
+use crate::{Attempt, NoTour, Numerals, Visit};
 
 /// The most cells that the board of a [`Tour`] may have, holes included.
 pub(crate) const MAX_CELLS: usize = 100_000_000;
 
 /// A tour, or the reason why the answer is no. A question that cannot be answered gives an error instead.
 pub type Answer = std::result::Result<Tour, NoTour>;
-
-/// Why a board has no such tour, or why a path is not one.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct NoTour(pub(crate) String);
 
 /// A piece's path through every square of a board, once each. It prints as its grid of visit numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +27,11 @@ pub struct Tour {
 impl Tour {
     /// Checks a knight's path on a board of `rows` x `columns` squares.
     pub fn from_path(rows: usize, columns: usize, path: impl IntoIterator<Item = Place>) -> Result<Answer> {
-        Ok(Rules::new((rows, columns), &Piece::KNIGHT)?.check(path, |_| false))
+        let rules = Rules::new((rows, columns), &Piece::KNIGHT)?;
+        // One more square than the board has is sure to show a fault, even in an endless path.
+        let path = Vec::from_iter(path.into_iter().take(rows * columns + 1));
+        let answer = rules.check(path.iter().copied(), |_| false);
+        Ok(answer.map_err(|fault| fault.with_attempt(rules.attempt((1..).zip(path), |_| false))))
     }
 
     /// The rows and columns of the board, holes included.
@@ -68,7 +67,10 @@ impl Tour {
 
     /// Checks the same path as a tour of another piece.
     pub fn with_piece(&self, piece: &Piece) -> Result<Answer> {
-        Ok(Rules::new(self.size(), piece)?.check(self.path(), |_| true))
+        let rules = Rules::new(self.size(), piece)?;
+        let is_hole = |(row, column)| self.number(row, column).is_none();
+        let answer = rules.check(self.path(), is_hole);
+        Ok(answer.map_err(|fault| fault.with_attempt(rules.attempt((1..).zip(self.path()), is_hole))))
     }
 
     pub(crate) fn reversed(mut self) -> Self {
@@ -164,11 +166,12 @@ impl Rules {
         let mut ends = None;
         for (step, place @ (row, column)) in (1..).zip(path) {
             if row >= rows || column >= columns {
-                return Err(NoTour(format!("step {step}, at {row},{column}, is off the {rows}x{columns} board")));
+                return Err(NoTour::new(format!("step {step}, at {row},{column}, is off the {rows}x{columns} board")));
             }
             let cell = row * columns + column;
             if let earlier @ 1.. = std::mem::replace(&mut numbers[cell], step) {
-                return Err(NoTour(format!("step {step} repeats the square {} of step {earlier}", self.name(place))));
+                let reason = format!("step {step} repeats the square {} of step {earlier}", self.name(place));
+                return Err(NoTour::at([place], reason));
             }
             let (first, last) = ends.unwrap_or((place, place));
             if step > 1 {
@@ -179,10 +182,8 @@ impl Rules {
         }
         let unvisited = (0..numbers.len()).filter(|&cell| numbers[cell] == 0);
         if let Some(place) = unvisited.map(|cell| (cell / columns, cell % columns)).find(|&at| !is_hole(at)) {
-            return Err(NoTour(format!(
-                "the square {} of the {rows}x{columns} board is never visited",
-                self.name(place)
-            )));
+            let name = self.name(place);
+            return Err(NoTour::new(format!("the square {name} of the {rows}x{columns} board is never visited")));
         }
         let is_closed = cells.len() > 2 && ends.is_some_and(|(first, last)| self.allows(last, first));
         Ok(Tour { columns, path: cells, numbers, piece: self.piece.clone(), is_closed })
@@ -193,8 +194,25 @@ impl Rules {
         if self.allows(from, to) {
             return Ok(());
         }
-        let (from, to) = (self.name(from), self.name(to));
-        Err(NoTour(format!("step {} at {from} to step {step} at {to} is not a move of the {}", step - 1, self.piece)))
+        let ends = [from, to];
+        let [from, to] = ends.map(|place| self.name(place));
+        let reason = format!("step {} at {from} to step {step} at {to} is not a move of the {}", step - 1, self.piece);
+        Err(NoTour::at(ends, reason))
+    }
+
+    /// A faulty path of numbered squares, as far as it stays on the board.
+    pub(crate) fn attempt(
+        &self,
+        path: impl IntoIterator<Item = (usize, Place)>,
+        is_hole: impl Fn(Place) -> bool,
+    ) -> Attempt {
+        let (rows, columns) = self.size;
+        let mut visits: Vec<Visit> = Vec::new();
+        for (number, place) in path.into_iter().take_while(|&(_, (row, column))| row < rows && column < columns) {
+            let is_legal = visits.last().is_none_or(|last| self.allows(last.place, place));
+            visits.push(Visit { number, place, is_legal });
+        }
+        Attempt { board: FiniteBoard::with_holes(self.size, is_hole), visits }
     }
 
     pub(crate) fn allows(&self, from: Place, to: Place) -> bool {

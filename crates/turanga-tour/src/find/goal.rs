@@ -31,10 +31,10 @@ impl Goal {
         let name = |square: usize| format!("{},{}", graph.places[square].0, graph.places[square].1);
         let (squares, is_closed) = (0..graph.len(), finish == Finish::Closed);
         if let Some(apart) = parities.iter().position(Option::is_none) {
-            return Err(NoTour(format!("no moves lead from {} to {}", name(0), name(apart))));
+            return Err(NoTour::new(format!("no moves lead from {} to {}", name(0), name(apart))));
         }
         if is_closed && graph.len() < 3 {
-            return Err(NoTour("a closed tour has at least three squares".into()));
+            return Err(NoTour::new("a closed tour has at least three squares"));
         }
 
         let start = start.map(|place| graph.square(place));
@@ -43,7 +43,9 @@ impl Goal {
         let dead_ends: Vec<_> = squares.clone().filter(is_dead_end).take(ends_to_spare + 1).map(name).collect();
         if dead_ends.len() > ends_to_spare {
             let dead_ends = dead_ends.join(" and at ");
-            return Err(NoTour(format!("a square with one move ends a tour, so this one would end at {dead_ends}")));
+            return Err(NoTour::new(format!(
+                "a square with one move ends a tour, so this one would end at {dead_ends}"
+            )));
         }
 
         let alternates = squares.clone().all(|a| graph.neighbours(a).all(|b| parities[a] != parities[b]));
@@ -59,7 +61,7 @@ impl Goal {
                 && (colours[start] == colours[graph.square(end)]) != (odd != even)
             {
                 let (start, end) = (name(start), name(graph.square(end)));
-                return Err(NoTour(format!(
+                return Err(NoTour::new(format!(
                     "moves alternate between two colours, so no tour from {start} ends on that of {end}"
                 )));
             }
@@ -70,7 +72,9 @@ impl Goal {
                     1 => "so a tour starts and ends on one of the first",
                     _ => "so no tour takes them all",
                 };
-                return Err(NoTour(format!("moves alternate between {more} squares and the other {fewer}, {hence}")));
+                return Err(NoTour::new(format!(
+                    "moves alternate between {more} squares and the other {fewer}, {hence}"
+                )));
             }
         }
         starts.sort_by_key(|&start| graph.degree(start));

@@ -65,7 +65,7 @@ impl Query {
         };
         match search::first(&goal, &mut rng, &mut poll, |_| true, other_search)? {
             Some(path) => checked(&setting, &rules, path).map(Ok),
-            None => Ok(Err(NoTour("an exhaustive search finds no such tour".into()))),
+            None => Ok(Err(NoTour::new("an exhaustive search finds no such tour"))),
         }
     }
 

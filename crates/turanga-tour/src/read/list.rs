@@ -83,7 +83,8 @@ impl<'a> List<'a> {
             let words = lines.iter().map(|line| BTreeSet::from_iter(line.words()).len()).max().unwrap_or(0);
             let mut inner = (1..9).filter_map(|cut| all.get(cut / 3..all.len().saturating_sub(cut % 3)));
             if words == 0 || words <= MAX_WORDS && inner.all(|part| tour_of(part).is_none()) {
-                return Ok(answer);
+                let attempt = whole.rules.attempt((1..).zip(whole.places), |_| false);
+                return Ok(answer.map_err(|fault| fault.with_attempt(attempt)));
             }
         }
         let name = |&(a, b): &Pair| if self.is_chess { Square::Chess(a, b).to_string() } else { format!("{a},{b}") };

@@ -4,7 +4,7 @@ use turanga_core::{Remedy, Result, error};
 
 use super::lines::Item;
 use super::{Reading, is_near};
-use crate::{Answer, NoTour, Place, Rules};
+use crate::{Answer, Attempt, NoTour, Place, Rules};
 
 /// A line of this many cells may be several rows run together.
 const MIN_JOINED_CELLS: usize = 6;
@@ -94,11 +94,22 @@ impl Visits {
         if let Some(filler) = self.filler {
             let cause = error!(
                 InvalidInput,
-                "most of the cells are {filler}, which may mark holes or squares that were never visited"
+                "most of the cells are {filler}, which may mark holes or squares that were never visited; if they \
+                 are squares, name `#` as the symbol for a hole"
             );
             return Err(cause.with_remedies([Remedy::GridHole]));
         }
-        Ok(self.answer())
+        Ok(self.answer().map_err(|fault| fault.with_attempt(self.attempt())))
+    }
+
+    fn attempt(&self) -> Attempt {
+        let (rows, columns) = self.size;
+        let mut is_square = vec![false; rows * columns];
+        for &cell in self.order.iter().map(|(_, cell)| cell).chain(&self.unvisited) {
+            is_square[cell as usize] = true;
+        }
+        let path = self.order.iter().map(|&(number, cell)| (number as usize, self.place(cell)));
+        self.rules.attempt(path, |(row, column)| !is_square[row * columns + column])
     }
 
     /// The tour, or the first gap, repeat or illegal move on the way.
@@ -106,11 +117,14 @@ impl Visits {
         for (index, &(number, cell)) in self.order.iter().enumerate().filter(|_| !self.is_tour()) {
             let (expected, place @ (row, column)) = (self.origin() + index, self.place(cell));
             if number as usize > expected {
-                return Err(NoTour(format!("there is a gap: no square has the number {expected}")));
+                let beside = &self.order[index.saturating_sub(1)..=index];
+                let beside = Vec::from_iter(beside.iter().map(|&(_, cell)| self.place(cell)));
+                return Err(NoTour::at(beside, format!("there is a gap: no square has the number {expected}")));
             }
             if let Some(&(_, other)) = self.order.get(index + 1).filter(|&&(next, _)| next == number) {
                 let other = self.place(other);
-                return Err(NoTour(format!("{number} is repeated, at {row},{column} and at {},{}", other.0, other.1)));
+                let reason = format!("{number} is repeated, at {row},{column} and at {},{}", other.0, other.1);
+                return Err(NoTour::at([place, other], reason));
             }
             if index > 0 {
                 self.rules.check_move(expected, self.place(self.order[index - 1].1), place)?;
