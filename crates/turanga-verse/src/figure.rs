@@ -31,7 +31,9 @@ const FIGURES: [Figure; 7] = [
 /// Any tour will do, so this one is searched for.
 const TURANGA: Figure = Figure::new("turanga", "along a knight's tour", &[]);
 
-/// A way in which a verse reads as itself. It parses from its name, and prints as it.
+/// A classical figure: an order of the squares in which a verse spells itself.
+///
+/// It parses from its name, such as `gomutrika`, and prints as that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Figure {
     name: &'static str,
@@ -45,7 +47,7 @@ impl Figure {
         Self { name, description, variants }
     }
 
-    /// Ardhabhrama, sarvatobhadra, gomutrika, muraja, rathapada, gajapada and turanga.
+    /// The seven figures: ardhabhrama, sarvatobhadra, gomutrika, muraja, rathapada, gajapada and turanga.
     pub fn all() -> impl Iterator<Item = Self> {
         FIGURES.into_iter()
     }
@@ -55,14 +57,15 @@ impl Figure {
         self.description
     }
 
-    /// A verse forms the figure on the 4 x 8 board if it follows one of these. Turanga lists none: each tour has
-    /// its own [`Pattern::of`].
+    /// The figure's patterns on the 4 x 8 board. A verse forms the figure if it follows any one of them.
+    ///
+    /// The list is empty for turanga, since each tour has a pattern of its own: see [`Pattern::of`].
     pub fn patterns(self) -> Vec<Pattern> {
         let squares = Squares::half_board();
         self.variants(&squares).map(|orders| Pattern::new(squares.clone(), &orders)).collect()
     }
 
-    /// Whether a verse on this board could form it. The 4 x 8 board has every figure, and any board has turanga.
+    /// Whether a verse on this board could form the figure. All figures suit 4 x 8, and turanga suits any board.
     pub fn is_defined_on(self, board: &Board) -> bool {
         Squares::new(board).is_ok_and(|squares| self == TURANGA || self.variants(&squares).next().is_some())
     }
@@ -72,7 +75,7 @@ impl Figure {
     }
 }
 
-/// A figure that a verse would form but for a few syllables.
+/// A figure that a verse would form if a few of its syllables were changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NearMiss {
     figure: Figure,
@@ -97,7 +100,7 @@ impl Verse {
         Ok(self.nearest_figures(matching, 0)?.into_iter().map(|near| near.figure).collect())
     }
 
-    /// The figures that it does not form, but would if up to three pairs of syllables agreed.
+    /// The figures that this verse does not form, but would if up to three pairs of syllables agreed.
     pub fn near_misses(&self, matching: Matching) -> Result<Vec<NearMiss>> {
         Ok(self.nearest_figures(matching, MAX_NEAR_PAIRS)?.into_iter().filter(|near| !near.pairs.is_empty()).collect())
     }

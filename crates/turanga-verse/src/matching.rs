@@ -11,7 +11,8 @@ use crate::{Script, Verse};
 
 /// How syllables are compared. It parses from `sound` or `exact`.
 ///
-/// Either way the script does not matter, and a verse in loose ASCII is compared only as finely as it is written.
+/// The two verses may be in different scripts. If one is in loose ASCII, the distinctions that it cannot write are
+/// ignored in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Matching {

@@ -4,7 +4,7 @@ use turanga_tour::Tour;
 
 use crate::squares::Squares;
 
-/// The squares of a board in groups. A verse reads as itself in some order just if each group holds one syllable.
+/// The groups of squares that must hold the same syllable for a verse to spell itself along a tour or a figure.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
     squares: Squares,
@@ -12,7 +12,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// The pattern of a verse that `tour` reads as itself.
+    /// The pattern of a verse that spells itself along `tour`.
     pub fn of(tour: &Tour) -> Self {
         let squares = Squares::under(tour);
         let order = squares.order(tour).expect("a tour visits its own squares");

@@ -22,11 +22,11 @@ const INVISIBLE: [char; 8] =
     ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}'];
 
 impl Verse {
-    /// Reads a verse that fills `board`. With no `script`, it is detected.
+    /// Reads a verse that fills `board`. If `script` is `None`, the script is detected.
     ///
-    /// The text may be UTF-8 or UTF-16. Punctuation, numbers, word gaps and the layout of lines do not count. Up to
-    /// three lines at the top are a [title](Self::title), and up to three at the bottom a [source](Self::source), if
-    /// the verse fills the board only without them.
+    /// The text may be UTF-8 or UTF-16. Punctuation, numbers, word gaps and line breaks take no square. If the text is
+    /// too long for the board, up to three lines at the top are taken for a [title](Self::title), and up to three at
+    /// the bottom for a [source](Self::source).
     pub fn read(file: impl AsRef<[u8]>, board: &Board, script: Option<Script>) -> Result<Self> {
         read(file.as_ref(), Squares::new(board)?, script)
     }
@@ -65,15 +65,15 @@ fn read(file: &[u8], squares: Squares, script: Option<Script>) -> Result<Verse> 
         if split.len() == squares.len() && split.foreign_word().is_none() {
             let [title, source] = [title, source]
                 .map(|lines| lines.iter().map(|line| line.text.clone()).reduce(|all, line| all + " " + &line));
-            return Ok(Verse { squares, script: split.script, units: split.units.concat(), title, source });
+            let text = Some(Vec::from_iter(body.iter().map(|line| line.text.as_str())).join("\n"));
+            return Ok(Verse { squares, script: split.script, units: split.units.concat(), text, title, source });
         }
         attempts.push(split);
     }
     // The attempt that came nearest shows the fault best.
     let nearest =
         attempts.iter().min_by_key(|split| split.len().abs_diff(squares.len())).expect("the whole text was tried");
-    let is_romanised =
-        ![Script::LOOSE, Script::ENGLISH].contains(&nearest.script) && spell("a", nearest.script).is_ascii();
+    let is_romanised = nearest.script != Script::LOOSE && nearest.script.is_romanisation();
     let fits_no_scheme =
         is_romanised && (nearest.foreign_word().is_some() || script.is_none() && nearest.script != Script::IAST);
     Err(nearest.fault(&squares).with_remedies(fits_no_scheme.then_some(Remedy::LooseScript)))

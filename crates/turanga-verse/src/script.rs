@@ -7,7 +7,9 @@ use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, error};
 use vidyut_lipi::Scheme;
 
-/// How a verse is written.
+use crate::sanskrit::letters;
+
+/// The script or romanisation in which a verse is written.
 ///
 /// It parses from the name of an Indic script, such as `devanagari`, `kannada` or `grantha`; from `iast`, `iso15919`,
 /// `harvard-kyoto`, `itrans`, `slp1`, `velthuis` or `wx`; from `loose`, for everyday ASCII; or from `english`.
@@ -22,13 +24,13 @@ pub(crate) enum Writing {
 }
 
 impl Script {
-    /// Devanagari.
+    /// Devanagari: `स्थिरागसां`.
     pub const DEVANAGARI: Self = Self::of(Scheme::Devanagari);
-    /// Roman letters with diacritics: `sthirāgasāṃ`.
+    /// The International Alphabet of Sanskrit Transliteration, in Latin letters with diacritics: `sthirāgasāṃ`.
     pub const IAST: Self = Self::of(Scheme::Iast);
     /// ASCII that doubles long vowels and marks nothing else: `Sthiraagasaam`.
     pub const LOOSE: Self = Self(Writing::Loose);
-    /// English, with a word to a square.
+    /// English, with one word on each square.
     pub const ENGLISH: Self = Self(Writing::English);
 
     pub(crate) const fn of(scheme: Scheme) -> Self {
@@ -38,6 +40,11 @@ impl Script {
     /// What stands on a square.
     pub(crate) fn unit(self) -> &'static str {
         if self == Self::ENGLISH { "word" } else { "syllable" }
+    }
+
+    /// Whether it writes Sanskrit in Latin letters.
+    pub(crate) fn is_romanisation(self) -> bool {
+        self != Self::ENGLISH && letters::write("a", self).is_ascii()
     }
 
     fn all() -> impl Iterator<Item = Self> {

@@ -6,14 +6,14 @@ mod search;
 
 use std::ops::ControlFlow;
 
-use turanga_core::{Result, bail};
+use turanga_core::{Place, Result, bail};
 use turanga_tour::{Historical, Tour};
 
 use crate::matching::Agreement;
-use crate::{Matching, Verse};
+use crate::{Matching, Script, Verse};
 use search::{Found, Limits};
 
-/// The tours that read a verse off a board, or, if none does, those with the fewest mismatches.
+/// The tours that spell a second verse on a board. If no tour does, it holds the tours with the fewest mismatches.
 #[derive(Clone, Debug)]
 pub struct Solutions {
     board: Verse,
@@ -22,14 +22,14 @@ pub struct Solutions {
     found: Found,
 }
 
-/// A tour, and where it fails to read the verse.
+/// One tour of [`Solutions`], with its mismatches.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fit {
     tour: Tour,
     mismatches: Vec<Mismatch>,
 }
 
-/// A step at which the board and the verse differ.
+/// A step at which a tour lands on a syllable other than the one that the second verse needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
     step: usize,
@@ -38,16 +38,16 @@ pub struct Mismatch {
 }
 
 impl Verse {
-    /// Every knight's tour that reads `reading` off this verse's board, or else the nearest ones.
+    /// Finds every knight's tour of this verse's board that spells `reading`, or else the nearest tours.
     ///
-    /// A search that reaches a limit of [`Solutions`] returns what it has proved. If it has neither found an exact
-    /// tour nor ruled one out, the error is of the kind [`GaveUp`](turanga_core::ErrorKind::GaveUp).
+    /// A search that reaches a limit of [`Solutions`] returns what it has proved. If it has neither found a tour that
+    /// fits nor ruled one out, the error is of the kind [`GaveUp`](turanga_core::ErrorKind::GaveUp).
     pub fn solve(&self, reading: &Self, matching: Matching) -> Result<Solutions> {
         self.solve_with_progress(reading, matching, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`Verse::solve`]. `on_progress` takes the share of [`Solutions::MAX_MOVES`] that is used. If it returns
-    /// `Break`, the search ends with [`Cancelled`](turanga_core::ErrorKind::Cancelled).
+    /// Runs [`Verse::solve`], and calls `on_progress` with the fraction of [`Solutions::MAX_MOVES`] used so far. If
+    /// that returns `Break`, the search ends with [`Cancelled`](turanga_core::ErrorKind::Cancelled).
     pub fn solve_with_progress(
         &self,
         reading: &Self,
@@ -97,7 +97,28 @@ impl Solutions {
     /// A search stops once it has this many tours.
     pub const MAX_TOURS: usize = 100_000;
 
-    /// Whether the tours read the verse with no mismatch. If not, no tour does.
+    /// The verse that is written on the board.
+    pub fn board(&self) -> &Verse {
+        &self.board
+    }
+
+    /// The second verse, which the knight is to spell.
+    pub fn reading(&self) -> &Verse {
+        &self.reading
+    }
+
+    /// The same tours and mismatches, with both verses [transliterated](Verse::in_script).
+    pub fn in_script(self, script: Script) -> Result<Self> {
+        Ok(Self { board: self.board.in_script(script)?, reading: self.reading.in_script(script)?, ..self })
+    }
+
+    /// Whether a square holds the syllable that the second verse needs at `step`, which counts from 1.
+    pub fn matches(&self, step: usize, square: Place) -> bool {
+        let is_step = (1..=self.board.squares.len()).contains(&step);
+        is_step && self.board.squares.index(square).is_some_and(|square| self.agreement.agrees(step - 1, square))
+    }
+
+    /// Whether the tours spell the verse with no mismatch. If they do not, no tour does.
     pub fn is_exact(&self) -> bool {
         self.found.mismatches == 0 && !self.found.tables.is_empty()
     }
@@ -146,7 +167,7 @@ impl Fit {
         &self.tour
     }
 
-    /// In the order of their steps. An exact tour has none.
+    /// The mismatches, in the order of their steps. A tour that fits has none.
     pub fn mismatches(&self) -> &[Mismatch] {
         &self.mismatches
     }
@@ -158,12 +179,12 @@ impl Mismatch {
         self.step
     }
 
-    /// What the board has there.
+    /// The syllable on the square that the tour visits at this step.
     pub fn board(&self) -> &str {
         &self.board
     }
 
-    /// What the second verse has there.
+    /// The syllable that the second verse has at this step.
     pub fn verse(&self) -> &str {
         &self.verse
     }

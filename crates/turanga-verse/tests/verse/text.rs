@@ -179,3 +179,30 @@ fn a_romanisation_that_fits_no_scheme_reads_as_loose() {
     let verse = Verse::read(text, &"4x8".parse().unwrap(), Some(Script::LOOSE)).unwrap();
     assert!(verse.solve(&Example::named("desika").unwrap().reading(), Matching::Sound).unwrap().is_exact());
 }
+
+#[test]
+fn running_text_keeps_its_gaps_and_punctuation_in_every_script() {
+    let devanagari = Example::named("desika").unwrap().texts()[0];
+    let verse: Verse = format!("Chapter 30\n\n{DESIKA}").parse().unwrap();
+    assert_eq!((verse.text(), verse.in_script(Script::DEVANAGARI).unwrap().text()), (DESIKA.into(), devanagari.into()));
+    for script in ["kannada", "harvard-kyoto", "slp1", "velthuis", "wx"] {
+        let there = verse.in_script(script.parse().unwrap()).unwrap();
+        assert_eq!(there.in_script(Script::IAST).unwrap().text(), DESIKA, "{script}");
+    }
+    let converted = |text, from, length, to| row(text, from, length).in_script(to).unwrap().text();
+    assert_eq!(
+        converted("नासुरोऽयं न, तत् सत् ॥ १२ ॥", Script::DEVANAGARI, 7, Script::IAST),
+        "nāsuro'yaṃ na, tat sat || 12 ||"
+    );
+    assert_eq!(converted("Padam naya | gavi", Script::LOOSE, 6, Script::DEVANAGARI), "पदं नय । गवि");
+}
+
+#[test]
+fn only_a_built_in_verse_has_a_meaning() {
+    let meaning = |text: &str| text.parse::<Verse>().unwrap().meaning();
+    assert!(meaning(DESIKA).unwrap().contains("sandals"));
+    assert_eq!((meaning(&DESIKA.replace("naya", "jaya")), meaning(DANDIN)), (None, None));
+    for example in Example::all() {
+        assert!(example.reading().in_script(Script::LOOSE).unwrap().meaning().is_some());
+    }
+}
