@@ -9,6 +9,7 @@ mod chart;
 mod classes;
 mod devices;
 mod error;
+mod fault;
 mod guess;
 mod integer;
 mod job;
@@ -52,6 +53,7 @@ mod _native {
         classes::{Classes, classes},
         command,
         devices::{check_adapter, devices},
+        fault::{Fault, tour_fault},
         guess::{Conjecture, guess_equation},
         job::Job,
         map::{Map, map},

@@ -105,17 +105,19 @@ pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(Strin
 
 #[pyfunction]
 pub fn tour_read(job: &Bound<'_, Job>, text: Vec<u8>, hole: Option<String>) -> PyResult<Tour> {
-    Job::run(job, move |context| {
-        let piece = piece(&context.keywords)?;
-        let answers = match hole {
-            Some(hole) => turanga::tour::Tour::read_all_with_hole(text, &piece, &hole),
-            None => turanga::tour::Tour::read_all(text, &piece),
-        };
-        match <[_; 1]>::try_from(answers.map_err(|cause| under("tour", cause))?) {
-            Ok([only]) => found(only),
-            Err(answers) => Err(invalid("tour", format!("there are {} tours; give one", answers.len())).into()),
-        }
-    })
+    Job::run(job, move |context| found(read(&context.keywords, &text, hole.as_deref())?))
+}
+
+pub fn read(keywords: &Keywords, text: &[u8], hole: Option<&str>) -> Result<Answer> {
+    let piece = piece(keywords)?;
+    let answers = match hole {
+        Some(hole) => turanga::tour::Tour::read_all_with_hole(text, &piece, hole),
+        None => turanga::tour::Tour::read_all(text, &piece),
+    };
+    match <[_; 1]>::try_from(answers.map_err(|cause| under("tour", cause))?) {
+        Ok([only]) => Ok(only),
+        Err(answers) => Err(invalid("tour", format!("there are {} tours; give one", answers.len()))),
+    }
 }
 
 /// A historical tour, and its title.

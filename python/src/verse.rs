@@ -8,8 +8,11 @@ use turanga::tour::Historical;
 use turanga::verse::{Example, Figure, Fit, Mismatch, Pattern, Script};
 
 use crate::error::{invalid, under, unknown};
-use crate::job::Job;
+use crate::fault::Fault;
+use crate::job::{Context, Job};
 use crate::tour::Tour;
+
+const LOST_LETTERS: &str = "loose ASCII does not mark retroflex letters or every nasal, so check the spelling";
 
 #[pyclass(frozen, module = "turanga._native")]
 pub struct Verse(Arc<turanga::verse::Verse>);
@@ -82,7 +85,12 @@ pub fn verse_solve(job: &Bound<'_, Job>, board: &Verse, reading: &Verse) -> PyRe
     let reading = reading.0.clone();
     Job::run(job, move |context| {
         let show = context.keywords.whole("show")?.map_or(usize::MAX, |show| show as usize);
-        let solutions = board.solve_with_progress(&reading, context.keywords.required("match")?, context.progress())?;
+        let solutions = solve(context, &board, &reading)?;
+        if context.keywords.parse("to")?.is_some_and(|to: Script| to != Script::LOOSE)
+            && [board.script(), reading.script()].contains(&Script::LOOSE)
+        {
+            context.note(LOST_LETTERS);
+        }
         let traditional = solutions.traditional();
         let others = solutions.tours().filter(|fit| Some(fit.tour()) != traditional.as_ref().map(Fit::tour));
         let fields = |fit: Fit| {
@@ -100,12 +108,32 @@ pub fn verse_solve(job: &Bound<'_, Job>, board: &Verse, reading: &Verse) -> PyRe
     })
 }
 
+/// By the keyword `match`, and in the script of the keyword `to`.
+fn solve(
+    context: &Arc<Context>,
+    board: &turanga::verse::Verse,
+    reading: &turanga::verse::Verse,
+) -> turanga::Result<turanga::verse::Solutions> {
+    let solutions = board.solve_with_progress(reading, context.keywords.required("match")?, context.progress())?;
+    match context.keywords.parse("to")? {
+        Some(script) => solutions.in_script(script).map_err(|cause| under("to", cause)),
+        None => Ok(solutions),
+    }
+}
+
 #[pymethods]
 impl Verse {
-    /// The text, the script and the syllables.
-    fn fields(&self, job: &Bound<'_, Job>) -> PyResult<(String, String, Vec<String>)> {
+    /// The rows, the running text, the script and the syllables.
+    fn fields(&self, job: &Bound<'_, Job>) -> PyResult<(String, String, String, Vec<String>)> {
         let verse = self.0.clone();
-        Job::run(job, move |_| Ok((verse.to_string(), verse.script().to_string(), verse.syllables().collect())))
+        Job::run(job, move |_| {
+            Ok((verse.to_string(), verse.text(), verse.script().to_string(), verse.syllables().collect()))
+        })
+    }
+
+    fn meaning(&self, job: &Bound<'_, Job>) -> PyResult<Option<&'static str>> {
+        let verse = self.0.clone();
+        Job::run(job, move |_| Ok(verse.meaning()))
     }
 
     fn in_script(&self, job: &Bound<'_, Job>) -> PyResult<Self> {
@@ -113,7 +141,7 @@ impl Verse {
         Job::run(job, move |context| {
             let script = context.keywords.required("script")?;
             if verse.script() == Script::LOOSE && script != Script::LOOSE {
-                context.note("loose ASCII does not mark retroflex letters or every nasal, so check the spelling");
+                context.note(LOST_LETTERS);
             }
             Ok(Self(Arc::new(verse.in_script(script).map_err(|cause| under("script", cause))?)))
         })
@@ -158,16 +186,23 @@ impl Verse {
         let tour = tour.0.clone();
         let reading = reading.map(|reading| reading.0.clone());
         Job::run(job, move |context| {
-            let mut picture = VersePicture::new(&verse, &tour).title(title);
-            let mut fit = None;
-            if let Some(reading) = &reading {
-                // Only a search makes mismatches.
-                let solutions =
-                    verse.solve_with_progress(reading, context.keywords.required("match")?, context.progress())?;
-                let fit = fit.insert(solutions.tours().find(|fit| *fit.tour() == *tour));
-                picture = picture.reading(reading, fit.as_ref().map_or(&[], Fit::mismatches));
+            let solutions = reading.map(|reading| solve(context, &verse, &reading)).transpose()?;
+            let mut picture = match &solutions {
+                Some(solutions) => VersePicture::solved(solutions, &tour).title(title),
+                None => VersePicture::new(&verse, &tour).title(title),
+            };
+            if let Some(show) = context.keywords.whole("show")? {
+                picture = picture.max_tours(show as usize);
             }
             Ok(if is_page { picture.html()? } else { picture.svg()? })
+        })
+    }
+
+    fn draw_fault(&self, job: &Bound<'_, Job>, fault: &Fault, title: String) -> PyResult<String> {
+        let verse = self.0.clone();
+        let fault = fault.0.clone();
+        Job::run(job, move |_| {
+            Ok(VersePicture::faulty(&verse, &fault).map_err(|cause| under("tour", cause))?.title(title).svg()?)
         })
     }
 }

@@ -1,5 +1,6 @@
 """Tours and verses."""
 
+import pickle
 from itertools import pairwise
 from pathlib import Path
 
@@ -70,6 +71,31 @@ def test_a_slip_is_a_mismatch() -> None:
         False,
         [[verse.Mismatch(12, "मा", "mo")]],
     )
+
+
+def test_verses_keep_their_word_gaps_and_have_a_meaning() -> None:
+    pair = verse.example()
+    half = "duraṃhasāṃ sannatādā sādhyātāpakarāsarā ||"
+    assert pair.reading.in_script("iast").text.endswith(f"gavi |\n{half}")
+    assert "sandals" in str(pair.board.meaning)
+    assert pair.board.along("ratnakara").meaning is None
+    solutions = verse.solve(pair.board, pair.reading, to="iast")
+    assert half in solutions.svg()
+    assert solutions.html().count("<option") == 2
+    assert verse.solve(pair.board, pair.reading, show=1).html().count("<option") == 1
+    with pytest.raises(turanga.InputError, match=r"^to: "):
+        verse.solve(pair.board, pair.reading, to="english")
+
+
+def test_a_faulty_tour_draws_itself() -> None:
+    assert tour.fault(THREE_BY_FOUR) is None
+    numbers = [[step if step and step < 9 else 0 for step in row] for row in tour.named("rudrata").numbers]
+    fault = tour.fault(numbers, hole="#")
+    assert fault is not None
+    assert str(fault) == "the square 0,1 of the 4x8 board is never visited"
+    assert ">VIII<" in pickle.loads(pickle.dumps(fault)).svg(numerals="roman")
+    assert fault.png().startswith(b"\x89PNG")
+    assert all(text in verse.example().board.svg(fault) for text in ("स्थि", "never visited"))
 
 
 def test_figures_and_patterns() -> None:

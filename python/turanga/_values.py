@@ -137,7 +137,8 @@ def read(keyword: str, file: object) -> bytes:
 
 # How each keyword is written, but for the board and the few that are not text. `None` leaves it out.
 WRITERS: dict[str, Callable[[str, Any], str | None]] = {
-    **dict.fromkeys(("wrap", "backend", "method", "script", "match", "figure", "numerals", "spec", "where"), text),
+    **dict.fromkeys(("wrap", "backend", "method", "numerals", "spec", "where"), text),
+    **dict.fromkeys(("script", "to", "match", "figure"), text),
     **dict.fromkeys(("cumulative", "probability", "verify", "require_gpu", "verbose", "closed", "directed"), switch),
     **dict.fromkeys(("legal", "log", "cartesian"), switch),
     **dict.fromkeys(("mod", "threads", "memory", "device", "seed", "offset", "show", "dimensions"), number),

@@ -10,12 +10,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict
 
 from . import _boards, _native, _values
-from ._calls import NO_KEYWORDS, call, chunks
+from ._calls import NO_KEYWORDS, Handle, call, chunks
 from ._containers import in_order, is_collection, plain
+from ._fault import Fault
 from ._keywords import Board, Keywords, Number, Point, Progress
 from ._optional import Array
 from ._pictures import Picture, heading
@@ -24,7 +26,7 @@ from ._rows import Row, Table, of_rows
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Tour", "Tours", "check", "count", "find", "find_all", "named", "table"]
+__all__ = ["Fault", "Tour", "Tours", "check", "count", "fault", "find", "find_all", "named", "table"]
 
 
 class Tours(TypedDict, total=False):
@@ -171,6 +173,17 @@ def check(
     given = Keywords(piece=piece)
     symbol = _boards.symbol(hole)
     return Tour(call(_native.tour_read, given, _write(tour, symbol), symbol), given.words.get("piece"))
+
+
+def fault(
+    tour: str | os.PathLike[str] | Iterable[Any], *, piece: Point | None = None, hole: Number | None = None
+) -> Fault | None:
+    """Read a tour as `check` does. Return its first `Fault`, which draws itself, or `None` if the tour is valid."""
+    given = Keywords(piece=piece)
+    symbol = _boards.symbol(hole)
+    read: Any = partial(call, _native.tour_fault, given, _write(tour, symbol), symbol)
+    native = read()
+    return None if native is None else Fault(Handle(read, native), given.words.get("piece"))
 
 
 def _write(tour: Any, hole: str | None) -> bytes:

@@ -18,21 +18,30 @@ from ._calls import NO_KEYWORDS, Handle, call
 from ._errors import NoAnswerError, refuse
 from ._keywords import Board, Keywords, Number
 from ._pictures import Picture, heading
-from .tour import Tour
+from .tour import Fault, Tour
 
 __all__ = ["Example", "Fit", "Mismatch", "Solutions", "Verse", "example", "patterns", "read", "solve"]
 
 
 class Verse:
-    """A verse on a board, with a syllable, or an English word, on each square. It prints as its text."""
+    """A verse on a board, with a syllable, or an English word, on each square. It prints with a row on each line.
 
+    text: the verse as it was written, with its lines, word gaps and punctuation.
+    """
+
+    text: str
     script: str
     syllables: list[str]
 
     def __init__(self, handle: Handle[_native.Verse], board: Keywords) -> None:
         """Verses come from `read` and `example`."""
         self._handle, self._board = handle, board
-        self._text, self.script, self.syllables = call(handle.get().fields)
+        self._rows, self.text, self.script, self.syllables = call(handle.get().fields)
+
+    @property
+    def meaning(self) -> str | None:
+        """For a built-in verse, a language model's paraphrase of published translations."""
+        return call(self._handle.get().meaning)
 
     @property
     def grid(self) -> list[list[str | None]]:
@@ -55,13 +64,15 @@ class Verse:
         """The figures that it nearly forms, each with the pairs of syllables that differ, numbered from 1."""
         return {figure: pairs for figure, pairs in call(self._handle.get().figures, Keywords(match=match)) if pairs}
 
-    def svg(self, tour: Tour | str, *, title: str | None = None) -> str:
-        """The board with a tour over it, and the verse that the tour reads."""
-        return _draw(self, _tour(tour), None, "sound", title, is_page=False)
+    def svg(self, tour: Tour | Fault | str, *, title: str | None = None) -> str:
+        """The board with a tour over it, and the verse that the tour spells. A `Fault` is drawn in red."""
+        if isinstance(tour, Fault):
+            return call(self._handle.get().draw_fault, NO_KEYWORDS, tour._handle.get(), tour._heading(title))
+        return _Question(self).draw(_tour(tour), title, is_page=False)
 
     def html(self, tour: Tour | str, *, title: str | None = None) -> str:
-        """A self-contained page, on which the knight walks while that verse appears."""
-        return _draw(self, _tour(tour), None, "sound", title, is_page=True)
+        """A web page in one file, on which a pupil watches the tour or looks for it."""
+        return _Question(self).draw(_tour(tour), title, is_page=True)
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -72,13 +83,30 @@ class Verse:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Verse):
             return NotImplemented
-        return (self._text, self.script, self.syllables) == (other._text, other.script, other.syllables)
+        return (self._rows, self.script, self.syllables) == (other._rows, other.script, other.syllables)
 
     def __str__(self) -> str:
-        return self._text
+        return self._rows
 
     def __repr__(self) -> str:
         return f"<Verse of {len(self.syllables)} syllables in {self.script}: {' '.join(self.syllables[:8])} ...>"
+
+
+@dataclass(frozen=True)
+class _Question:
+    """What a picture is drawn from: a board, and any second verse with the keywords of its search."""
+
+    board: Verse
+    reading: Verse | None = None
+    match: str = "sound"
+    to: str | None = None
+
+    def draw(self, tour: Tour, title: str | None, *, is_page: bool, show: int | None = None) -> str:
+        reading = None if self.reading is None else self.reading._handle.get()
+        default = "" if is_page else tour.title
+        shown = default if title is None else heading(title)
+        given = Keywords(match=self.match, to=self.to, show=show)
+        return call(self.board._handle.get().draw, given, tour._native, reading, shown, is_page)
 
 
 @dataclass(frozen=True)
@@ -106,17 +134,15 @@ class Fit(Picture):
 
     tour: Tour
     mismatches: list[Mismatch]
-    _question: tuple[Verse, Verse, str] = field(repr=False)
+    _question: _Question = field(repr=False)
 
     def svg(self, *, title: str | None = None) -> str:
-        """The board with the tour over it, and the mismatches in red."""
-        board, reading, match = self._question
-        return _draw(board, self.tour, reading, match, title, is_page=False)
+        """The board with the tour over it and the mismatches in red, above both verses."""
+        return self._question.draw(self.tour, title, is_page=False)
 
     def html(self, *, title: str | None = None) -> str:
-        """A self-contained page, on which the knight walks while the verse appears."""
-        board, reading, match = self._question
-        return _draw(board, self.tour, reading, match, title, is_page=True)
+        """A web page in one file, on which a pupil watches this tour or looks for it."""
+        return self._question.draw(self.tour, title, is_page=True)
 
 
 @dataclass(frozen=True)
@@ -135,9 +161,17 @@ class Solutions(Picture):
 
     def svg(self, *, title: str | None = None) -> str:
         """The picture of the first fit."""
+        return self._first().svg(title=title)
+
+    def html(self, *, title: str | None = None) -> str:
+        """The page of the first fit, which lists as many tours as `fits` has."""
+        first = self._first()
+        return first._question.draw(first.tour, title, is_page=True, show=len(self.fits))
+
+    def _first(self) -> Fit:
         if not self.fits:
             raise NoAnswerError("there is no tour to draw")
-        return self.fits[0].svg(title=title)
+        return self.fits[0]
 
     def _repr_svg_(self) -> str | None:
         return super()._repr_svg_() if self.fits else None
@@ -158,16 +192,21 @@ def example(name: str = "desika") -> Example:
     return Example(name, source, read(board), read(reading))
 
 
-def solve(board: Verse | str, reading: Verse | str, *, match: str = "sound", show: Number | None = 100) -> Solutions:
+def solve(
+    board: Verse | str, reading: Verse | str, *, match: str = "sound", show: Number | None = 100, to: str | None = None
+) -> Solutions:
     """Every knight's tour that reads the second verse off the first, or else the nearest ones.
 
     match: by "sound", or by "exact" spelling.
     show: how many of them to list, or `None` for all.
+    to: the script of the mismatches and the pictures; the default is each verse's own.
     """
     first, second = (verse if isinstance(verse, Verse) else read(verse) for verse in (board, reading))
-    found = call(_native.verse_solve, Keywords(match=match, show=show), first._handle.get(), second._handle.get())
+    question = _Question(first, second, match, to)
+    given = Keywords(match=match, show=show, to=to)
+    found = call(_native.verse_solve, given, first._handle.get(), second._handle.get())
     found["fits"] = [
-        Fit(Tour(native, None, title), [Mismatch(*at) for at in mismatches], (first, second, match))
+        Fit(Tour(native, None, title), [Mismatch(*at) for at in mismatches], question)
         for native, title, mismatches in found["fits"]
     ]
     return Solutions(**found)
@@ -192,9 +231,3 @@ def _in_script(verse: Handle[_native.Verse], script: str) -> _native.Verse:
 
 def _along(verse: Handle[_native.Verse], tour: Tour) -> _native.Verse:
     return call(verse.get().along, NO_KEYWORDS, tour._native)
-
-
-def _draw(board: Verse, tour: Tour, reading: Verse | None, match: str, title: str | None, *, is_page: bool) -> str:
-    second = None if reading is None else reading._handle.get()
-    shown = tour.title if title is None else heading(title)
-    return call(board._handle.get().draw, Keywords(match=match), tour._native, second, shown, is_page)

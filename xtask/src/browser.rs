@@ -1,4 +1,4 @@
-//! A real browser plays the page that `turanga verse` writes.
+//! A real browser uses and prints the pages that `turanga verse` writes.
 
 use std::process::Command;
 
@@ -9,12 +9,9 @@ use crate::system::{self, has_program};
 
 pub fn run() -> Result<()> {
     obtain_tools()?;
-    let (scripts, folder) = (root().join("xtask/browser"), tempfile::tempdir()?);
+    let scripts = root().join("xtask/browser");
     shell::run(Command::new("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&scripts))?;
-
-    let page = folder.path().join("desika.html");
-    shell::run(Command::new(release_binary()?).args(["verse", "example", "desika", "--output"]).arg(&page))?;
-    shell::run(Command::new("node").arg(scripts.join("play.mjs")).arg(page))
+    shell::run(Command::new("node").arg(scripts.join("page.test.mjs")).env("TURANGA", release_binary()?))
 }
 
 fn obtain_tools() -> Result<()> {

@@ -13,6 +13,11 @@ impl<T> Grid<T> {
         Self { rows, columns, cells }
     }
 
+    /// The cell in a row and a column.
+    pub fn at_mut(&mut self, (row, column): (usize, usize)) -> &mut T {
+        &mut self.cells[row * self.columns + column]
+    }
+
     /// Rows, then columns.
     pub(crate) fn shape(&self) -> (usize, usize) {
         (self.rows, self.columns)

@@ -161,3 +161,22 @@ fn what_cannot_be_honoured_is_refused() {
         sandbox.fails(&format!("turanga tour {arguments}"), 2, cause);
     }
 }
+
+#[test]
+fn a_faulty_tour_is_drawn_and_is_still_no_tour() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tour.txt", "1 4 7 10\n12 9 2 6\n3 5 11 8");
+    let reason = "step 4 at 0,1 to step 5 at 2,1 is not a move";
+    for command in ["show tour.txt --output grid.txt", "double tour.txt --output whole.svg"] {
+        sandbox.fails(&format!("turanga tour {command}"), 1, reason);
+    }
+    assert_eq!(sandbox.files(), ["tour.txt"]);
+
+    sandbox.fails("turanga tour show tour.txt --output tour.png", 1, reason);
+    assert!(std::fs::read(sandbox.path("tour.png")).unwrap().starts_with(b"\x89PNG"));
+    sandbox.fails("turanga tour show tour.txt --numerals roman --output tour.svg", 1, reason);
+    let picture = sandbox.read("tour.svg");
+    assert!(["Not a knight's tour", "Step 4 at 0,1 to step 5", ">XII<"].iter().all(|text| picture.contains(text)));
+    sandbox.fails("turanga tour show rudrata --piece king --output king.svg", 1, "not a move of the king");
+    assert!(sandbox.read("king.svg").contains("Not a king's tour"));
+}

@@ -117,6 +117,10 @@ fn bad_input_is_refused_with_its_cause() {
         ("solve small.txt small.txt --board 4 --format svg", 1, "no knight's tour"),
         ("read desika --tour broken.txt", 1, "not a tour"),
         ("read desika --tour rudrata --to english", 2, "only Sanskrit"),
+        ("read desika --tour rudrata --hole 0", 2, "drop it"),
+        ("solve desika desika --to english", 2, "only Sanskrit"),
+        ("solve desika desika --format svg --show 2", 2, "one tour"),
+        ("solve desika desika --format html --show 0", 2, "at least one tour"),
         ("pattern --figure turanga", 2, "--tour"),
         ("example knight", 2, "desika, rudrata, ratnakara"),
     ] {
@@ -127,11 +131,67 @@ fn bad_input_is_refused_with_its_cause() {
 #[test]
 fn markup_in_a_verse_stays_out_of_its_pictures() {
     let sandbox = Sandbox::new();
-    sandbox.write("verse.txt", format!("<img src=x> & title\n{}", "<b>night</b> & day ".repeat(8)));
+    sandbox.write("verse.txt", format!("<img src=x> & title\n{}", "</script>night<i> & day ".repeat(8)));
     for format in ["svg", "html"] {
         let picture = sandbox.ok(&format!("turanga verse read verse.txt --tour rudrata --script english -f {format}"));
-        assert!(picture.contains(">night</text>") && !picture.contains("<b>") && !picture.contains("<img"));
+        assert!(picture.contains("&lt;/script&gt;night&lt;i&gt; &amp; day"), "{picture}");
+        assert!(!picture.contains("<i>") && !picture.contains("<img"));
+        assert_eq!(picture.matches("</script>").count(), picture.matches("<script").count());
     }
+}
+
+#[test]
+fn the_ready_made_page_is_current() {
+    let kept = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/desika.html")).unwrap();
+    let page = Sandbox::new().ok("turanga verse example desika --format html");
+    assert!(kept == page, "run `turanga verse example desika --output docs/desika.html`");
+}
+
+#[test]
+fn the_verses_change_script_and_keep_their_word_gaps() {
+    const HALF: &str = "duraṃhasāṃ sannatādā sādhyātāpakarāsarā ||";
+    let sandbox = Sandbox::new();
+    for format in ["text", "json", "svg", "html"] {
+        let output = sandbox.ok(&format!("turanga verse example --to iast --format {format}"));
+        assert!(output.contains(HALF) && output.contains("satpāduke sarāsā mā") && !output.contains('स'), "{output}");
+    }
+    assert!(sandbox.ok("turanga verse solve desika desika --to iast --format svg").contains(HALF));
+    // A tour alone does not tell where the words part.
+    let spelled = sandbox.ok("turanga verse read desika --tour rudrata --to iast --format svg");
+    assert!(spelled.contains(">durahasāṃsanatādā<"), "{spelled}");
+}
+
+#[test]
+fn the_script_of_the_output_does_not_change_the_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("retroflex.txt", BOARD.replace("vihatā", "vihaṭā"));
+    let (status, found) = answer(&sandbox, "solve retroflex.txt desika --to loose");
+    assert_eq!((status, &found["tours"][0]["mismatches"][0]["step"]), (1, &json!(2)));
+}
+
+#[test]
+fn a_page_lists_the_tours_that_are_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("half.txt", "ना".repeat(32));
+    for (flag, count) in [("", 100), ("--show 3", 3)] {
+        let page = sandbox.ok(&format!("turanga verse solve half.txt half.txt --format html {flag}"));
+        assert_eq!(page.matches("<option").count(), count);
+        assert!(page.contains(" selected>Rudrata's tour<") && page.contains("62176 tours fit"));
+    }
+}
+
+#[test]
+fn an_unfinished_tour_is_drawn_on_the_verse() {
+    let sandbox = Sandbox::new();
+    let row = |row: [u8; 8]| row.map(|step| if step > 20 { 0 } else { step }.to_string()).join(" ");
+    sandbox.write("tour.txt", RUDRATA.map(row).join("\n"));
+    let read = "turanga verse read desika --tour tour.txt";
+    sandbox.fails(&format!("{read} --output verse.svg"), 2, "--hole '#'");
+    sandbox.fails(&format!("{read} --hole '#' --output verse.html"), 1, "--format svg");
+    assert_eq!(sandbox.files(), ["tour.txt"]);
+    sandbox.fails(&format!("{read} --hole '#' --output verse.svg"), 1, "0,1 of the 4x8 board is never visited");
+    let picture = sandbox.read("verse.svg");
+    assert!(picture.contains(">ध्या<") && picture.contains(">20<") && picture.contains("never visited"));
 }
 
 #[test]

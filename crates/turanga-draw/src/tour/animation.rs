@@ -10,15 +10,18 @@ const MAX_SECONDS: f64 = 120.0;
 /// The finished path stays in view for this many moves' time.
 const REST: usize = 4;
 /// A horse's head on a base, about the middle of a square of side 100.
-const KNIGHT: &str = "M-25 36H27V28H22C28 0 22-26 0-31L-4-40-9-31-16-25-32 0-28 7-21 8-14 1-3-3C-4 9-18 14-19 28H-25Z";
+pub const KNIGHT: &str =
+    "M-25 36H27V28H22C28 0 22-26 0-31L-4-40-9-31-16-25-32 0-28 7-21 8-14 1-3-3C-4 9-18 14-19 28H-25Z";
 
 /// Markup to lay over a board with squares of `side`. Each move stops `radius` short of the middles that it joins.
-pub fn walk(stops: &[Point], side: f64, radius: f64, stroke: Stroke) -> String {
+///
+/// The illegal moves, by the stop at which they arrive, are left as the board shows them.
+pub fn walk(stops: &[Point], illegal_moves: &[usize], side: f64, radius: f64, stroke: Stroke) -> String {
     let Some(start) = stops.first() else { return String::new() };
     let beats = (stops.len() + REST) as f64;
     let timing = format!(r#"dur="{}s" repeatCount="indefinite""#, (beats * SECONDS_PER_MOVE).min(MAX_SECONDS));
     let mut markup = String::new();
-    for (index, pair) in stops.windows(2).enumerate() {
+    for (index, pair) in stops.windows(2).enumerate().filter(|(index, _)| !illegal_moves.contains(&(index + 1))) {
         let inset = pair[0].towards(pair[1]) * (radius + 1.0);
         let (from, to) = (pair[0] + inset, pair[1] - inset);
         // The knight waits one beat on its first square, and uncovers each move halfway through it.

@@ -1,9 +1,14 @@
 //! A tour drawn over its board, still or with a knight that walks it.
 
 mod animation;
+mod caption;
 
+pub(crate) use animation::KNIGHT;
+pub use caption::Paragraph;
+
+use self::caption::Caption;
 use crate::colour::{FAINT_INK, HOLE, INK, PALETTE, PAPER, Rgb};
-use crate::geometry::{Point, Rect, point};
+use crate::geometry::{Curve, Point, Rect, point};
 use crate::heading::Heading;
 use crate::surface::{MARGIN, Raster, Stroke, Surface, Svg};
 use crate::text::Style;
@@ -20,9 +25,12 @@ const PATH: Rgb = PALETTE[0];
 const FIRST: Rgb = PALETTE[8];
 const LAST: Rgb = PALETTE[1];
 const MARKED: Rgb = PALETTE[3];
+const ILLEGAL_MOVE: Stroke = Stroke { colour: MARKED, width: 4.0, dashed: true };
 /// In squares. A knight's move passes no closer than 0.447 to the middle of another square.
 const DISC_RADIUS: f64 = 0.31;
 const DISC_RADIUS_WITH_TEXT: f64 = 0.38;
+/// In pixels.
+const MIN_MARK_RADIUS: f64 = 12.0;
 
 /// What a square shows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,8 +39,17 @@ pub struct Label {
     pub number: String,
     /// More to show, such as a syllable. It takes the number's place, and the number moves below it.
     pub text: String,
-    /// Whether it stands out in red.
-    pub is_marked: bool,
+    /// What is amiss with the square.
+    pub mark: Option<Mark>,
+}
+
+/// How a square stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// It is filled with red.
+    Wrong,
+    /// It has a red ring.
+    Unvisited,
 }
 
 /// A path over a chequered board. The first square is green and the last orange.
@@ -46,8 +63,12 @@ pub struct TourPicture<'a> {
     pub squares: &'a Grid<Option<Label>>,
     /// Rows and columns in the order of their visits. It may be empty.
     pub path: &'a [(usize, usize)],
+    /// The indices in the path, ascending and above 0, at which a move arrives that is drawn as a red dashed arc.
+    pub illegal_moves: &'a [usize],
     /// Whether a dashed move leads from the last square to the first.
     pub is_closed: bool,
+    /// It may be empty.
+    pub caption: &'a [Paragraph],
 }
 
 impl TourPicture<'_> {
@@ -66,7 +87,7 @@ impl TourPicture<'_> {
         let (svg, layout) = self.draw::<Svg>(TRACE);
         let stops = self.path.iter().chain(self.path.first().filter(|_| self.is_closed));
         let stops: Vec<Point> = stops.map(|&place| layout.square(place).centre()).collect();
-        let walk = animation::walk(&stops, layout.side, layout.radius, layout.stroke(PATH));
+        let walk = animation::walk(&stops, self.illegal_moves, layout.side, layout.radius, layout.stroke(PATH));
         svg.finish().replace("</svg>", &(walk + "</svg>"))
     }
 
@@ -77,9 +98,11 @@ impl TourPicture<'_> {
         let heading = Heading::new(self.title, self.subtitle, width);
         layout.corner = point(MARGIN, heading.bottom());
         let board = Rect::new(layout.corner, layout.side * columns as f64, layout.side * rows as f64);
+        let caption = Caption::new(self.caption, width - 2.0 * MARGIN);
 
-        let mut surface = S::new(self.title, width, board.bottom() + MARGIN);
+        let mut surface = S::new(self.title, width, board.bottom() + caption.height + MARGIN);
         heading.draw(&mut surface);
+        caption.draw(&mut surface, point(MARGIN, board.bottom()));
         surface.rect(board.grown(1.5), TRACE);
         surface.rect(board, LIGHT_SQUARE);
         for place @ (row, column) in self.squares.squares() {
@@ -95,6 +118,8 @@ impl TourPicture<'_> {
         self.draw_path(&mut surface, &layout, path_colour);
         if layout.has_labels() {
             self.draw_labels(&mut surface, &layout);
+        } else {
+            self.draw_marks(&mut surface, &layout);
         }
         (surface, layout)
     }
@@ -102,7 +127,14 @@ impl TourPicture<'_> {
     fn draw_path(&self, surface: &mut impl Surface, layout: &Layout, colour: Rgb) {
         let centres: Vec<Point> = self.path.iter().map(|&place| layout.square(place).centre()).collect();
         let (Some(&first), Some(&last)) = (centres.first(), centres.last()) else { return };
-        surface.line(&centres, layout.stroke(colour));
+        let mut start = 0;
+        for &end in self.illegal_moves.iter().chain([&centres.len()]) {
+            surface.line(&centres[start..end], layout.stroke(colour));
+            start = end;
+        }
+        for &end in self.illegal_moves {
+            surface.curve(layout.arc(centres[end - 1], centres[end]), ILLEGAL_MOVE);
+        }
         if self.is_closed {
             surface.line(&[last, first], Stroke { dashed: true, ..layout.stroke(colour) });
         }
@@ -112,17 +144,32 @@ impl TourPicture<'_> {
         }
     }
 
+    /// On a board with no labels. A square is tiny there, so a wrong one gets a disc that covers its neighbours too.
+    fn draw_marks(&self, surface: &mut impl Surface, layout: &Layout) {
+        for place in self.squares.squares() {
+            let radius = match self.squares.at(place.0, place.1).as_ref().and_then(|label| label.mark) {
+                Some(Mark::Wrong) => (layout.side / 2.0).max(MIN_MARK_RADIUS),
+                Some(Mark::Unvisited) => layout.side / 3.0,
+                None => continue,
+            };
+            surface.disc(layout.square(place).centre(), radius, MARKED);
+        }
+    }
+
     fn draw_labels(&self, surface: &mut impl Surface, layout: &Layout) {
         for place in self.squares.squares() {
-            let Some(Label { number, text, is_marked }) = self.squares.at(place.0, place.1) else { continue };
+            let Some(Label { number, text, mark }) = self.squares.at(place.0, place.1) else { continue };
             let fill = match Some(&place) {
-                _ if *is_marked => MARKED,
+                _ if *mark == Some(Mark::Wrong) => MARKED,
                 this if this == self.path.first() => FIRST,
                 this if this == self.path.last() => LAST,
                 _ => PAPER,
             };
             let (centre, radius) = (layout.square(place).centre(), layout.radius);
-            surface.disc(centre, radius + 1.0, if fill == PAPER { FAINT_INK } else { INK });
+            match mark {
+                Some(Mark::Unvisited) => surface.disc(centre, radius + 2.5, MARKED),
+                _ => surface.disc(centre, radius + 1.0, if fill == PAPER { FAINT_INK } else { INK }),
+            }
             surface.disc(centre, radius, fill);
             let mut write = |text: &str, size: f64, drop: f64, room: f64| {
                 let fit = (room * radius / Style::on(fill, size).width(text)).clamp(0.4, 1.0);
@@ -168,6 +215,12 @@ impl Layout {
 
     fn square(&self, (row, column): (usize, usize)) -> Rect {
         Rect::new(self.corner + point(column as f64, row as f64) * self.side, self.side, self.side)
+    }
+
+    /// A straight line along a row would seem to stop at every square on the way.
+    fn arc(&self, start: Point, end: Point) -> Curve {
+        let bend = (self.side / start.distance(end)).min(0.5);
+        Curve { start, control: (start + end) * 0.5 + (end - start).perpendicular() * bend, end }
     }
 
     fn stroke(&self, colour: Rgb) -> Stroke {

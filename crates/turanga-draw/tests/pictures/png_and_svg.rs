@@ -62,7 +62,15 @@ fn a_tour() {
         let step = path.iter().position(|&place| place == (row, column))?;
         Some(Label { number: (step + 1).to_string(), ..Label::default() })
     });
-    let picture = TourPicture { title: "Ring", subtitle: "", squares: &squares, path: &path, is_closed: true };
+    let picture = TourPicture {
+        title: "Ring",
+        subtitle: "",
+        squares: &squares,
+        path: &path,
+        illegal_moves: &[],
+        is_closed: true,
+        caption: &[],
+    };
     let svg = picture.svg();
     let image = compare(&svg, &picture.png().unwrap(), "Ring");
     assert_stroked(&image, elements(parse(&svg).root(), "polyline")[0]);

@@ -1,6 +1,7 @@
 //! A caller's text stays text.
 
-use turanga_draw::{Axis, Cell, Chart, ClassGraph, HeatMap, Marker, Scale, Series, write_dot};
+use turanga_draw::verse::{NamedTour, RunningVerse, Step, Text, VersePage};
+use turanga_draw::{Axis, Cell, Chart, ClassGraph, Grid, HeatMap, Marker, Scale, Series, write_dot};
 
 use crate::read::{Image, elements, parse, texts};
 
@@ -67,4 +68,25 @@ fn long_titles_wrap_and_then_stop() {
     let document = parse(&svg);
     let lines: Vec<_> = texts(document.root()).into_iter().filter(|line| line.starts_with("word")).collect();
     assert!(lines.len() == 3 && lines[2].ends_with('…') && lines.iter().all(|line| line.len() < 50), "{lines:?}");
+}
+
+#[test]
+fn verses_stay_text_on_a_page() {
+    const MARKUP: &str = "</script><i>&";
+    let text = Text { own: MARKUP.into(), latin: Some(MARKUP.into()) };
+    let verse = RunningVerse { text: text.clone(), meaning: Some(MARKUP) };
+    let page = VersePage {
+        title: MARKUP,
+        is_english: false,
+        verses: &[verse.clone(), verse],
+        squares: &Grid::from_fn(1, 1, |_, _| Some(text.clone())),
+        steps: &[Step { syllable: text.clone(), matches: vec![(0, 0)] }],
+        tours: &[NamedTour { name: MARKUP.into(), path: vec![(0, 0)] }],
+        shown: 0,
+        notes: &[MARKUP.into()],
+    };
+    let html = page.html();
+    assert!(!html.contains("<i>") && html.matches("</script>").count() == 1);
+    // The title twice, three times in each verse, twice on the square, four times in the step, a tour and a note.
+    assert_eq!(html.matches("&lt;/script&gt;&lt;i&gt;&amp;").count(), 16);
 }

@@ -21,6 +21,7 @@
 mod classes;
 mod convergence;
 mod map;
+mod route;
 mod table;
 mod tour;
 #[cfg(feature = "verse")]

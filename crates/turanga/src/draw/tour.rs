@@ -1,30 +1,48 @@
 use turanga_core::bail;
-use turanga_draw::Grid;
-use turanga_draw::tour::{self as plain, Label, MAX_LABELLED_SIDE};
+use turanga_draw::tour::{self as plain, MAX_LABELLED_SIDE};
 
+use super::route::{self, Route};
 use crate::Result;
-use crate::tour::{Numerals, Tour};
+use crate::tour::{NoTour, Numerals, Tour};
 
 const MAX_STILL_SQUARES: usize = 250_000;
 const MAX_ANIMATED_SQUARES: usize = 2500;
 const MAX_PNG_SIDE: usize = 500;
 
-/// A tour's path over its board. The first square is green, the last orange, and a dashed move closes a cycle.
+/// A tour's path drawn over its board.
 ///
-/// Visit numbers are shown up to a side of 40.
+/// The first square is green and the last is orange. A dashed line joins the two if the tour is closed. The squares
+/// show their visit numbers on a board of up to 40 squares a side.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct TourPicture<'a> {
-    tour: &'a Tour,
+    route: Route<'a>,
     title: String,
     subtitle: String,
     numerals: Numerals,
 }
 
 impl<'a> TourPicture<'a> {
-    /// With no title, in Arabic numerals.
+    /// Shows `tour`, with no title and in Arabic numerals.
     pub fn new(tour: &'a Tour) -> Self {
-        Self { tour, title: String::new(), subtitle: String::new(), numerals: Numerals::Arabic }
+        Self::along(Route::Tour(tour))
+    }
+
+    /// Shows a faulty or unfinished tour, with its first fault as the subtitle.
+    ///
+    /// The squares of that fault are red, each illegal move is a red dashed arc, and each unvisited square has a red
+    /// ring. `answer` must come from a check, such as [`Tour::read`]: a search that finds no tour has no path to draw.
+    ///
+    /// ```
+    /// use turanga::draw::TourPicture;
+    /// use turanga::tour::Tour;
+    ///
+    /// let answer = Tour::from_path(3, 4, [(0, 0), (1, 2), (1, 3)])?.unwrap_err();
+    /// assert!(TourPicture::faulty(&answer)?.svg()?.contains("Step 2 at 1,2 to step 3 at 1,3"));
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
+    pub fn faulty(answer: &'a NoTour) -> Result<Self> {
+        Ok(Self::along(Route::faulty(answer)?).subtitle(route::describe(answer)))
     }
 
     /// Sets the heading.
@@ -37,7 +55,7 @@ impl<'a> TourPicture<'a> {
         Self { subtitle: subtitle.into(), ..self }
     }
 
-    /// Sets the numerals. Any but the default are refused on a board that is too large to show them.
+    /// Sets the numerals of the visit numbers. A board too large to show numbers takes only the default.
     pub fn numerals(self, numerals: Numerals) -> Self {
         Self { numerals, ..self }
     }
@@ -49,7 +67,7 @@ impl<'a> TourPicture<'a> {
 
     /// A PNG file, for up to 500 squares a side. Devanagari numerals are refused, since its font lacks them.
     pub fn png(&self) -> Result<Vec<u8>> {
-        let (rows, columns) = self.tour.size();
+        let (rows, columns) = self.route.size();
         if self.numerals == Numerals::Devanagari {
             bail!(InvalidInput, "the font of a PNG has no Devanagari; draw an SVG, or choose other numerals");
         }
@@ -67,9 +85,13 @@ impl<'a> TourPicture<'a> {
         self.draw(MAX_ANIMATED_SQUARES, |picture| picture.animated_svg())
     }
 
+    fn along(route: Route<'a>) -> Self {
+        Self { route, title: String::new(), subtitle: String::new(), numerals: Numerals::Arabic }
+    }
+
     fn draw<T>(&self, limit: usize, write: impl Fn(plain::TourPicture) -> T) -> Result<T> {
-        let Self { tour, title, subtitle, numerals } = self;
-        let (rows, columns) = tour.size();
+        let Self { route, title, subtitle, numerals } = self;
+        let (rows, columns) = route.size();
         if *numerals != Numerals::Arabic && rows.max(columns) > MAX_LABELLED_SIDE {
             bail!(
                 InvalidInput,
@@ -82,9 +104,14 @@ impl<'a> TourPicture<'a> {
                 "{rows}x{columns} is over the limit of {limit} squares for this picture; write the tour as text"
             );
         }
-        let label = |number| Label { number: numerals.write(number), ..Label::default() };
-        let squares = &Grid::from_fn(rows, columns, |row, column| tour.number(row, column).map(label));
-        let path = &Vec::from_iter(tour.path());
-        Ok(write(plain::TourPicture { title, subtitle, squares, path, is_closed: tour.is_closed() }))
+        Ok(write(plain::TourPicture {
+            title,
+            subtitle,
+            squares: &route.labels(|number| numerals.write(number), |_| String::new()),
+            path: &route.path(),
+            illegal_moves: &route.illegal_moves(),
+            is_closed: route.is_closed(),
+            caption: &[],
+        }))
     }
 }

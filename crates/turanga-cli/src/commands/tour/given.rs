@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use turanga::Piece;
-use turanga::tour::{Answer, Doubling, Tour};
+use turanga::tour::{Answer, Doubling};
 
 use super::write::{Entry, StyleArguments, kind};
-use crate::commands::named::Named;
+use crate::commands::named::GivenTours;
 use crate::console::{self, counted};
-use crate::failure::{Failure, Outcome, refuse};
+use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -37,38 +37,25 @@ pub struct Arguments {
 }
 
 impl Source {
-    /// What there is to say of each tour, and the title.
-    fn load(&self) -> Outcome<(Vec<Answer>, String)> {
-        let (answers, title) = match (Named::tour(&self.file)?, &self.hole) {
-            (Named::BuiltIn(_), Some(_)) => refuse!("--hole is for a grid in a file; drop it"),
-            (Named::BuiltIn(known), None) => {
-                console::note(known.source());
-                (known.tour().with_piece(&self.piece).map(|answer| vec![answer]), known.title().to_owned())
-            }
-            (Named::File(text), hole) => {
-                let answers = match hole {
-                    Some(hole) => Tour::read_all_with_hole(text, &self.piece, hole),
-                    None => Tour::read_all(text, &self.piece),
-                };
-                (answers, format!("A {}'s tour", self.piece))
-            }
-        };
-        Ok((answers.map_err(|cause| cause.context(self.file.display()))?, title))
+    fn load(&self) -> Outcome<GivenTours<'_>> {
+        let given = GivenTours::read(&self.file, &self.piece, self.hole.as_deref())?;
+        if let Some(known) = given.built_in {
+            console::note(known.source());
+        }
+        Ok(given)
     }
 
-    fn tour(&self) -> Outcome<(Tour, String)> {
-        let (answers, title) = self.load()?;
-        match <[Answer; 1]>::try_from(answers) {
-            Ok([answer]) => Ok((answer.map_err(super::no)?, title)),
-            Err(all) => {
-                refuse!("{} has {} tours, and one is wanted; keep only that one", self.file.display(), all.len())
-            }
-        }
+    /// The verdict on the only tour, and a title for its picture.
+    fn answer(&self) -> Outcome<(Answer, String)> {
+        let given = self.load()?;
+        let title = given.built_in.map_or_else(|| format!("A {}'s tour", self.piece), |known| known.title().to_owned());
+        Ok((given.only()?, title))
     }
 }
 
 pub fn check(source: &Source) -> Outcome {
-    let ((answers, _), mut out) = (source.load()?, Output::open(None)?);
+    let answers = source.load()?.answers;
+    let mut out = Output::open(None)?;
     if let [Err(reason)] = &answers[..] {
         return Err(super::no(reason.clone()));
     }
@@ -96,12 +83,23 @@ pub fn check(source: &Source) -> Outcome {
 }
 
 pub fn show(Arguments { source, style }: &Arguments) -> Outcome {
-    let (tour, title) = source.tour()?;
-    style.open()?.one(&tour, &title, "")
+    let (answer, title) = source.answer()?;
+    let writer = style.open()?;
+    match answer {
+        Ok(tour) => writer.one(&tour, &title, ""),
+        Err(fault) => {
+            if writer.draws() {
+                writer.faulty(&fault, &format!("Not a {}'s tour", source.piece))?;
+            }
+            Err(super::no(fault))
+        }
+    }
 }
 
 pub fn double(Arguments { source, style }: &Arguments) -> Outcome {
-    let ((half, title), writer) = (source.tour()?, style.open()?);
+    let (answer, title) = source.answer()?;
+    let half = answer.map_err(super::no)?;
+    let writer = style.open()?;
     let doublings = half.doublings()?;
     let Some(best) = doublings.iter().min_by_key(|doubling| !doubling.tour().is_closed()) else {
         return Err(Failure::No("no move joins an end of the tour to a shifted, turned or mirrored copy".into()));

@@ -31,7 +31,7 @@ enum Command {
     Count(count::Arguments),
     /// Continue a tour of half a board into a copy of itself, in every way
     Double(given::Arguments),
-    /// Print or draw a tour that you have, or a historical one
+    /// Print or draw a tour that you have, or a historical one. A faulty tour is drawn with its fault in red
     Show(given::Arguments),
 }
 

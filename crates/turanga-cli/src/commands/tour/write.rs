@@ -4,7 +4,7 @@ use std::io::Write;
 
 use turanga::Square;
 use turanga::draw::TourPicture;
-use turanga::tour::{Numerals, Tour};
+use turanga::tour::{NoTour, Numerals, Tour};
 
 use crate::commands::grid::{JsonObject, table};
 use crate::console;
@@ -86,10 +86,16 @@ impl Writer {
                     .end()?;
             }
             Format::Svg | Format::Animated | Format::Png => {
-                let picture = self.picture(tour, title, detail)?;
-                self.out.write_all(&picture)?;
+                let subtitle = format!("{}{detail}", if tour.is_closed() { "Closed" } else { "Open" });
+                self.draw(TourPicture::new(tour).title(title).subtitle(subtitle))?;
             }
         }
+        self.out.finish()
+    }
+
+    /// Draws a path that is no tour. The format is a picture.
+    pub fn faulty(mut self, fault: &NoTour, title: &str) -> Outcome {
+        self.draw(TourPicture::faulty(fault)?.title(title))?;
         self.out.finish()
     }
 
@@ -141,14 +147,14 @@ impl Writer {
         Ok(())
     }
 
-    fn picture(&self, tour: &Tour, title: &str, detail: &str) -> Outcome<Vec<u8>> {
-        let subtitle = format!("{}{detail}", if tour.is_closed() { "Closed" } else { "Open" });
-        let picture = TourPicture::new(tour).title(title).subtitle(subtitle).numerals(self.numerals);
-        Ok(match self.format {
+    fn draw(&mut self, picture: TourPicture) -> Outcome {
+        let picture = picture.numerals(self.numerals);
+        let file = match self.format {
             Format::Png => picture.png()?,
             Format::Animated => picture.animated_svg()?.into_bytes(),
             _ => picture.svg()?.into_bytes(),
-        })
+        };
+        Ok(self.out.write_all(&file)?)
     }
 }
 

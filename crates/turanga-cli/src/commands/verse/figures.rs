@@ -15,15 +15,15 @@ use crate::output::OutputArguments;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// For reading
+    /// Plain text
     Text,
-    /// One object
+    /// One JSON object
     Json,
 }
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The verse; - for standard input; or the name desika, rudrata or ratnakara
+    /// A file with the verse, - for standard input, or a built-in name: desika, rudrata or ratnakara
     file: PathBuf,
 
     #[command(flatten)]
@@ -32,8 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", help = given::SCRIPT_HELP)]
     script: Option<Script>,
 
-    /// Compare by sound, or by exact spelling
-    #[arg(long = "match", value_name = "sound|exact", default_value = "sound")]
+    #[arg(long = "match", value_name = "sound|exact", default_value = "sound", help = given::MATCH_HELP)]
     matching: Matching,
 
     #[command(flatten)]
@@ -43,11 +42,11 @@ pub struct Arguments {
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("order").required(true))]
 pub struct PatternArguments {
-    /// rudrata, ratnakara, or a file of visit numbers
+    /// The tour along which the verse is to spell itself: rudrata, ratnakara, or a file with a tour
     #[arg(long, value_name = "NAME_OR_FILE", group = "order")]
     tour: Option<PathBuf>,
 
-    /// ardhabhrama, sarvatobhadra, gomutrika, muraja, rathapada or gajapada
+    /// The figure that the verse is to form: ardhabhrama, sarvatobhadra, gomutrika, muraja, rathapada or gajapada
     #[arg(long, value_name = "NAME", group = "order")]
     figure: Option<Figure>,
 
@@ -93,7 +92,7 @@ pub fn run(Arguments { file, board, script, matching, output }: &Arguments) -> O
 
 pub fn pattern(PatternArguments { tour, figure, output }: &PatternArguments) -> Outcome {
     let patterns = match tour {
-        Some(path) => vec![Pattern::of(&given::tour(path)?)],
+        Some(path) => vec![Pattern::of(&given::tour(path, None)?.map_err(|fault| given::not_a_tour(path, &fault))?)],
         None => figure.map(Figure::patterns).unwrap_or_default(),
     };
     if patterns.is_empty() {

@@ -2,21 +2,23 @@
 
 use std::path::Path;
 
-use turanga::tour::Tour;
+use turanga::tour::{Answer, NoTour};
 use turanga::verse::{Example, Script, Verse};
 use turanga::{Board, Piece};
 
-use crate::commands::named::Named;
+use crate::commands::named::{GivenTours, Named};
 use crate::console;
 use crate::failure::{Failure, Outcome, refuse};
 use crate::input::MaskArguments;
 
-pub const SCRIPT_HELP: &str = "devanagari, kannada or another Indic script; iast, iso15919, harvard-kyoto, itrans, \
-                               slp1, velthuis, wx; loose (everyday ASCII); english [default: detected]";
+pub const SCRIPT_HELP: &str = "The script of the input: devanagari, kannada or another Indic script; iast, iso15919, \
+                               harvard-kyoto, itrans, slp1, velthuis or wx; loose, for everyday ASCII spelling; or \
+                               english [default: detected]";
+pub const MATCH_HELP: &str = "How to compare syllables: by sound, so that raṃ matches ra, or by exact spelling";
 
 #[derive(clap::Args)]
 pub struct BoardArguments {
-    /// 4x8 (rows x columns), 8, or @FILE: a mask of `.` and `#` (a hole)
+    /// The board: 4x8 (rows x columns), 8 (a square), or @FILE (a drawing with `.` for a square and `#` for a hole)
     #[arg(long, short, default_value = "4x8", allow_hyphen_values = true)]
     board: String,
 
@@ -67,10 +69,17 @@ pub fn second_text(example: Example) -> &'static str {
     example.texts()[1]
 }
 
-pub fn tour(path: &Path) -> Outcome<Tour> {
-    let answer = match Named::tour(path)? {
-        Named::BuiltIn(known) => Ok(known.tour()),
-        Named::File(text) => Tour::read(text, &Piece::KNIGHT).map_err(|cause| cause.context(path.display()))?,
-    };
-    answer.map_err(|reason| Failure::No(format!("{} is not a tour: {reason}", path.display())))
+/// Warns that `--to` cannot restore what a verse's spelling left out.
+pub fn note_lost_letters(verses: &[&Verse], to: Script) {
+    if to != Script::LOOSE && verses.iter().any(|verse| verse.script() == Script::LOOSE) {
+        console::note("loose ASCII does not mark retroflex letters or every nasal, so check the spelling");
+    }
+}
+
+pub fn tour(path: &Path, hole: Option<&str>) -> Outcome<Answer> {
+    GivenTours::read(path, &Piece::KNIGHT, hole)?.only()
+}
+
+pub fn not_a_tour(path: &Path, fault: &NoTour) -> Failure {
+    Failure::No(format!("{} is not a tour: {fault}", path.display()))
 }
