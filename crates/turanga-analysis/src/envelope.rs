@@ -116,7 +116,7 @@ impl<N> Factors<'_, N> {
         (self.envelope.first(node), &self.lower[self.envelope.starts[node]..self.envelope.starts[node + 1]])
     }
 
-    /// The same for a column of U.
+    /// The entries of a column of U, down to the diagonal, and the row of the first.
     pub fn column(&self, node: usize) -> (usize, &[N]) {
         (self.envelope.first(node), &self.upper[self.envelope.starts[node]..self.envelope.starts[node + 1]])
     }

@@ -16,7 +16,7 @@ pub fn residue(value: &BigInt, modulus: Modulus) -> u64 {
     if value.sign() == Sign::Minus { modular::sub(0, size, modulus.get()) } else { size }
 }
 
-/// The same number in the library that has fast huge products and floats.
+/// Converts to dashu, the library that has fast huge products and floats.
 pub fn to_dashu(value: &BigInt) -> IBig {
     let size = IBig::from(UBig::from_le_bytes(&value.magnitude().to_bytes_le()));
     if value.is_negative() { -size } else { size }

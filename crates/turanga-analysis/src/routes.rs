@@ -15,7 +15,8 @@ use crate::squares::Squares;
 /// For each point: its distance, its place in the search, its count with the heap's overhead, and its residue.
 const BYTES_PER_POINT: f64 = 64.0;
 
-/// The shortest routes from the start to every square of a bounded board.
+/// The length and the number of the shortest routes from the start to every square of a bounded board.
+/// `Counter::routes` finds them, and has an example.
 #[derive(Clone, Debug)]
 pub struct Routes {
     squares: Squares,
@@ -24,7 +25,7 @@ pub struct Routes {
 }
 
 impl Routes {
-    /// The coordinates along each axis, as a map of counts has them.
+    /// The range of coordinates along each axis.
     pub fn ranges(&self) -> &[Range<i64>] {
         self.squares.ranges()
     }
@@ -34,12 +35,12 @@ impl Routes {
         self.distances[self.squares.place(square)?].map(u64::from)
     }
 
-    /// The number of walks that get there in so few moves, or `None` for a hole or a place off the board.
+    /// The number of shortest routes to a square, or `None` for a hole or a place off the board.
     pub fn count(&self, square: &[i64]) -> Option<&BigUint> {
         self.squares.place(square).map(|place| &self.counts[place])
     }
 
-    /// The squares that have a route, by x first, each with its distance and its count.
+    /// Each square that has a route, with its distance and its number of shortest routes, in lexicographic order.
     pub fn iter(&self) -> impl Iterator<Item = (Coordinates, u64, &BigUint)> {
         let all = self.squares.points().zip(&self.distances).zip(&self.counts);
         all.filter_map(|((square, &distance), count)| Some((square, distance?.into(), count)))

@@ -1,6 +1,7 @@
 use turanga_core::{Result, error};
 
-/// A line chart, ready to be written. Its title says what the lines share, and its legend how they differ.
+/// A line chart, ready to be written as SVG or PNG. Its title says what the lines share, and its legend how they
+/// differ.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Chart {
@@ -15,12 +16,12 @@ impl Chart {
         self
     }
 
-    /// An SVG document.
+    /// The chart as an SVG document.
     pub fn svg(&self) -> String {
         turanga_draw::Chart::stacked_svg(&self.panels)
     }
 
-    /// A PNG file.
+    /// The chart as a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         turanga_draw::Chart::stacked_png(&self.panels).map_err(|cause| error!(Io, "{cause}"))
     }

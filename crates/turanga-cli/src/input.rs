@@ -50,7 +50,8 @@ impl MaskArguments {
         self.boards_for(&Piece::default(), None, list)
     }
 
-    /// The same in the given dimensions, or in those of the piece.
+    /// Parses a list of boards in the given dimensions, or else in those of the piece. `@FILE` is the mask in that
+    /// file.
     pub fn boards_for(&self, piece: &Piece, dimensions: Option<usize>, list: &str) -> Result<BoardList> {
         if self.hole.is_some() && !list.contains('@') {
             return Err(Error::new(ErrorKind::InvalidInput, "--hole is for a mask; give --board @FILE, or drop it"));

@@ -39,7 +39,8 @@ pub type Monitor<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
 /// No value of a stencil at a step is as large as two to this power, which never falls as the step grows.
 pub type Bits<'a> = &'a (dyn Fn(u64) -> u64 + Sync);
 
-/// An engine and its device, which computed some of a result.
+/// Which engine computed part of a result, and on which device. An *engine* is the code that counts on the CPU or on
+/// one GPU.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Provenance {
     engine: Arc<str>,
@@ -52,7 +53,7 @@ impl Provenance {
         Self { engine: engine.into(), device: device.into() }
     }
 
-    /// Such as `cpu` or `gpu`.
+    /// The engine's name, such as `cpu` or `gpu`.
     pub fn engine(&self) -> &str {
         &self.engine
     }

@@ -5,10 +5,10 @@ use std::fmt;
 /// The result of anything in turanga that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong. It displays as the cause and, where there is one, the remedy.
+/// The error of anything in turanga that can fail. An error displays as its cause and, where there is one, the remedy.
 ///
-/// A front end with its own names for the settings prints [`Error::message`], and words [`Error::subject`] and
-/// [`Error::remedies`] itself.
+/// A front end with its own names for the settings can print [`Error::message`], and put [`Error::subject`] and
+/// [`Error::remedies`] in its own words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
@@ -31,7 +31,7 @@ pub enum ErrorKind {
     Mismatch,
     /// A file could not be read or written.
     Io,
-    /// A search reached its limit with the question still open.
+    /// A search reached its limit without an answer.
     GaveUp,
     /// The caller stopped the run.
     Cancelled,
@@ -43,23 +43,23 @@ pub enum ErrorKind {
 pub enum Subject {
     /// The board.
     Board,
-    /// The condition that its squares must meet.
+    /// The condition that the board's squares must meet.
     Condition,
-    /// Which edges are joined.
+    /// Which axes are periodic.
     Wrap,
     /// The piece or the step set.
     Piece,
     /// Where walks begin.
     Start,
-    /// Where they end.
+    /// Where walks end.
     End,
-    /// Their length.
+    /// The number of steps.
     Steps,
     /// The modulus.
     Modulus,
-    /// That probabilities are asked for.
+    /// The request for probabilities.
     Probability,
-    /// That the walk picks among its legal moves.
+    /// The setting that makes a random walk pick among its legal moves.
     Legal,
     /// The method.
     Method,
@@ -104,7 +104,7 @@ pub enum Remedy {
 }
 
 impl Error {
-    /// An error of the given kind.
+    /// Makes an error with no subject and no remedies.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, subject: None, message: message.into(), remedies: Vec::new() }
     }
@@ -129,20 +129,20 @@ impl Error {
         &self.remedies
     }
 
-    /// The same error, with more remedies.
+    /// Appends remedies to this error's own.
     #[must_use]
     pub fn with_remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
         self.remedies.extend(remedies);
         self
     }
 
-    /// The same error, with a subject unless it has one already.
+    /// Sets the subject, unless this error has one already.
     #[must_use]
     pub fn about(self, subject: Subject) -> Self {
         Self { subject: self.subject.or(Some(subject)), ..self }
     }
 
-    /// The same error, with its place in front, such as a file's name.
+    /// Prefixes the message with where the error arose, such as a file's name.
     #[must_use]
     pub fn context(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

@@ -65,7 +65,7 @@ impl Parts {
         Ok(Self::of(model, steps, parts))
     }
 
-    /// The same by projection, where that applies.
+    /// The parts of a model by projection, or `None` where that does not apply.
     pub fn projected(model: &Arc<Model>, steps: u64) -> Option<Self> {
         // The forgotten axes have no walls to narrow the moves, so the bounds must not count on any.
         let applies = model.dimensions > 1

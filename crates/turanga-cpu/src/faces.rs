@@ -93,7 +93,7 @@ impl Gains<'_> {
         }
     }
 
-    /// The same for each 64-bit lane.
+    /// Adds the passed values to their faces, by calling `add` on each 64-bit lane.
     fn add_lanes<const WIDTH: usize>(&mut self, add: impl Fn(u64, u64, u64) -> u64) {
         self.add::<WIDTH>(|mut sums, values, weight| {
             for (sum, &value) in sums.as_chunks_mut::<2>().0.iter_mut().zip(values.as_chunks::<2>().0) {

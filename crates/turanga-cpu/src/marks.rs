@@ -110,7 +110,7 @@ pub fn update_unread(layer: &Layer, words: &mut [u32], width: usize) {
 struct Sum<S: Simd> {
     low: u64x8<S>,
     high: u64x8<S>,
-    /// The same two, for cells of one lane.
+    /// The low and the high sum, for cells of one lane.
     single: [u64; 2],
     /// Added to every lane and taken off at the end: 2^63 if they are signed, which makes them unsigned.
     bias: u64,

@@ -94,7 +94,8 @@ impl Crt {
         self.lift(bits, &UBig::ZERO, residue)
     }
 
-    /// Like [`Crt::recombine`], for a value of either sign below `2^bits` in size. It needs moduli for `bits + 1`.
+    /// Recombines as [`Crt::recombine`] does, for a value of either sign below `2^bits` in size. It needs moduli for
+    /// `bits + 1`.
     pub fn recombine_signed(&self, bits: u64, residue: impl Fn(usize) -> u64) -> Result<BigInt, CrtError> {
         // Finding the prefix first keeps an absurd `bits` from being allocated.
         self.prefix(bits.saturating_add(1))?;

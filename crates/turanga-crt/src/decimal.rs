@@ -11,7 +11,7 @@ use crate::words;
 /// Numbers of up to this many digits are converted on one thread.
 const PIECE_DIGITS: usize = 20_000;
 
-/// `value` in decimal. Long numbers are split across rayon's threads.
+/// The decimal digits of `value`. Long numbers are converted in parallel on rayon's threads.
 pub fn to_decimal(value: &BigUint) -> String {
     if let Ok(small) = u128::try_from(value) {
         return small.to_string();

@@ -11,7 +11,7 @@ pub enum Kernel {
     Resident,
     /// Several steps in registers. Lanes trade their edges through workgroup memory.
     Strip,
-    /// The same, but lanes trade by subgroup shuffles.
+    /// Several steps in registers. Lanes trade their edges by subgroup shuffles.
     SubgroupStrip,
     /// One step of any stencil for each pass, with a loop over its terms.
     Lattice,

@@ -90,7 +90,7 @@ impl Case {
         Self { ground: Ground::rectangle(rows, columns), moves: KNIGHT.into(), start, stop: Stop::Anywhere }
     }
 
-    /// The same case in general terms.
+    /// This plane case as a lattice case.
     pub fn general(&self) -> LatticeCase {
         let site = |(row, column): Place| vec![row, column];
         LatticeCase {

@@ -5,7 +5,7 @@ use turanga_core::{Board, Condition, Coordinates, End, Piece, Problem, Square, S
 use crate::count::{Finish, LatticeCase, Site, Space};
 
 impl LatticeCase {
-    /// The same problem in the product's terms.
+    /// This case as turanga's own [`Problem`].
     pub fn problem(&self) -> Problem {
         let dimensions = self.moves[0].0.len();
         let (board, wrap) = match &self.space {

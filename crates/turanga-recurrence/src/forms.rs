@@ -11,23 +11,23 @@ use crate::Recurrence;
 /// Python refuses decimal literals of more than 4300 digits, but takes hexadecimal ones of any length.
 const PYTHON_DECIMAL_BITS: u64 = 14_000;
 
-/// A notation for a recurrence.
+/// A notation for [`Recurrence::format`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Form {
-    /// For reading: the formula, the order, the signature, the generating function and the growth rate.
+    /// Plain text: the formula, the order, the signature, the generating function and the growth rate.
     Text,
-    /// The index link with the signature, the `G.f.` line and the `a(n)` formula.
+    /// Lines for an OEIS entry: the index link with the signature, the `G.f.` line and the `a(n)` formula.
     Oeis,
-    /// Defines `gf` and `a(n)`.
+    /// PARI/GP code that defines the generating function `gf` and the terms `a(n)`.
     Pari,
-    /// Defines `gf` and `a[n]`.
+    /// Mathematica code that defines the generating function `gf` and the terms `a[n]`.
     Mathematica,
-    /// Defines `gf`, an expression in the symbol `x`.
+    /// SymPy code that defines the generating function `gf`, an expression in the symbol `x`.
     Sympy,
-    /// The recurrence and the generating function, as two displayed equations.
+    /// LaTeX for the recurrence and the generating function, as two displayed equations.
     Latex,
-    /// Defines `gf` and `a(n)`.
+    /// Maple code that defines the generating function `gf` and the terms `a(n)`.
     Maple,
 }
 
@@ -51,7 +51,7 @@ impl Recurrence {
         format!("a(t) = {} for t >= {}", PLAIN.earlier_terms(self), self.valid_from())
     }
 
-    /// A few lines, with no newline after the last.
+    /// Writes the recurrence in a notation, as a few lines with no newline after the last.
     ///
     /// PARI/GP and SymPy get lists of coefficients, since their parsers give up on a sum of a few thousand terms.
     pub fn format(&self, form: Form) -> impl Display {

@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Zero;
 
-/// The shortest linear recurrence of a sequence of counts, with its generating function in lowest terms.
+/// The shortest linear recurrence of a sequence of counts, such as a(t) = 24 a(t-2) - 112 a(t-4), with its generating
+/// function in lowest terms. `Counter::recurrence` finds and proves one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recurrence {
     numerator: Vec<BigInt>,
@@ -22,36 +23,37 @@ impl Recurrence {
         Self { numerator: trimmed(numerator), denominator, signature, offset: 0 }
     }
 
-    /// The same terms with indices greater by `offset`, which multiplies the generating function by `x^offset`.
+    /// Adds `offset` to the index of every term, which multiplies the generating function by `x^offset`.
     #[must_use]
     pub fn shifted(mut self, offset: u16) -> Self {
         self.numerator.splice(..0, vec![BigInt::ZERO; offset.into()]);
         Self { numerator: trimmed(self.numerator), offset: self.offset + usize::from(offset), ..self }
     }
 
-    /// The `s` with `a(t) = s[0] a(t-1) + s[1] a(t-2) + ...`. It does not end in zero, and is empty if the sequence
-    /// dies out.
+    /// The coefficients `s` in `a(t) = s[0] a(t-1) + s[1] a(t-2) + ...`, which the OEIS calls the signature. The last
+    /// is not zero. The slice is empty if the sequence is eventually zero.
     pub fn signature(&self) -> &[BigInt] {
         &self.signature
     }
 
-    /// The first `t` from which the signature holds: the larger of the numerator's degree plus one, and the order
-    /// plus the index of the first term.
+    /// The first `t` from which the recurrence holds: the larger of the numerator's degree plus one, and the order plus
+    /// the index of the first term.
     pub fn valid_from(&self) -> usize {
         (self.offset + self.order()).max(self.numerator.len())
     }
 
-    /// The generating function's numerator, lowest power first. It is empty if every term is zero.
+    /// The coefficients of the generating function's numerator, lowest power first. The slice is empty if every term is
+    /// zero.
     pub fn numerator(&self) -> &[BigInt] {
         &self.numerator
     }
 
-    /// The generating function's denominator, lowest power first. It starts with 1.
+    /// The coefficients of the generating function's denominator, lowest power first. The first is 1.
     pub fn denominator(&self) -> &[BigInt] {
         &self.denominator
     }
 
-    /// The length of the signature.
+    /// The order of the recurrence, which is the length of its [signature](Self::signature).
     pub fn order(&self) -> usize {
         self.signature.len()
     }
@@ -63,7 +65,8 @@ impl Recurrence {
         period(&self.denominator)
     }
 
-    /// The largest modulus of a characteristic root, to about 15 digits, or 0 if the sequence dies out.
+    /// The growth rate: the largest absolute value of a characteristic root, to about 15 digits, or 0 if the sequence
+    /// is eventually zero.
     pub fn growth(&self) -> f64 {
         crate::growth::growth(&self.denominator, self.period())
     }

@@ -16,7 +16,7 @@ use crate::run::Outcome;
 
 const MAX_SQUARES: f64 = (1 << 26) as f64;
 
-/// The walks of one length, by the square on which they end.
+/// The number of walks of one length that end on each square. `Counter::map` makes one, and has an example.
 #[derive(Clone, Debug)]
 pub struct Map {
     problem: Problem,
@@ -32,18 +32,18 @@ pub struct Map {
 }
 
 impl Map {
-    /// The rows of the board. On an unbounded board, or one of more than 2^26 squares, those within reach.
-    /// Those may run past a joined edge, so that on a torus row -1 is the last.
+    /// The range of the board's rows. On an unbounded board, or one of more than 2^26 squares, only the rows within
+    /// reach. That range may wrap around a periodic axis, so that on a torus row -1 is the last row.
     pub fn rows(&self) -> Range<i64> {
         self.ranges[0].clone()
     }
 
-    /// The columns, like [`Map::rows`]. A line has only column 0.
+    /// The range of the board's columns, limited as in [`Map::rows`]. A one-dimensional board has only column 0.
     pub fn columns(&self) -> Range<i64> {
         self.ranges.get(1).cloned().unwrap_or(0..1)
     }
 
-    /// The same for each axis: x, y, z and w, as far as the board has them.
+    /// The range of coordinates along each of the board's axes, limited as in [`Map::rows`].
     pub fn ranges(&self) -> &[Range<i64>] {
         &self.ranges
     }
@@ -68,7 +68,8 @@ impl Map {
         Some(index.map_or(&ZERO, |index| &self.counts[index]))
     }
 
-    /// The chance that a random walk ends on a square, if the problem asks for probabilities and there is such a square.
+    /// The probability that a random walk ends on a square. Returns `None` if the problem does not ask for
+    /// probabilities, or if the map has no such square.
     pub fn probability(&self, square: &[i64]) -> Option<Probability> {
         let count = self.at(square).filter(|_| self.problem.has_probability())?;
         let model = self.stencil.model();
@@ -78,7 +79,7 @@ impl Map {
         })
     }
 
-    /// The squares whose counts are not zero, by x first.
+    /// Each square whose count is not zero, with that count, in lexicographic order.
     pub fn iter(&self) -> impl Iterator<Item = (Coordinates, &BigUint)> {
         let corner = |side: fn(&Range<i64>) -> i64| std::array::from_fn(|axis| self.ranges.get(axis).map_or(0, side));
         points([corner(|range| range.start), corner(|range| range.end - 1)]).filter_map(|square| {
@@ -87,7 +88,7 @@ impl Map {
         })
     }
 
-    /// Each engine that took part.
+    /// Each engine that computed some of the counts.
     pub fn provenance(&self) -> impl Iterator<Item = &Provenance> {
         self.provenance.iter()
     }

@@ -7,8 +7,10 @@ use num_bigint::BigUint;
 use turanga_core::{Result, bail};
 use turanga_crt::to_decimal;
 
-/// A count, as it was computed or as its digits were saved. The other form takes time, so it is made only when it is
-/// asked for, and then kept. It displays as its digits, and is equal to a string of them.
+/// A count, held in binary as it was computed, or in decimal as it was saved.
+///
+/// Conversion takes time, so the other form is made on first use and then kept. A count displays as its digits, and
+/// compares equal to a string of them.
 #[derive(Clone)]
 pub struct Natural {
     value: OnceLock<BigUint>,
@@ -28,12 +30,12 @@ impl Natural {
         Self { value: OnceLock::new(), digits: digits.into() }
     }
 
-    /// In binary.
+    /// The count as a big integer.
     pub fn value(&self) -> &BigUint {
         self.value.get_or_init(|| self.digits().parse().expect("the digits were checked"))
     }
 
-    /// In decimal.
+    /// The count's decimal digits.
     pub fn digits(&self) -> &str {
         if let Some(digits) = self.digits.get() {
             return digits;
@@ -43,7 +45,7 @@ impl Natural {
         self.digits.get_or_init(|| digits)
     }
 
-    /// The common logarithm, which is finite however large the number is. `None` for zero.
+    /// The common logarithm, or `None` for zero. The result is finite however large the count is.
     pub fn log10(&self) -> Option<f64> {
         if let Some(value) = self.value.get() {
             return log10(value);

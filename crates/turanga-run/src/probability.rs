@@ -11,7 +11,7 @@ use turanga_core::text::format_fraction;
 
 use crate::Natural;
 
-/// A fraction in lowest terms, from 0 to 1. It displays as `1/16`.
+/// An exact probability, as a fraction in lowest terms. It displays as `1/16`.
 #[derive(Clone, Debug)]
 pub struct Probability {
     numerator: Natural,
@@ -39,7 +39,7 @@ impl Probability {
         Self::of_factors(count, starts, &factors(moves), steps)
     }
 
-    /// The same, with the primes of `moves` and their exponents.
+    /// `count / (starts * moves^steps)`, where `factors` holds the primes of `moves` and their exponents.
     pub(crate) fn of_factors(count: &BigUint, starts: u128, factors: &[(u64, u64)], steps: u64) -> Self {
         if count.is_zero() {
             return Self::reduced(BigUint::ZERO, BigUint::one());
@@ -65,13 +65,13 @@ impl Probability {
         self.denominator.value()
     }
 
-    /// The value rounded to 15 significant digits, or exactly if it has no more than that. Below 0.0001 it is written
-    /// like `2.5e-5000`. It is computed in integers, so it is right however small.
+    /// The value in decimal, rounded to 15 significant digits if it has more. A value below 0.0001 is written like
+    /// `2.5e-5000`. The digits are computed in integers, so they are right however small the value is.
     pub fn decimal(&self) -> String {
         self.decimal.get_or_init(|| format_fraction(self.numerator(), self.denominator())).clone()
     }
 
-    /// The common logarithm, which is finite however small the value is. `None` for zero.
+    /// The common logarithm, or `None` for zero. The result is finite however small the probability is.
     pub fn log10(&self) -> Option<f64> {
         Some(self.numerator.log10()? - self.denominator.log10()?)
     }

@@ -57,7 +57,7 @@ impl Recombiner {
         Ok(self.modulus.iter().fold(value, |value, modulus| value % modulus))
     }
 
-    /// The same for a value that may be negative, of which there is one computation.
+    /// Recombines a value that may be negative, of which there is one computation.
     pub fn signed_value(&self, index: usize, bits: u64, place: impl Fn() -> String) -> Result<BigInt> {
         let computation @ Computation { residues, crt: Some(crt) } = &self.computations[0] else {
             unreachable!("moments are exact")

@@ -10,10 +10,10 @@ use crate::{Natural, Probability};
 /// Fewer bits than this are printed faster than they are handed to other threads.
 const PARALLEL_BITS: u64 = 1 << 16;
 
-/// One count.
+/// One row of a table: a number of steps, and the count of the walks of that length.
 ///
-/// Where the steps were given as numbers, `S` is `u64`. Where a [rule](turanga_core::StepsRule) gave them it is
-/// `Option<u64>`, with `None` for walks of any length, and for an end that has no shortest route.
+/// `S` is the type of the steps. It is `u64` where they were given as numbers. Where a [rule](turanga_core::StepsRule)
+/// gave them it is `Option<u64>`, with `None` for walks of any length, and for an end that has no shortest route.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row<S = u64> {
     /// The number of walks, or its residue if the problem has a modulus.
@@ -43,17 +43,18 @@ impl<S: Copy> Row<S> {
         self.steps
     }
 
-    /// The coordinates of the square on which the walks end, if each end has rows of its own. Otherwise it is empty.
+    /// The coordinates of the square on which the walks end, if each end has rows of its own. Otherwise the list is
+    /// empty.
     pub fn end(&self) -> Vec<i64> {
         if let Some(end) = &self.end { end.as_slice().to_vec() } else { Vec::new() }
     }
 
-    /// The count, in binary.
+    /// The count as a big integer.
     pub fn count(&self) -> &BigUint {
         self.count.value()
     }
 
-    /// The count in binary, without a copy.
+    /// Takes the count out of the row as a big integer, without a copy.
     pub fn into_count(self) -> BigUint {
         self.count.into_value()
     }

@@ -51,7 +51,7 @@ impl Runner {
         if plan.is_doubtful { self.install(|| settle(&self.0, plan, &Arc::default())) } else { Ok(plan) }
     }
 
-    /// The same for a job whose moduli are to be split into shares, if the stencil is its method.
+    /// A checked plan for a job whose moduli are to be split into shares, if the stencil is its method.
     pub fn shared_plan(&self, problem: &Problem, question: &Question) -> Result<Plan> {
         let known = Known { is_shared: true, ..Known::default() };
         self.install(|| settle(&self.0, plan::plan(&self.0, problem, question, known)?, &Arc::default()))

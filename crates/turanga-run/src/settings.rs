@@ -13,33 +13,36 @@ use crate::{Checkpoint, memory_limit};
 /// Boards get this much of the memory, and the residues that are read out get the rest.
 pub(crate) const BOARD_SHARE: f64 = 0.75;
 
-/// Which engines run the stencil.
+/// Which devices do the counting. The results are the same on all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The CPU, and every hardware GPU once a job is long enough to repay their start-up.
+    /// The CPU, joined by every hardware GPU once a job is long enough to amortise a GPU's start-up.
     #[default]
     Auto,
     /// The CPU alone.
     Cpu,
-    /// The GPUs alone, or a software adapter if there is no other. A failure is an error.
+    /// The GPUs alone, or a software adapter if there is no other. If a GPU fails, so does the job.
     Gpu,
 }
 
-/// A way to count.
+/// An algorithm for counting. All give the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// The fastest by the cost model, or of the stencil and limbs if a backend is named.
+    /// The method that the cost model expects to be fastest. If a backend is named, a table is made by
+    /// [`Method::Stencil`] or [`Method::Limbs`].
     #[default]
     Auto,
     /// A power of the number of moves, where no wall or hole is in reach and the end is free.
     ClosedForm,
-    /// Step by step over the folded board, modulo primes.
+    /// Dynamic programming modulo primes, and then the Chinese remainder theorem. Each step applies a *stencil*: a
+    /// square's new count is the sum of the counts one move before it. Symmetric squares are computed once.
     Stencil,
-    /// By the proven linear recurrence of a bounded board.
+    /// Far terms from the proven linear recurrence of a bounded board.
     Recurrence,
-    /// As the stencil, but on the CPU alone and in exact numbers, which take more limbs as they grow.
+    /// The dynamic programming of [`Method::Stencil`] in exact integers, on the CPU alone. A *limb* is one machine word
+    /// of such an integer, and limbs are added as the counts grow.
     Limbs,
 }
 

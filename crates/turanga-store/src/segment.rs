@@ -69,7 +69,7 @@ pub fn write_whole(path: &Path, content: &[u8]) -> Result<()> {
     write_whole_with(path, |file| file.write_all(content))
 }
 
-/// The same, for content that `fill` writes.
+/// Writes a file that appears whole or not at all, as [`write_whole`] does, with the content that `fill` writes.
 pub(crate) fn write_whole_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let write = || {
         path.parent().map_or(Ok(()), create_folder)?;

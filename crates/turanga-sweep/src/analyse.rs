@@ -9,19 +9,20 @@ use turanga_core::{Error, ErrorKind, Result, Task, bail};
 
 use crate::{Job, Results, Sequence};
 
-/// What one sequence shows. All of it is conjecture or estimate.
+/// The guessed equations and the asymptotics of one of a sweep's sequences. Every result is a conjecture or an
+/// estimate.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// That of its [`Sequence`].
+    /// The name of the [`Sequence`].
     pub name: String,
-    /// The number of its terms.
+    /// The number of terms in the sequence.
     pub terms: usize,
-    /// The order and the degree of each equation that was found, in the order of [`Kind::ALL`].
+    /// For each kind in [`Kind::ALL`], the order and the degree of the equation, if one was found.
     pub equations: [Option<[usize; 2]>; 3],
-    /// `None` if the terms do not show that form.
+    /// The fit of a(n) ~ c rho^n n^alpha, or `None` if the terms do not show that form.
     pub asymptotics: Option<Asymptotics>,
-    /// Why something is missing, and how the terms are numbered if not as their rows. It may be empty.
+    /// Why a result is missing, and how the terms are numbered if not as their rows. The note may be empty.
     pub note: String,
 }
 

@@ -19,7 +19,7 @@ pub struct Queue<'a> {
     index: Index,
 }
 
-/// What is left of one job.
+/// The work that a shard still has to do on one job of a sweep.
 #[derive(Clone, Debug)]
 pub struct Pending {
     pub(crate) job: Job,
@@ -75,7 +75,7 @@ impl Pending {
         self.share
     }
 
-    /// That of the whole job, or `None` if it asks for a shortest route and there is none.
+    /// The estimate for the whole job, or `None` if the job asks for a shortest route and there is none.
     pub fn estimate(&self) -> Option<Estimate> {
         self.plan.as_ref().map(Plan::estimate)
     }
@@ -85,7 +85,7 @@ impl Pending {
         self.estimate().map_or(0.0, |estimate| estimate.seconds()) / f64::from(self.share.count())
     }
 
-    /// About how much that part adds to the folder.
+    /// About how many bytes this shard's part adds to the folder.
     pub fn disk_bytes(&self) -> f64 {
         const RECORD_BYTES: f64 = 420.0;
         const ROW_BYTES: f64 = 18.0;

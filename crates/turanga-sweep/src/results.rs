@@ -10,7 +10,7 @@ use turanga_store::Store;
 use crate::folder::{Folder, Index};
 use crate::{Job, Spec};
 
-/// What a sweep's folder held when it was opened. The rows stay on the disk until they are asked for.
+/// The results that a sweep's folder held when it was opened. The rows stay on the disk until they are asked for.
 pub struct Results {
     folder: Folder,
     spec: Spec,
@@ -26,7 +26,7 @@ pub fn open_results(store: Store, settings: Settings) -> Result<Results> {
 }
 
 impl Results {
-    /// The spec that was last run there.
+    /// The spec that was last run in the folder.
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
@@ -36,7 +36,7 @@ impl Results {
         self.spec.jobs().filter_map(|job| job.and_then(|job| self.index.remainder(job)).transpose())
     }
 
-    /// The runs that are at work in the folder now, in words.
+    /// A description of each run that is at work in the folder now.
     pub fn runs(&self) -> Result<Vec<String>> {
         self.folder.runs()
     }
@@ -46,13 +46,16 @@ impl Results {
         self.index.rows(job)
     }
 
-    /// Charts of the growth rate against the size of the board, and of its gap to the number of moves. The rates are
-    /// computed for them, so no job need be done. `None` if no board has a rate, as no unbounded one does.
+    /// Charts of the growth rate, and of its gap to the number of moves, against the size of the board.
+    ///
+    /// The rates are computed here, so no job need be finished. Returns `None` if no board has a rate, as when all are
+    /// unbounded.
     pub fn growth_chart(&self) -> Result<Option<Chart>> {
         self.with_jobs(|jobs| growth_chart(jobs, &self.settings))
     }
 
-    /// A chart of the counts, divided by moves^t, against the steps t. `None` if none is exact and positive.
+    /// A chart of the counts, divided by moves^t, against the steps t. Returns `None` if no count is exact and
+    /// positive.
     pub fn counts_chart(&self) -> Result<Option<Chart>> {
         let Some(mut counts) = self.with_jobs(Counts::new)? else { return Ok(None) };
         for job @ (board, variant) in counts.jobs() {

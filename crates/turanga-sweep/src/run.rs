@@ -11,15 +11,15 @@ use crate::folder::{Folder, Saver};
 use crate::shard::WorkItem;
 use crate::{Pending, Queue, Shard, Spec};
 
-/// How a shard's jobs fared.
+/// How many of a shard's jobs a run computed, reused or left waiting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Finished by the run.
+    /// The jobs that this run finished.
     pub computed: usize,
-    /// In need of nothing from it.
+    /// The jobs that needed no work from this run.
     pub reused: usize,
-    /// Split, and waiting for other shards.
+    /// The jobs that are split among shards, and wait for the others.
     pub waiting: usize,
 }
 

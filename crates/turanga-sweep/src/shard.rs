@@ -13,7 +13,8 @@ use crate::cost::Cost;
 /// A job is split if it is more than this fraction of one shard's work.
 const GRAINS_PER_SHARD: u128 = 16;
 
-/// One of several equal parts, numbered from 1. It parses from `2/8`.
+/// One of several parts of a sweep with about equal work, so that separate machines can each run one. Shards are
+/// numbered from 1, and `2/8` parses as the second of eight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     number: u32,
@@ -29,9 +30,9 @@ pub struct WorkItem {
 }
 
 impl Shard {
-    /// Everything.
+    /// The whole sweep, as the only shard.
     pub const WHOLE: Self = Self { number: 1, count: 1 };
-    /// The most shards of one sweep.
+    /// The greatest number of shards that a sweep may have.
     pub const MAX_COUNT: u32 = 100_000;
 
     pub(crate) fn number(self) -> u32 {

@@ -20,11 +20,11 @@ const CORES_OF_GPU: u32 = 4;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Slurm {
-    /// The `turanga` command, as the compute nodes find it.
+    /// The path of the `turanga` command on the compute nodes.
     pub program: PathBuf,
-    /// The size of the job array.
+    /// The number of shards, which is the size of the job array.
     pub shards: u32,
-    /// The partition.
+    /// The Slurm partition, or `None` for the cluster's default.
     pub partition: Option<String>,
     /// The time limit of each job, such as `12:00:00`.
     pub time: Option<String>,
@@ -35,7 +35,7 @@ pub struct Slurm {
 }
 
 impl Slurm {
-    /// So many shards, with the cluster's defaults.
+    /// Asks for `shards` shards that each run `program`, with the cluster's defaults for all else.
     pub fn new(program: impl Into<PathBuf>, shards: u32) -> Self {
         Self { program: program.into(), shards, partition: None, time: None, gpus: None, options: Vec::new() }
     }

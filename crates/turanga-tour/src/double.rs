@@ -35,7 +35,8 @@ impl Motion {
     }
 }
 
-/// A tour of a doubled board. It prints as how the copy lies, such as `a copy below, turned half round`.
+/// A tour of a doubled board, made of a tour and its copy. A doubling displays as where the copy lies, such as
+/// `a copy below, turned half round`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubling {
     tour: Tour,

@@ -2,7 +2,7 @@
 
 use turanga_core::{Board, FiniteBoard, Place};
 
-/// Why a board has no such tour, or why a path is not one. It prints as the reason.
+/// Why a board has no such tour, or why a path is not a tour. The reason is its display text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{reason}")]
 pub struct NoTour {

@@ -2,7 +2,7 @@
 
 use crate::Tour;
 
-/// A tour that is built in, with its source.
+/// A built-in tour from Sanskrit poetry, with its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Historical {
     name: &'static str,
@@ -38,12 +38,12 @@ const HISTORICAL: [Historical; 2] = [
 ];
 
 impl Historical {
-    /// Rudrata's tour, then Ratnakara's.
+    /// The built-in tours: Rudrata's, then Ratnakara's.
     pub fn all() -> impl Iterator<Item = Self> {
         HISTORICAL.into_iter()
     }
 
-    /// `rudrata` or `ratnakara`, whatever the case.
+    /// The tour named `rudrata` or `ratnakara`, in upper or lower case. Returns `None` for any other name.
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|known| known.name.eq_ignore_ascii_case(name.trim()))
     }
@@ -58,7 +58,7 @@ impl Historical {
         self.title
     }
 
-    /// The verses that hold it, and the witness for them.
+    /// The verses that hold the tour, and the source that attests them.
     pub fn source(self) -> &'static str {
         self.source
     }

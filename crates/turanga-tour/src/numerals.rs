@@ -24,14 +24,14 @@ const ROMAN: [(usize, &str); 13] = [
 ];
 const MAX_ROMAN: usize = 3999;
 
-/// How visit numbers are written. It parses from `arabic`, `roman` or `devanagari`.
+/// How a tour's visit numbers are written. Numerals parse from `arabic`, `roman` or `devanagari`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Numerals {
     /// 1, 2, 3.
     #[default]
     Arabic,
-    /// I, II, III. They run from 1 to 3999, and other numbers are written in Arabic numerals.
+    /// I, II, III, up to 3999. Other numbers are written in Arabic numerals.
     Roman,
     /// १, २, ३.
     Devanagari,

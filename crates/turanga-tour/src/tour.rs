@@ -9,10 +9,16 @@ use crate::{Attempt, NoTour, Numerals, Visit};
 /// The most cells that the board of a [`Tour`] may have, holes included.
 pub(crate) const MAX_CELLS: usize = 100_000_000;
 
-/// A tour, or the reason why the answer is no. A question that cannot be answered gives an error instead.
+/// A tour, or the reason why there is none. A question that cannot be answered gives an error instead.
 pub type Answer = std::result::Result<Tour, NoTour>;
 
-/// A piece's path through every square of a board, once each. It prints as its grid of visit numbers.
+/// A piece's path that visits every square of a board exactly once. A tour displays as its grid of visit numbers.
+///
+/// ```
+/// # use turanga_tour::Tour;
+/// let tour = Tour::named("rudrata").unwrap();
+/// assert_eq!((tour.size(), tour.path().len()), ((4, 8), 32));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tour {
     columns: usize,
@@ -25,7 +31,8 @@ pub struct Tour {
 }
 
 impl Tour {
-    /// Checks a knight's path on a board of `rows` x `columns` squares.
+    /// Checks whether `path` is a knight's tour of a board of `rows` x `columns` squares. The answer is the tour, or
+    /// the path's fault.
     pub fn from_path(rows: usize, columns: usize, path: impl IntoIterator<Item = Place>) -> Result<Answer> {
         let rules = Rules::new((rows, columns), &Piece::KNIGHT)?;
         // One more square than the board has is sure to show a fault, even in an endless path.
@@ -34,7 +41,7 @@ impl Tour {
         Ok(answer.map_err(|fault| fault.with_attempt(rules.attempt((1..).zip(path), |_| false))))
     }
 
-    /// The rows and columns of the board, holes included.
+    /// The numbers of rows and columns of the board, holes included.
     pub fn size(&self) -> (usize, usize) {
         (self.numbers.len() / self.columns, self.columns)
     }
@@ -60,12 +67,12 @@ impl Tour {
         Grid { tour: self, numerals }
     }
 
-    /// The board that it covers.
+    /// The board that the tour covers.
     pub fn board(&self) -> Board {
         FiniteBoard::with_holes(self.size(), |(row, column)| self.number(row, column).is_none()).to_board()
     }
 
-    /// Checks the same path as a tour of another piece.
+    /// Checks whether this path is also a tour of another piece.
     pub fn with_piece(&self, piece: &Piece) -> Result<Answer> {
         let rules = Rules::new(self.size(), piece)?;
         let is_hole = |(row, column)| self.number(row, column).is_none();

@@ -1,16 +1,17 @@
-//! The questions that come after the terms.
+//! Growth rates, mean times and distances, as methods of `Counter`.
 
 use turanga_core::{bail, find_classes};
 
 use crate::{Backend, Classes, Counter, Distribution, Growth, Mean, Problem, Reach, Result, Routes, Steps};
 
 impl Counter {
-    /// Like [`Classes::new`], within this counter's limits and with its hooks.
+    /// Partitions a bounded board into [`Classes`] of squares, within this counter's limits and with its hooks.
     pub fn classes(&self, problem: &Problem) -> Result<Classes> {
         self.analyse(|task| find_classes(task, problem))
     }
 
-    /// The rate at which the counts grow with each step, between proven bounds. The board must be bounded.
+    /// The factor by which the counts grow with each step in the long run, between proven bounds. The board must be
+    /// bounded.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem};
@@ -24,15 +25,16 @@ impl Counter {
         self.analyse(|task| turanga_analysis::growth(task, problem))
     }
 
-    /// How the long walks on a bounded board are spread over the squares that they end on.
+    /// The share of long walks that ends on each square. The board must be bounded.
     pub fn distribution(&self, problem: &Problem) -> Result<Distribution> {
         self.analyse(|task| turanga_analysis::distribution(task, problem))
     }
 
-    /// The mean number of moves until a walk leaves a bounded board, the last included. For a
-    /// [legal](crate::ProblemBuilder::legal) walk, it is the mean number, one or more, until it stands on the end.
+    /// The mean number of moves until a random walk leaves a bounded board, counting the move that leaves. For a
+    /// [legal](crate::ProblemBuilder::legal) walk, which cannot leave, the mean number of moves, one or more, until it
+    /// stands on the problem's end.
     ///
-    /// It is `None` if that may never happen. With a start on every square, it is the average over them.
+    /// Returns `None` if that may never happen. With a start on every square, the mean is averaged over the starts.
     ///
     /// ```
     /// use turanga::{Board, Counter, End, Problem, Square};
@@ -47,8 +49,8 @@ impl Counter {
         self.analyse(|task| turanga_analysis::expect(task, problem))
     }
 
-    /// How many squares are exactly so many moves from the start, or at most so many if the problem is cumulative.
-    /// Only squares on which its walks may end are counted.
+    /// For each number in `steps`, how many squares are at exactly that distance from the start, or at most that
+    /// distance if the problem is cumulative. Only squares on which the problem's walks may end are counted.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem};
@@ -63,7 +65,8 @@ impl Counter {
     }
 
     /// The distance and the number of shortest routes from the start to each square of a bounded board.
-    /// They are found on the CPU, so a counter that names or requires a GPU is refused.
+    ///
+    /// The search runs on the CPU, so it fails if the counter names or requires a GPU.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem, Square};

@@ -1,4 +1,4 @@
-//! The c, rho and alpha of a(n) ~ c rho^n n^alpha, from a sequence's first terms.
+//! Estimating c, rho and alpha in a(n) ~ c rho^n n^alpha from a sequence's first terms.
 //!
 //! ```
 //! use turanga::Counter;
@@ -19,13 +19,16 @@ use crate::guess::Terms;
 use crate::{Counter, Result};
 
 impl Counter {
-    /// The asymptotics of exact terms. Where a recurrence can be guessed, rho and alpha follow from it exactly, and
-    /// the constants to about 12 digits. Otherwise all are estimates, and so are their errors.
+    /// Fits a(n) ~ c rho^n n^alpha to exact terms.
+    ///
+    /// Where a recurrence can be guessed, rho and alpha follow from it exactly, and the constants to about 12 digits.
+    /// Otherwise every figure is an estimate, and so is its error. Terms that show no such form give [`Fit::NotFound`].
     pub fn asymptotics(&self, terms: &Terms) -> Result<Fit> {
         self.analyse(|task| turanga_analysis::asymptotics::asymptotics(task, terms))
     }
 
-    /// The estimates of rho and alpha from ever more of the terms, with no recurrence. It is empty if they are too few.
+    /// Estimates rho and alpha from longer and longer prefixes of the terms, without guessing a recurrence. The list is
+    /// empty if there are too few terms.
     pub fn convergence(&self, terms: &Terms) -> Result<Vec<Stage>> {
         self.analyse(|task| turanga_analysis::asymptotics::convergence(task, terms))
     }

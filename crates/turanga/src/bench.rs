@@ -1,4 +1,4 @@
-//! The GPU against the CPU, on this machine. This module needs the feature `bench`.
+//! Timing the GPU against the CPU on this machine. This module needs the feature `bench`.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -11,7 +11,7 @@ use turanga_run::{Runner, Settings, Worker, chosen_adapters, primes_for};
 
 use crate::{Adapter, Counter, Devices, Method, Problem, Question, Result};
 
-/// Times both engines on one problem after another, once they are seen to agree on it.
+/// Times the CPU engine and the GPU engine on one problem after another, after checking that their counts agree.
 pub struct Benchmark {
     verifier: Runner,
     cpu: Arc<CpuEngine>,
@@ -24,40 +24,42 @@ pub struct Benchmark {
     lattice_cases: Vec<Case>,
 }
 
-/// One problem, timed.
+/// The times of one problem on each engine.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Case {
     /// The board's label.
     pub board: String,
-    /// Its longer side.
+    /// The board's longer side, or 0 for a board that is unbounded or not plane.
     pub side: u64,
-    /// The last step.
+    /// The greatest number of steps that was counted.
     pub steps: u64,
     /// The CPU engine's time.
     pub cpu: Timing,
-    /// The GPU engine's, if there is an adapter.
+    /// The GPU engine's time, or `None` if there is no adapter.
     pub gpu: Option<Timing>,
 }
 
-/// The engine alone: from a stencil to residues in memory.
+/// The time that one engine takes to compute a problem's counts modulo primes, without planning, recombination or
+/// output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Timing {
-    /// The median of the runs.
+    /// The median time of the runs.
     pub median_seconds: f64,
-    /// The quickest.
+    /// The time of the quickest run.
     pub least_seconds: f64,
-    /// The slowest.
+    /// The time of the slowest run.
     pub most_seconds: f64,
-    /// The primes that the exact counts take on this engine.
+    /// The number of primes that the exact counts need on this engine.
     pub moduli: usize,
-    /// An update is one live square advanced by one step, modulo one prime.
+    /// The rate in the median run. An update advances one square by one step, modulo one prime. Only squares that can
+    /// affect the counts are counted.
     pub updates_per_second: f64,
 }
 
 impl Benchmark {
-    /// A benchmark on a counter's threads and its best adapter.
+    /// Makes a benchmark that uses a counter's threads, and the best adapter that the counter's settings allow.
     pub fn new(counter: &Counter) -> Result<Self> {
         let settings = Settings { verify: true, method: Method::Stencil, ..counter.settings() };
         let began = Instant::now();
@@ -80,39 +82,43 @@ impl Benchmark {
         })
     }
 
-    /// What is timed. It lists at most one adapter.
+    /// The CPU and the adapter that are timed. The list of adapters has at most one entry.
     pub fn devices(&self) -> &Devices {
         &self.devices
     }
 
-    /// Finding the adapter, opening it, and compiling the kernels of the first case.
+    /// The time taken to find the adapter, open it, and compile the kernels of the first case.
     pub fn start_up_seconds(&self) -> f64 {
         self.start_up_seconds
     }
 
-    /// The cases so far in three or more dimensions. They take no part in the crossover or the chart.
+    /// The cases run so far in three or more dimensions. The crossover and the chart leave them out.
     pub fn lattice_cases(&self) -> &[Case] {
         &self.lattice_cases
     }
 
-    /// The cases so far in the plane.
+    /// The cases run so far in one or two dimensions.
     pub fn cases(&self) -> &[Case] {
         &self.cases
     }
 
-    /// The first case from which the GPU stays ahead, when it begins `handicap` seconds behind.
+    /// The first case from which the GPU stays faster than the CPU, with `handicap` seconds added to each GPU time.
+    /// Returns `None` unless the GPU wins the last case.
     pub fn crossover(&self, handicap: f64) -> Option<&Case> {
         let gpu_wins =
             |case: &&Case| case.gpu.is_some_and(|gpu| gpu.median_seconds + handicap < case.cpu.median_seconds);
         self.cases.iter().rev().take_while(gpu_wins).last()
     }
 
-    /// How long a board would take, going by the one before.
+    /// The seconds that [`Benchmark::run`] would take on a problem, extrapolated from the last case. Returns `None`
+    /// before the first case.
     pub fn forecast(&self, problem: &Problem, steps: u64) -> Result<Option<f64>> {
         self.pace.map(|pace| Ok(pace * work(&stencils(problem, steps)?, steps))).transpose()
     }
 
-    /// Adds a case: every count up to `steps`, timed `repeats` times on each engine.
+    /// Adds a case labelled `board`: every count up to `steps`, timed `repeats` times on each engine.
+    ///
+    /// Fails if the engines disagree, or if no wall is within reach, since no engine would then run.
     pub fn run(&mut self, board: &str, problem: &Problem, steps: u64, repeats: u32) -> Result<()> {
         let plan = self.verifier.plan(problem, &Question::Table((0..=steps).into()))?;
         let stencils = stencils(problem, steps)?;
@@ -135,12 +141,12 @@ impl Benchmark {
         Ok(())
     }
 
-    /// A chart of time against the size of the board.
+    /// A chart of time against the side of the board, as an SVG document.
     pub fn svg(&self) -> String {
         self.chart().svg()
     }
 
-    /// That chart as a PNG file.
+    /// A chart of time against the side of the board, as a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         Chart::stacked_png(&[self.chart()]).map_err(crate::draw::too_large)
     }

@@ -16,10 +16,21 @@ use crate::{
 
 type NoteHook = Arc<Mutex<dyn FnMut(&str) + Send>>;
 
-/// Counts walks. It keeps its threads and devices from one job to the next, so reuse it.
+/// Counts walks, with settings that say how the work is done.
 ///
-/// No setting changes a result. A job that cannot fit the memory, or would take over thirty days, is refused before
-/// it starts, with [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge).
+/// ```
+/// use turanga::{Board, Counter, Problem};
+///
+/// let problem = Problem::builder(Board::square(5)?).build()?;
+/// assert_eq!(Counter::new().count(&problem, 10)?, 2_807_808u32.into());
+/// # Ok::<(), turanga::Error>(())
+/// ```
+///
+/// A *job* is one problem with the steps that are wanted of it. An *engine* is the code that runs jobs on the CPU or on
+/// one GPU. A counter keeps its threads and devices from one job to the next, so reuse it.
+///
+/// No setting changes a result. A job that cannot fit the memory, or would take over thirty days, is refused before it
+/// starts, with [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge). A progress hook can cancel a run:
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -46,44 +57,47 @@ impl Counter {
         Self::default()
     }
 
-    /// Names the engines. With [`Method::Auto`], naming them also means the stencil, or limbs on the CPU.
+    /// Chooses between the CPU and the GPUs. With any backend but [`Backend::Auto`], [`Method::Auto`] makes a table by
+    /// [`Method::Stencil`] or, on the CPU, by [`Method::Limbs`].
     pub fn backend(self, backend: Backend) -> Self {
         self.with(|counter| counter.settings.backend = backend)
     }
 
-    /// Names the method.
+    /// Chooses the algorithm. A table or a map to which the method does not apply is an error.
     pub fn method(self, method: Method) -> Self {
         self.with(|counter| counter.settings.method = method)
     }
 
-    /// Computes every value a second time by an independent route, and fails if the two differ.
+    /// Computes every value a second time, independently, and fails with
+    /// [`ErrorKind::Mismatch`](crate::ErrorKind::Mismatch) if the two differ.
     pub fn verify(self, verify: bool) -> Self {
         self.with(|counter| counter.settings.verify = verify)
     }
 
-    /// Uses this many threads of its own, in place of the current rayon pool.
+    /// Gives the counter its own pool of this many threads, in place of the current rayon pool.
     pub fn threads(self, threads: usize) -> Self {
         self.with(|counter| counter.settings.threads = Some(threads))
     }
 
-    /// Uses only the adapters whose names contain this, or the one with this number among the [`devices`](crate::devices).
+    /// Uses only the adapters whose names contain `name`. A number picks that adapter from the list of
+    /// [`devices`](crate::devices).
     pub fn device(self, name: impl Into<String>) -> Self {
         self.with(|counter| counter.settings.device = Some(name.into()))
     }
 
     /// Fails with [`ErrorKind::Device`](crate::ErrorKind::Device), before any work, unless a hardware GPU can be used.
-    /// If one fails later, so does the job.
+    /// If a GPU fails later, so does the job.
     pub fn require_gpu(self, require: bool) -> Self {
         self.with(|counter| counter.settings.require_gpu = require)
     }
 
-    /// Keeps within this many bytes, in place of four fifths of the machine's memory.
+    /// Limits the memory to this many bytes. The default is four fifths of the machine's memory.
     pub fn memory(self, bytes: u64) -> Self {
         self.with(|counter| counter.settings.memory = Some(bytes))
     }
 
-    /// Saves the work of long jobs in this folder as it goes, and goes on from what it finds there.
-    /// The folder must be new, empty, or one that turanga made.
+    /// Saves the work of long jobs in this folder as they run, and resumes from any work that is saved there. The
+    /// folder must be new, empty, or one that turanga made.
     pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
         self.with(|counter| counter.checkpoint = Some(folder.into()))
     }
@@ -96,7 +110,7 @@ impl Counter {
         self.with(|counter| counter.settings.progress = Some(Arc::new(shared)))
     }
 
-    /// Calls `hook` with what a user would want to know, such as that a GPU failed and the CPU took over.
+    /// Calls `hook` with each notice for the user, such as that a GPU failed and the CPU took over.
     pub fn on_note(self, hook: impl FnMut(&str) + Send + 'static) -> Self {
         self.with(|counter| counter.on_note = Some(Arc::new(Mutex::new(hook))))
     }
@@ -106,10 +120,10 @@ impl Counter {
         self.with(|counter| counter.on_detail = Some(Arc::new(Mutex::new(hook))))
     }
 
-    /// The method, time and memory of a job, without running any of it. A job past a limit is an error.
+    /// Predicts the method, time and memory of a job without running any of it. A job past a limit is an error.
     ///
-    /// It rests on bounds. Where those are past a limit, but a moment's work could show the counts to be far smaller,
-    /// it gives the bounds, and the run decides.
+    /// The estimate uses upper bounds on the counts. If the bounds are past a limit, but a brief first stage of the run
+    /// could show the job to be far smaller, the estimate is returned anyway, and the run decides.
     ///
     /// ```
     /// use turanga::{Board, Counter, Method, Problem, Question};
@@ -129,7 +143,7 @@ impl Counter {
         self.table(problem, steps)?.map(|row| row.map(Row::into_count)).sum()
     }
 
-    /// The counts for a range or list of steps, all from one run.
+    /// The counts for a range or list of steps, all from one run. The [`Rows`] come in ascending order of steps.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem, Square};
@@ -145,10 +159,10 @@ impl Counter {
         runner.table(runner.plan(problem, &Question::Table(steps.into()))?).map(Rows)
     }
 
-    /// Many tables in one batch, in which small ones share the engines. Every job is planned first, so that one past
-    /// a limit, or a total of over thirty days, is refused before any is run.
+    /// Computes many tables in one batch, in which small jobs run side by side. Every job is planned first, so a job
+    /// past a limit, or a total of over thirty days, is refused before any is run.
     ///
-    /// The jobs are gone through more than once, and never held all together.
+    /// The iterator is cloned and traversed more than once, so the jobs need not all fit in memory.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem};
@@ -199,7 +213,8 @@ impl Counter {
         Ok(Tables { tables: Box::new(tables), estimate })
     }
 
-    /// The number of walks of all lengths together. The moves must all lead one way, and the total must be finite.
+    /// The number of walks of all lengths together. Fails unless every move advances in some common direction and the
+    /// total is finite.
     ///
     /// ```
     /// use turanga::{Board, Counter, Piece, Problem, Square};
@@ -213,8 +228,8 @@ impl Counter {
         self.count(&job.problem, job.last_step())
     }
 
-    /// Rows for each of the problem's ends, in place of their sum: by x first, and then by steps. The ends must be
-    /// finitely many.
+    /// Counts the walks to each of the problem's ends separately. The rows are in lexicographic order of the end, and
+    /// then by steps. Fails unless the ends are finitely many.
     ///
     /// ```
     /// use turanga::{Board, Condition, Counter, Problem, StepsRule};
@@ -243,12 +258,14 @@ impl Counter {
         self.table(problem, steps)?.last().transpose()
     }
 
-    /// The shortest linear recurrence of the counts, proven. The board must be bounded.
+    /// Finds and proves the shortest linear recurrence of the counts. Fails if the board is unbounded, or if the
+    /// problem has a modulus or asks for probabilities.
     pub fn recurrence(&self, problem: &Problem) -> Result<Recurrence> {
         self.runner()?.recurrence(problem)
     }
 
-    /// The walks of `steps` steps by the square on which they end. The problem's end must be free.
+    /// Counts the walks of `steps` steps by the square on which they end. Fails if the problem restricts its end or is
+    /// cumulative.
     ///
     /// ```
     /// use turanga::{Board, Counter, Problem};

@@ -1,4 +1,4 @@
-//! What the machine has to count with.
+//! The machine's CPU and GPUs.
 
 use std::fmt;
 
@@ -7,30 +7,30 @@ use turanga_gpu::{Allocation, Outcome};
 
 use crate::Result;
 
-/// The machine's CPU and adapters.
+/// The machine's CPU and graphics adapters, as [`devices`] lists them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Devices {
     /// The CPU's name, as its maker gives it.
     pub processor: String,
-    /// The threads of the current rayon pool.
+    /// The number of threads in the current rayon pool.
     pub threads: usize,
     /// The sets of vector instructions that the CPU has, beginning with the one that is used.
     pub instructions: Vec<String>,
-    /// Best first. An adapter's place here is its number for [`Counter::device`](crate::Counter::device).
+    /// The adapters, best first. An adapter's index is its number for [`Counter::device`](crate::Counter::device).
     pub adapters: Vec<Adapter>,
-    /// Why a GPU that is there cannot be used, and what to do about it.
+    /// If a GPU is present but cannot be used, the reason and the remedy.
     pub advice: Option<String>,
 }
 
-/// A GPU, or software that stands in for one.
+/// A GPU, or software that emulates one on the CPU.
 #[derive(Clone, Debug)]
 pub struct Adapter {
     inner: turanga_gpu::Adapter,
     is_given: bool,
 }
 
-/// How one of the GPU's kernels fared with one arithmetic, in [`Adapter::check`].
+/// The result of testing one GPU kernel with one size of modulus, from [`Adapter::check`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct KernelCheck {
@@ -38,9 +38,9 @@ pub struct KernelCheck {
     pub kernel: String,
     /// The size of the moduli.
     pub arithmetic: String,
-    /// With compiling.
+    /// The time that the test took, including compilation.
     pub seconds: f64,
-    /// Whether it is right.
+    /// Whether the kernel's values were right.
     pub verdict: Verdict,
 }
 
@@ -51,11 +51,11 @@ pub enum Verdict {
     Right,
     /// This kernel never runs on this adapter.
     Unused,
-    /// What went wrong.
+    /// The kernel failed, for the reason given.
     Wrong(String),
 }
 
-/// Lists the devices, and opens none.
+/// Lists the machine's CPU and adapters, without opening any adapter.
 pub fn devices() -> Devices {
     let (adapters, allocation) = (turanga_gpu::adapters(), Allocation::of_this_process());
     let (is_given, advice) = match allocation.allows(&adapters) {
@@ -84,32 +84,32 @@ impl Adapter {
         self.inner.name()
     }
 
-    /// `discrete`, `integrated`, `virtual`, `software` or `other`.
+    /// The kind of adapter: `discrete`, `integrated`, `virtual`, `software` or `other`.
     pub fn kind(&self) -> String {
         self.inner.kind().to_string()
     }
 
-    /// Whether it runs on the CPU. [`Backend::Auto`](crate::Backend::Auto) never takes such an adapter.
+    /// Whether the adapter is emulated on the CPU. [`Backend::Auto`](crate::Backend::Auto) never takes such an adapter.
     pub fn is_software(&self) -> bool {
         self.inner.is_software()
     }
 
-    /// `vulkan`, `metal` or `dx12`.
+    /// The graphics API: `vulkan`, `metal` or `dx12`.
     pub fn api(&self) -> &str {
         self.inner.backend()
     }
 
-    /// The driver's name and version, as far as it gives them.
+    /// The driver's name and version, as far as the driver reports them.
     pub fn driver(&self) -> String {
         self.inner.driver()
     }
 
-    /// Whether this process may use it, going by `CUDA_VISIBLE_DEVICES` and Slurm's variables.
+    /// Whether this process may use the adapter, according to `CUDA_VISIBLE_DEVICES` and Slurm's variables.
     pub fn is_given(&self) -> bool {
         self.is_given
     }
 
-    /// Its bus id and the limits that decide which kernels it runs, in words.
+    /// A line of text with the adapter's PCI bus id and the limits that decide which kernels it runs.
     pub fn details(&self) -> String {
         let inner = &self.inner;
         let bus = inner.pci_bus_id().map(|id| format!("bus {id}; ")).unwrap_or_default();
@@ -120,7 +120,8 @@ impl Adapter {
         format!("{bus}bindings of {binding} MiB; {workgroup} KiB a workgroup; {subgroups}")
     }
 
-    /// Runs every kernel with every arithmetic, and compares with the CPU. It takes less than a minute.
+    /// Tests every kernel with every size of modulus against the CPU, in less than a minute. A wrong value is reported
+    /// as a [`Verdict`], not as an error.
     pub fn check(&self) -> Result<Vec<KernelCheck>> {
         let public = |check: turanga_gpu::Check| KernelCheck {
             kernel: check.kernel,

@@ -16,13 +16,15 @@ pub use turanga_analysis::guess::{Conjecture, Exclusion, Form, Guess, Kind, Rule
 use crate::{Counter, Result};
 
 impl Counter {
-    /// The recurrence of least order, and then of least degree, that the terms show. At least eight equations must
-    /// hold that had no part in finding it. It is a conjecture; [`Counter::recurrence`] proves its own.
+    /// Guesses a linear recurrence with polynomial coefficients: of least order, and then of least degree.
+    ///
+    /// The recurrence must also satisfy at least eight equations that were not used to find it. The result is a
+    /// conjecture, whereas [`Counter::recurrence`] gives a proven recurrence.
     pub fn guess(&self, terms: &Terms) -> Result<Guess> {
         self.guess_equation(terms, Kind::Recurrence)
     }
 
-    /// Like [`Counter::guess`], for an equation of any kind.
+    /// Guesses an equation of the given [`Kind`], with the same checks as [`Counter::guess`].
     ///
     /// ```
     /// use turanga::Counter;

@@ -7,7 +7,8 @@ use crate::{Classes, Result};
 /// A wider matrix fits on no page, even scaled down.
 const MAX_CLASSES: usize = 128;
 
-/// The transition matrix as a displayed formula, which needs no package. It is refused past 128 classes.
+/// The transition matrix of a board's [`Classes`] as a displayed LaTeX formula, which needs no package. Fails past 128
+/// classes.
 ///
 /// ```
 /// use turanga::{Board, Classes, Problem};

@@ -30,7 +30,7 @@
 //!
 //! A [`Request`] asks for the same walks on many boards, as the command line and Python do: see [`Counter::respond`].
 //!
-//! On a bounded board the counts obey a [`Recurrence`], which reaches any number of steps:
+//! On a bounded board the counts obey a linear [`Recurrence`], which makes even step 10^18 quick modulo a number:
 //!
 //! ```
 //! use turanga::{Board, Counter, Problem};
@@ -88,7 +88,8 @@ pub use turanga_run::{Backend, Estimate, Map, Method, Natural, Probability, Prog
 #[doc(hidden)]
 pub use turanga_run::{allow_late_gpus, wait_for_late_gpus};
 
-/// The number of the problem's walks of `steps` steps, with a default [`Counter`].
+/// Counts a problem's walks of `steps` steps with a default [`Counter`]. Fails if the job is past the limits of memory
+/// or time.
 pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {
     Counter::new().count(problem, steps)
 }

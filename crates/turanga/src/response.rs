@@ -18,7 +18,9 @@ const CHUNK_ROWS: usize = 1024;
 
 type Chunks = Box<dyn Iterator<Item = Result<Chunk>> + Send>;
 
-/// The rows of a [`Request`], in chunks. They are computed as they are asked for, and end after an error.
+/// An iterator over the rows that answer a [`Request`], in chunks. [`Counter::respond`] has an example.
+///
+/// The chunks are computed on demand, and the iterator ends after an error.
 #[must_use]
 pub struct Response {
     runner: Runner,
@@ -35,16 +37,16 @@ pub struct Response {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Chunk {
-    /// The board's label: a mask goes by the name of its file.
+    /// The board's label, such as `8x8`. A board read from a mask file is labelled with the file's name.
     pub label: String,
     /// The board.
     pub board: Board,
-    /// The rows.
+    /// The rows. Their steps are `None` for a total over all lengths, and where there is no shortest route.
     pub rows: Vec<Row<Option<u64>>>,
 }
 
 impl Counter {
-    /// Answers a request. Every job is planned first, so that one past a limit is refused before any is run.
+    /// Answers a request with its rows. Every job is planned first, so a job past a limit is refused before any is run.
     ///
     /// ```
     /// use turanga::{Counter, ProblemBuilder, Request, Square};
@@ -198,17 +200,19 @@ impl Counter {
 }
 
 impl Response {
-    /// That of all the jobs. It is zero for [`Listing::Reach`], whose work is done by then.
+    /// The estimate for all the jobs together. It is zero for [`Listing::Reach`], whose work [`Counter::respond`] has
+    /// already done.
     pub fn estimate(&self) -> Estimate {
         self.estimate
     }
 
-    /// If a table of shortest routes is asked for, their length on each board, or `None` where there are none.
+    /// The length of the shortest routes on each board, or `None` for a board with no route. The slice is empty unless
+    /// the request is for a table or one count of shortest routes.
     pub fn distances(&self) -> &[Option<u64>] {
         &self.distances
     }
 
-    /// Has the digits of each chunk worked out on all the threads, for rows that are to be printed.
+    /// Converts each chunk's counts to decimal on all the threads before it is returned, which makes printing faster.
     pub fn in_decimal(self) -> Self {
         Self { is_decimal: !self.has_digits, ..self }
     }

@@ -6,22 +6,25 @@ use turanga_run::Table;
 
 use crate::{Estimate, Method, Problem, Provenance, Result, Row};
 
-/// The rows of a table, in ascending order of steps. They are made as they are asked for, and end after an error.
+/// An iterator over the rows of a table, in ascending order of steps. [`Counter::table`](crate::Counter::table) has an
+/// example.
+///
+/// The rows are made on demand, and the iterator ends after an error.
 #[must_use]
 pub struct Rows(pub(crate) Table);
 
 impl Rows {
-    /// What they count.
+    /// The problem whose walks the rows count.
     pub fn problem(&self) -> &Problem {
         self.0.problem()
     }
 
-    /// The method that makes them.
+    /// The method that computes the counts.
     pub fn method(&self) -> Method {
         self.0.method()
     }
 
-    /// Each engine that took part. A closed form has none.
+    /// Each engine that computed some of the counts. A closed form uses none.
     pub fn provenance(&self) -> impl Iterator<Item = &Provenance> {
         self.0.provenance()
     }
@@ -41,7 +44,9 @@ impl fmt::Debug for Rows {
     }
 }
 
-/// The [`Rows`] of each job of a batch, in order. They are computed as they are asked for, and end after an error.
+/// An iterator over the [`Rows`] of each job of a batch, in order, from [`Counter::tables`](crate::Counter::tables).
+///
+/// The tables are computed on demand, and the iterator ends after an error.
 #[must_use]
 pub struct Tables<'a> {
     pub(crate) tables: Box<dyn Iterator<Item = Result<Table>> + Send + 'a>,
@@ -49,7 +54,7 @@ pub struct Tables<'a> {
 }
 
 impl Tables<'_> {
-    /// That of all the jobs.
+    /// The estimate for all the jobs together.
     pub fn estimate(&self) -> Estimate {
         self.estimate
     }

@@ -1,4 +1,7 @@
-//! Thousands of problems from one file, saved in a folder as they finish. This module needs the feature `sweep`.
+//! Sweeps: thousands of problems from one file, saved in a folder as they finish. This module needs the feature
+//! `sweep`.
+//!
+//! A [`Spec`] lists the jobs. A [`Shard`] is the part of them that one process runs.
 //!
 //! ```
 //! use turanga::Counter;
@@ -26,23 +29,25 @@ use turanga_sweep::{Queue, Submission};
 use crate::{Counter, Result};
 
 impl Counter {
-    /// Runs the jobs of a shard that the folder lacks. What was finished is on the disk on return, even with an error.
+    /// Runs those of a shard's jobs that the folder lacks, and saves their results there. Every finished job is on the
+    /// disk when this returns, even with an error.
     pub fn sweep(&self, spec: &Spec, folder: impl AsRef<Path>, shard: Shard) -> Result<Summary> {
         turanga_sweep::run(spec, shard, folder.as_ref(), self.settings())
     }
 
-    /// Opens a sweep's folder for reading. A damaged file gets a note, and its intact lines are used.
+    /// Opens a sweep's folder for reading. A damaged file is reported to [`Counter::on_note`], and its intact lines are
+    /// used.
     pub fn sweep_results(&self, folder: impl AsRef<Path>) -> Result<Results> {
         turanga_sweep::open_results(Store::open(folder.as_ref(), self.settings().notes)?, self.settings())
     }
 
-    /// The guessed equations and the asymptotics of each of a sweep's [sequences](Spec::sequences), on all the threads.
+    /// Guesses equations and fits asymptotics for each of a sweep's [sequences](Spec::sequences), on all the threads.
     pub fn analyse_sweep(&self, results: &Results) -> Result<Vec<Analysis>> {
         self.analyse(|task| turanga_sweep::analyse(task, results))
     }
 }
 
-/// The jobs that [`Counter::sweep`] would run, with their estimates. With no folder, that is all of them.
+/// The jobs that [`Counter::sweep`] would run, with their estimates. With no folder, all the shard's jobs are listed.
 pub fn pending<'a>(
     counter: &Counter,
     spec: &'a Spec,
@@ -53,13 +58,13 @@ pub fn pending<'a>(
     Ok(Queue::new(spec, shard, store, counter.settings())?.into_pending())
 }
 
-/// Hands a sweep to Slurm, to run with a counter's settings. It gives the ids of the array of shards and of the job that
-/// then gathers them.
+/// Submits a sweep to Slurm, to run with a counter's settings. Returns two Slurm job ids: that of the array of shards,
+/// and that of the job which then gathers their results.
 pub fn submit(counter: &Counter, spec: &Spec, folder: &Path, slurm: &Slurm) -> Result<[String; 2]> {
     Submission { spec, folder: &absolute(folder)?, slurm, settings: &counter.settings() }.submit()
 }
 
-/// The two scripts that [`submit`] would submit.
+/// The two batch scripts that [`submit`] would hand to Slurm. Nothing is submitted.
 pub fn scripts(counter: &Counter, spec: &Spec, folder: &Path, slurm: &Slurm) -> Result<[String; 2]> {
     Submission { spec, folder: &absolute(folder)?, slurm, settings: &counter.settings() }.scripts()
 }

@@ -1,5 +1,4 @@
-//! Numbers and sizes as people write them, for a front end that is to read and speak as turanga's own do;
-//! and matrices in LaTeX.
+//! Parsing and formatting numbers, sizes and times as the command line does, and writing matrices in LaTeX.
 //!
 //! ```
 //! use turanga::text::{format_bytes, format_seconds, parse_bytes, parse_number};

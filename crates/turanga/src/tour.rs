@@ -1,6 +1,6 @@
 //! Tours: paths that visit every square once.
 //!
-//! [`Tours`] says which are wanted, and finds, lists or counts them on any bounded board:
+//! [`Tours`] describes the tours that are wanted, and finds, lists or counts them on a bounded board:
 //!
 //! ```
 //! use turanga::tour::Tours;
@@ -18,7 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Tour`] is always valid. It may also be read from text, or be one of the two oldest:
+//! A [`Tour`] is always valid. One can also be read from text, and the two oldest known tours are built in:
 //!
 //! ```
 //! use turanga::Piece;
@@ -42,7 +42,8 @@ use turanga_tour::{Query, TIME_LIMIT};
 
 use crate::{BigUint, Board, Counter, Piece, Result, Square};
 
-/// The tours in question. The default is a knight's, from any square, whether or not they could close.
+/// A description of the tours to find, list or count. The default is every knight's tour, open or closed, from any
+/// square.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Tours {
@@ -53,27 +54,27 @@ pub struct Tours {
 }
 
 impl Tours {
-    /// The default.
+    /// Describes every knight's tour, open or closed, from any square.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets the piece. Its moves must be their own mirror image along each axis, as every leaper's are.
+    /// Sets the piece. Its step set must be symmetric under reflection along each axis, as every leaper's is.
     pub fn piece(self, piece: Piece) -> Self {
         Self { query: Query { piece, ..self.query }, ..self }
     }
 
-    /// Takes only the tours that begin on this square. They are directed, so a cycle counts twice.
+    /// Takes only the tours that begin on this square. Tours are then directed, so a cycle counts twice.
     pub fn start(self, square: Square) -> Self {
         Self { query: Query { start: Some(square), ..self.query }, ..self }
     }
 
-    /// Takes only the tours that end on this square. They are directed too.
+    /// Takes only the tours that end on this square. Tours are then directed, so a cycle counts twice.
     pub fn end(self, square: Square) -> Self {
         Self { query: Query { end: Some(square), ..self.query }, ..self }
     }
 
-    /// Takes only cycles.
+    /// Takes only closed tours: cycles, whose last square is one move from the first.
     pub fn closed(self, is_closed: bool) -> Self {
         Self { query: Query { is_closed, ..self.query }, ..self }
     }
@@ -88,17 +89,17 @@ impl Tours {
         Self { seed, ..self }
     }
 
-    /// Lets a search run this long for each tour, in place of a minute.
+    /// Limits the time of the search for each tour. The default is a minute.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Keeps a count or a search within this many bytes, in place of four fifths of the machine's memory.
+    /// Limits a count or a search to this many bytes. The default is four fifths of the machine's memory.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// A tour, or the reason why there is none.
+    /// Finds a tour, or gives the reason why there is none.
     ///
     /// The knight on a rectangle of up to 10^8 squares always gets an answer, in linear time. Masks, other pieces
     /// and tours with both ends given are searched, which may end in [`ErrorKind::GaveUp`](crate::ErrorKind::GaveUp).
@@ -106,8 +107,10 @@ impl Tours {
         self.find_with_progress(board, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`Tours::find`]. `on_progress` takes the share of the work that is done or, in a search, of the time
-    /// limit. If it returns `Break`, the run ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    /// Finds a tour as [`Tours::find`] does, and reports progress.
+    ///
+    /// `on_progress` takes the share of the work that is done or, in a search, the share of the time limit that is
+    /// used. If it returns `Break`, the run ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn find_with_progress(
         &self,
         board: &Board,
@@ -117,7 +120,7 @@ impl Tours {
         self.query.find(&task, board, self.seed, self.time_limit.unwrap_or(TIME_LIMIT))
     }
 
-    /// Every tour that [`Tours::count`] counts, on a board of at most 40 squares.
+    /// Lists every tour that [`Tours::count`] counts. The board may have at most 40 squares.
     ///
     /// ```
     /// let tours = turanga::tour::Tours::new().all(&"3x4".parse()?)?.collect::<Result<Vec<_>, _>>()?;
@@ -128,7 +131,8 @@ impl Tours {
         self.all_with_progress(board, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`Tours::all`], with the hook of [`Tours::find_with_progress`] in the search for each tour.
+    /// Lists every tour as [`Tours::all`] does. During the search for each tour, `on_progress` is called as in
+    /// [`Tours::find_with_progress`].
     pub fn all_with_progress<F>(
         &self,
         board: &Board,
@@ -149,7 +153,7 @@ impl Tours {
         Ok(self.counts(std::slice::from_ref(board), |_| ControlFlow::Continue(()))?.into_iter().sum())
     }
 
-    /// The count of each board. Boards that differ only in their length share one run.
+    /// The number of tours of each board. Boards that differ only in their length share one run.
     ///
     /// `on_progress` takes the share that is done, from 0 to 1. If it returns `Break`, the run ends with
     /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).

@@ -10,16 +10,16 @@ use super::sequence::Sequence;
 /// The stages use from a quarter of the terms to all of them, in sixteenths.
 const PARTS: i64 = 16;
 
-/// The estimates from the terms up to one index.
+/// Estimates of rho and alpha in a(n) ~ c rho^n n^alpha, from the terms up to one index.
 #[derive(Clone, Copy, Debug)]
 pub struct Stage {
-    /// That index.
+    /// The index of the last term that was used.
     pub last: i64,
-    /// The rho and the alpha of the differential approximants.
+    /// The estimates `[rho, alpha]` from differential approximants.
     pub approximants: [f64; 2],
-    /// How far the approximants lie from those.
+    /// How far the individual approximants lie from those estimates of `[rho, alpha]`.
     pub spread: [f64; 2],
-    /// The rho and the alpha of the extrapolated ratios.
+    /// The estimates `[rho, alpha]` from extrapolating the ratios of the terms.
     pub ratios: [f64; 2],
 }
 

@@ -5,30 +5,30 @@ use std::fmt;
 /// Stands for a number that is not zero, but has no certain digit.
 const NO_DIGIT: &str = "?";
 
-/// What the terms show of their asymptotics.
+/// The outcome of fitting a(n) ~ c rho^n n^alpha to some terms.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fit {
-    /// They behave as c rho^n n^alpha.
+    /// The terms behave as c rho^n n^alpha.
     Found(Asymptotics),
-    /// They show another form, or are too few.
+    /// The terms show another form, or are too few.
     NotFound(Obstacle),
 }
 
-/// a(n) ~ c rho^n n^alpha, where c may depend on the remainder of n by a period. It displays as a few lines.
+/// The figures in a(n) ~ c rho^n n^alpha, where c may depend on n modulo a period. They display as a few lines.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Asymptotics {
-    /// It is positive. Its exact form is its minimal polynomial, such as `x^2 - 12`.
+    /// The growth rate, which is positive. Its exact form is its minimal polynomial, such as `x^2 - 12`.
     pub rho: Approximation,
-    /// Its exact form is a fraction, such as `-3/4`.
+    /// The exponent of n. Its exact form is a fraction, such as `-3/4`.
     pub alpha: Approximation,
-    /// The c for each remainder of n. Their number is the least period that the leading term needs.
+    /// The constant c for each residue of n modulo the period, which is the least that the leading term needs.
     pub constants: Vec<Approximation>,
     /// Where the figures come from.
     pub method: Method,
 }
 
-/// Where asymptotics come from. Neither is a proof.
+/// How some [`Asymptotics`] were found. Neither way is a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
@@ -40,19 +40,19 @@ pub enum Method {
 
 /// A number that lies within `error` of `value`. It displays only the digits that the error allows.
 ///
-/// A precision, as in `{:.6}`, is the most significant digits to show. With no certain digit, it is `?`.
+/// A precision, as in `{:.6}`, limits the number of significant digits. A number with no certain digit displays as `?`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Approximation {
-    /// The best value.
+    /// The best estimate of the number.
     pub value: f64,
-    /// How far the number may be from it.
+    /// How far the number may be from `value`.
     pub error: f64,
-    /// What a recurrence gives.
+    /// The exact form, if a guessed recurrence gives one.
     pub exact: Option<String>,
 }
 
-/// Why there are no figures. It displays as a reason for people.
+/// Why the terms give no asymptotics. An obstacle displays as its reason, in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Obstacle {
@@ -64,9 +64,9 @@ pub enum Obstacle {
     Factorial,
     /// By the recurrence, the leading term has a power of log n.
     Logarithm,
-    /// The estimates of alpha creep, as with a logarithm.
+    /// The estimates of alpha drift slowly, as with a logarithmic factor.
     Drifting,
-    /// The estimates of alpha run off, as with a factor such as exp(sqrt(n)).
+    /// The estimates of alpha diverge, as with a factor such as exp(sqrt(n)).
     Stretched,
     /// The estimates do not settle.
     Unsettled,
@@ -104,7 +104,7 @@ pub(super) fn least_period(
 }
 
 impl Method {
-    /// `recurrence` or `estimate`.
+    /// The method's name: `recurrence` or `estimate`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Recurrence => "recurrence",
@@ -118,7 +118,7 @@ impl Approximation {
         Self { value, error, exact: None }
     }
 
-    /// A bound on the error of the displayed digits, such as `3e-5`. It includes their rounding.
+    /// A bound on the error of the displayed digits, including their rounding, such as `3e-5`.
     pub fn displayed_error(&self) -> String {
         let rounding = self.to_string().parse().map_or(0.0, |shown: f64| (shown - self.value).abs());
         let bound = self.error + rounding;

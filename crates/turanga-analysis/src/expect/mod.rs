@@ -16,7 +16,7 @@ use self::lifting::System;
 use crate::graph::Graph;
 use crate::refusals::check_bounded;
 
-/// A mean number of moves, in lowest terms. It displays as `62/43`, or `168/1`.
+/// A mean number of moves, as a fraction in lowest terms. A mean displays as `62/43`, or `168/1`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Mean {
     numerator: BigUint,
@@ -34,7 +34,7 @@ impl Mean {
         &self.denominator
     }
 
-    /// The value rounded to 15 significant digits, or exactly if it has no more than that.
+    /// The mean in decimal, rounded to 15 significant digits if it has more.
     pub fn decimal(&self) -> String {
         format_fraction(&self.numerator, &self.denominator)
     }

@@ -9,9 +9,10 @@ use crate::graph::Graph;
 /// The significant digits that are sought.
 pub const DIGITS: usize = 12;
 
-/// A growth rate, between proven bounds.
+/// The factor by which counts grow with each step in the long run, between proven bounds. `Counter::growth` computes
+/// one, and has an example.
 ///
-/// It displays as the digits to which both bounds round, which are 12 unless the rate is all but halfway.
+/// A rate displays 12 significant digits, or fewer when the bounds straddle a rounding boundary.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Growth {
     lower: f64,
@@ -19,17 +20,17 @@ pub struct Growth {
 }
 
 impl Growth {
-    /// The rate is at least this, whatever was rounded on the way.
+    /// A lower bound on the rate, which allows for all rounding errors.
     pub fn lower(&self) -> f64 {
         self.lower
     }
 
-    /// The rate is at most this.
+    /// An upper bound on the rate, which allows for all rounding errors.
     pub fn upper(&self) -> f64 {
         self.upper
     }
 
-    /// Midway between the bounds.
+    /// The midpoint of the bounds.
     pub fn value(&self) -> f64 {
         self.lower.midpoint(self.upper)
     }

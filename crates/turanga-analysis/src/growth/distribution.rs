@@ -21,8 +21,9 @@ const SOLVES: usize = 4;
 
 /// The share of all long walks that ends on each square: the quasi-stationary distribution.
 ///
-/// A piece that changes colour is on one colour at a time, and both are given. The shares are in floating point, to
-/// about six digits of the largest, and are not proven as the growth rate is.
+/// A piece that alternates between colours is on only one colour at each step, but the shares of both colours are
+/// given. The shares are in floating point, accurate to about six digits of the largest. Unlike the growth rate, they
+/// are not proven.
 #[derive(Clone, Debug)]
 pub struct Distribution {
     growth: Growth,
@@ -31,12 +32,12 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    /// The growth rate that goes with it.
+    /// The growth rate of the walks.
     pub fn growth(&self) -> Growth {
         self.growth
     }
 
-    /// The coordinates along each axis, as a map of counts has them.
+    /// The range of coordinates along each axis.
     pub fn ranges(&self) -> &[Range<i64>] {
         self.squares.ranges()
     }

@@ -8,9 +8,9 @@ use super::found::Found;
 use super::terms::MAX_SERIES_OFFSET;
 use super::{Kind, Terms};
 
-/// Polynomials p_0 to p_r that make an equation of some [`Kind`] hold for the given terms.
+/// A guessed equation: polynomials p_0 to p_r that make an equation of some [`Kind`] hold for the given terms.
 ///
-/// Nothing proves it for later terms. It displays as its equation.
+/// Nothing proves the equation for later terms. A conjecture displays as its equation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conjecture {
     kind: Kind,
@@ -40,51 +40,53 @@ impl Conjecture {
         }
     }
 
-    /// What the polynomials multiply.
+    /// The kind of equation: a recurrence, a differential equation or an algebraic equation.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
-    /// The r of the last polynomial.
+    /// The order of the equation: the index r of its last polynomial.
     pub fn order(&self) -> usize {
         self.coefficients.len() - 1
     }
 
-    /// The greatest degree of a polynomial.
+    /// The greatest degree among the polynomials.
     pub fn degree(&self) -> usize {
         self.coefficients.iter().map(|polynomial| polynomial.len() - 1).max().unwrap_or(0)
     }
 
-    /// Each p_i, lowest power first. The integers have no common factor, and the last is positive. Modulo a prime
-    /// they are residues, and the last is 1.
+    /// The coefficients of each p_i, lowest power first. The integers have no common factor, and the last is positive.
+    /// Modulo a prime they are residues, and the last is 1.
     pub fn coefficients(&self) -> &[Vec<BigInt>] {
         &self.coefficients
     }
 
-    /// How many equations held without being used to find it. Those in which every product is zero do not count.
+    /// The number of checks passed: equations that held without being used to find the conjecture. An equation in which
+    /// every product is zero does not count.
     pub fn checked(&self) -> usize {
         self.checked
     }
 
-    /// The least n from which a recurrence holds. It is the first term's index, unless the first terms are irregular.
+    /// The least n from which a recurrence holds: the first term's index, unless the first terms are irregular.
     pub fn valid_from(&self) -> i64 {
         self.valid_from
     }
 
-    /// The first terms, from which it gives all the others that it was guessed from.
+    /// The initial terms, from which the equation gives all the other terms that it was guessed from.
     pub fn initial(&self) -> &Terms {
         &self.initial
     }
 
-    /// For a recurrence with constant coefficients, the c_1 to c_r of a(n) = c_1 a(n-1) + ... + c_r a(n-r).
+    /// The c_1 to c_r of a(n) = c_1 a(n-1) + ... + c_r a(n-r). Returns `None` unless the equation is a recurrence with
+    /// constant coefficients.
     pub fn signature(&self) -> Option<Terms> {
         let denominator = self.reversed_constants()?;
         let fractions = denominator[1..].iter().map(|value| (self.reduced(-value), denominator[0].clone()));
         Terms::fractions(1, fractions).ok()
     }
 
-    /// For a recurrence with constant coefficients, the numerator and the denominator of the sum of a(n) x^n, lowest
-    /// power first. It is `None` too if the first index is beyond 1000 either way.
+    /// The numerator and the denominator of the sum of a(n) x^n, lowest power first. Returns `None` unless the equation
+    /// is a recurrence with constant coefficients and the first index is from -1000 to 1000.
     pub fn generating_function(&self) -> Option<[Vec<BigInt>; 2]> {
         let below = self.reversed_constants()?;
         let first = self.initial.first();

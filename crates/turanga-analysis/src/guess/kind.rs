@@ -4,15 +4,15 @@ use std::fmt;
 
 use super::evidence::RESERVE;
 
-/// A kind of equation with polynomial coefficients p_i. F is the sum of a(n) x^n.
+/// A kind of equation with polynomial coefficients p_i. Below, F is the generating function: the sum of a(n) x^n.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
-    /// The sum of p_i(n) a(n+i) is 0.
+    /// A linear recurrence: the sum of p_i(n) a(n+i) is 0.
     Recurrence,
-    /// The sum of p_i(x) times the i-th derivative of F is 0.
+    /// A linear differential equation: the sum of p_i(x) times the i-th derivative of F is 0.
     Differential,
-    /// The sum of p_i(x) F^i is 0. Its order is its degree in F.
+    /// An algebraic equation: the sum of p_i(x) F^i is 0. Its order is its degree in F.
     Algebraic,
 }
 
@@ -20,7 +20,7 @@ impl Kind {
     /// Every kind.
     pub const ALL: [Self; 3] = [Self::Recurrence, Self::Differential, Self::Algebraic];
 
-    /// `recurrence`, `differential` or `algebraic`.
+    /// The kind's name: `recurrence`, `differential` or `algebraic`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Recurrence => "recurrence",

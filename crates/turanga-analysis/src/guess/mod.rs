@@ -34,12 +34,12 @@ use self::terms::MAX_SERIES_OFFSET;
 use crate::lift::{ATTEMPTS, lift};
 use crate::rational::PRIME_BITS;
 
-/// What the search for an equation came to.
+/// The outcome of a search for an equation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Guess {
     /// An equation that the terms obey. It is not proven for later terms.
     Found(Conjecture),
-    /// There is none that the terms could show.
+    /// The terms obey no equation that is small enough to be found and checked from them.
     NotFound(RuledOut),
 }
 

@@ -8,7 +8,8 @@ use super::evidence::RESERVE;
 /// The message lists the lowest orders, the highest, and a selection between.
 const LOWEST_SHOWN: usize = 4;
 
-/// The equations that the terms do not obey. It displays as a few lines for people.
+/// What a failed search proves: the orders and degrees at which the terms obey no equation. It displays as a few lines
+/// of text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuledOut {
     kind: Kind,
@@ -20,7 +21,7 @@ pub struct RuledOut {
     pub(super) unchecked: Option<Unchecked>,
 }
 
-/// It is certain that no equation of at most this order and at most this degree holds for all the terms.
+/// A proven negative result: no equation of at most this order and at most this degree holds for all the terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exclusion {
@@ -54,12 +55,12 @@ impl RuledOut {
         Self { kind, terms, zeros, exclusions: Vec::new(), misfit: None, unchecked: None }
     }
 
-    /// By rising order and falling degree. None implies another.
+    /// The excluded orders and degrees, by rising order and falling degree. No entry implies another.
     pub fn exclusions(&self) -> &[Exclusion] {
         &self.exclusions
     }
 
-    /// The index of a term that breaks an equation which many others obey. It may be wrong.
+    /// The index of a term that may be wrong, because it breaks an equation which many other terms obey.
     pub fn suspect(&self) -> Option<i64> {
         self.misfit.map(|misfit| misfit.index)
     }

@@ -223,7 +223,7 @@ fn judge(task: &Task, terms: &Residues, first: Recipe, operator: Operator, mut r
     Ok(Outcome::Found(Found { operator, first, least, checked, initial, start, lag: 0 }))
 }
 
-/// The same recurrence modulo another prime, unless that is unlucky.
+/// Finds the recurrence of `found` modulo another prime. Returns `None` if that prime is unlucky.
 pub fn again(task: &Task, found: &Found, mut terms: Residues) -> Result<Option<Operator>> {
     let follow = |terms: &Residues, Recipe { order, skipped, equations, row }| {
         let rows = by_order(task, &terms.without_first(skipped), order, equations, true)?;

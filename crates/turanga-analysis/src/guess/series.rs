@@ -169,7 +169,7 @@ fn hidden_fault(task: &Task, terms: &Residues, free: usize) -> Result<Option<Mis
     Ok(is_local.then_some(Misfit { order: operator.order, index: free as i64 }))
 }
 
-/// The same equation modulo another prime, unless that is unlucky.
+/// Finds the equation of `found` modulo another prime. Returns `None` if that prime is unlucky.
 pub fn again(task: &Task, kind: Kind, found: &Found, mut terms: Residues) -> Result<Option<Operator>> {
     let length = |recipe: Recipe| recipe.equations + kind.lost_equations(recipe.order);
     let follow = |terms: &Residues, recipe: Recipe| {

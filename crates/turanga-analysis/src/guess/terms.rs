@@ -22,6 +22,12 @@ pub(super) struct Fraction {
 }
 
 /// Consecutive terms of a sequence, exact or modulo a prime.
+///
+/// ```
+/// # use turanga_analysis::guess::Terms;
+/// let terms = Terms::new(0, [1, 1, 2, 5, 14]);
+/// assert_eq!(terms.to_strings(), ["1", "1", "2", "5", "14"]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terms {
     first: i32,
@@ -36,7 +42,8 @@ impl Terms {
         Self { first, values: values.into_iter().map(Into::into).collect(), denominator: BigInt::one(), modulus: None }
     }
 
-    /// Like [`Terms::new`], for terms that are each a numerator and a denominator.
+    /// Rational terms, each a numerator and a denominator, of which the first has the index `first`. Fails unless every
+    /// denominator is positive.
     pub fn fractions(first: i32, pairs: impl IntoIterator<Item = (BigInt, BigInt)>) -> Result<Self> {
         let fractions =
             Vec::from_iter(pairs.into_iter().map(|(numerator, denominator)| Fraction { numerator, denominator }));
@@ -60,19 +67,19 @@ impl Terms {
         Ok(Self { denominator: common, ..terms })
     }
 
-    /// Reads a b-file, pairs of index and term, an OEIS record, or a list as people and programs write one. A list
-    /// begins at index 0. Terms are integers or fractions.
+    /// Reads terms from text: a b-file (the OEIS's format of one index and one term a line), pairs of index and term,
+    /// an OEIS record, or a plain list. A list begins at index 0. Terms are integers or fractions.
     pub fn read(file: impl AsRef<[u8]>) -> Result<Self> {
         super::read::read(file.as_ref())
     }
 
-    /// The same terms, of which the first has the index `first`.
+    /// Renumbers the terms, so that the first has the index `first`.
     #[must_use]
     pub fn with_first(self, first: i32) -> Self {
         Self { first, ..self }
     }
 
-    /// The same terms, as known only modulo a prime below 2^63.
+    /// Treats the terms as known only modulo `prime`. Fails unless that is a prime below 2^63.
     pub fn modulo(self, prime: impl Into<BigUint>) -> Result<Self> {
         let prime = prime.into();
         let Some(word) = u64::try_from(&prime).ok().filter(|&word| word < MODULUS_LIMIT) else {
@@ -107,7 +114,7 @@ impl Terms {
         &self.denominator
     }
 
-    /// Each term in lowest terms, such as `5` or `-3/8`.
+    /// Each term as a reduced fraction or an integer, such as `-3/8` or `5`.
     pub fn to_strings(&self) -> Vec<String> {
         let write = |value: &BigInt| {
             let common = (value % &self.denominator).gcd(&self.denominator);

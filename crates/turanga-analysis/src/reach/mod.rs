@@ -9,7 +9,8 @@ use turanga_core::{Facts, Problem, Result, Steps, Target, Task, bail};
 
 use crate::refusals::only_start;
 
-/// Each number of steps that was asked for, ascending, with the number of squares that far from the start.
+/// An iterator over pairs of a distance and the number of squares that far from the start, for each distance that was
+/// asked for, ascending. `Counter::reach` makes one, and has an example.
 #[must_use]
 pub struct Reach {
     /// For each distance, as far as any square is.

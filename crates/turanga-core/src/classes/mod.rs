@@ -13,12 +13,21 @@ use crate::search::Reached;
 use crate::task::Task;
 use crate::{Coordinates, Problem, Result};
 
-/// The coarsest partition of a bounded board in which the squares of one class have equally many moves into each
-/// class, and no class has both ends and other squares. A move counts as often as its weight says.
+/// A bounded board partitioned into *classes*: sets of squares that a count need not tell apart.
 ///
-/// Let A be the matrix whose entry in row i and column j is the number of moves from one square of class j into class
-/// i, and x the column [`starts`](Self::starts). Then A^t x is the column of the walks of t steps that end in each
-/// class. Classes are numbered breadth first from the start, ties going by their first square in reading order.
+/// ```
+/// # use turanga_core::{Board, Classes, Problem};
+/// let classes = Classes::new(&Problem::builder(Board::square(5)?).build()?)?;
+/// assert_eq!(classes.sizes().len(), 5); // for 25 squares
+/// # Ok::<(), turanga_core::Error>(())
+/// ```
+///
+/// The partition is the coarsest equitable one: the squares of one class have equally many moves into each class. No
+/// class mixes squares on which walks may end with other squares. A move counts as often as its weight says.
+///
+/// The *transition matrix* A has in row i and column j the number of moves from one square of class j into class i.
+/// With x the column [`starts`](Self::starts), A^t x counts the walks of t steps that end in each class. Classes are
+/// numbered breadth first from the start, and ties go by their first square in reading order.
 #[derive(Clone, Debug)]
 pub struct Classes {
     dimensions: usize,
@@ -33,7 +42,7 @@ pub struct Classes {
     tally: Tally,
 }
 
-/// A non-zero entry of the transition matrix.
+/// A non-zero entry of the transition matrix of some [`Classes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Transition {
@@ -45,19 +54,19 @@ pub struct Transition {
     pub moves: u64,
 }
 
-/// How the count of walks follows from the matrix A and the column x.
+/// How the number of walks of t steps follows from the matrix A and the column x of some [`Classes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tally {
-    /// It is the sum of A^t x.
+    /// The count is the sum of the entries of A^t x.
     Sum,
-    /// It is this entry of A^t x.
+    /// The count is the entry of A^t x with this index.
     Entry(usize),
-    /// It is the trace of A^t. Every square is then an end, and so a class of its own.
+    /// The count is the trace of A^t. Every square is then an end, and so a class of its own.
     Trace,
-    /// It is the dot product of [`Classes::ends`] with A^t x.
+    /// The count is the dot product of [`Classes::ends`] with A^t x.
     Ends,
-    /// It is the dot product of [`Classes::ends`] with A^(t - 1) x, and 0 for t = 0.
+    /// The count is the dot product of [`Classes::ends`] with A^(t - 1) x, and 0 for t = 0.
     Outside,
 }
 
@@ -69,7 +78,7 @@ pub fn find_classes(task: &Task, problem: &Problem) -> Result<Classes> {
 }
 
 impl Classes {
-    /// Partitions the problem's board.
+    /// Partitions the problem's board. Fails if the board is unbounded or too large.
     pub fn new(problem: &Problem) -> Result<Self> {
         find_classes(&Task::default(), problem)
     }
@@ -144,19 +153,19 @@ impl Classes {
         })
     }
 
-    /// The rows and columns of the board, holes included. For a region they are those of a box around it. In other
-    /// dimensions a row runs along the last axis, and the rows follow each other by x first.
+    /// The numbers of rows and columns of the board, holes included, or of the bounding box of a region. In other
+    /// dimensions a row runs along the last axis, and the rows are in lexicographic order.
     pub fn board_size(&self) -> (usize, usize) {
         let columns = (self.bounds[1][self.dimensions - 1] - self.bounds[0][self.dimensions - 1] + 1) as usize;
         (self.class_of.len() / columns, columns)
     }
 
-    /// The first and the last corner of that box.
+    /// The least and the greatest corner of the board's bounding box.
     pub fn corners(&self) -> [Coordinates; 2] {
         self.bounds.map(|corner| Coordinates::of(corner, self.dimensions))
     }
 
-    /// Each square with its class, by x first.
+    /// Each square with its class, in lexicographic order.
     pub fn squares(&self) -> impl Iterator<Item = (Coordinates, usize)> {
         let square = |(point, &class): (Vector, &u32)| {
             (class != HOLE).then(|| (Coordinates::of(point, self.dimensions), class as usize))
@@ -164,8 +173,8 @@ impl Classes {
         points(self.bounds).zip(&self.class_of).filter_map(square)
     }
 
-    /// For each class, 1 if walks may end on its squares and 0 if not. For walks that end outside, the moves that leave
-    /// the board from one of its squares.
+    /// For each class, 1 if walks may end on its squares and 0 if not. For walks that end outside, the number of moves
+    /// that leave the board from one of its squares.
     pub fn ends(&self) -> &[u64] {
         &self.ends
     }
@@ -185,18 +194,18 @@ impl Classes {
         &self.degrees
     }
 
-    /// The matrix in sparse form, by `from` and then by `to`.
+    /// The non-zero entries of the transition matrix, sorted by `from` and then by `to`.
     pub fn transitions(&self) -> &[Transition] {
         &self.transitions
     }
 
-    /// How many classes a walk can reach. They come first, and the order of the recurrence is at most this, or one
-    /// more for walks that end outside.
+    /// The number of classes that a walk can reach, which are numbered first. The order of the recurrence is at most
+    /// this number, or one more for walks that end outside.
     pub fn reachable(&self) -> usize {
         self.reachable
     }
 
-    /// How to read the count off the matrix.
+    /// How the number of walks follows from the transition matrix.
     pub fn tally(&self) -> Tally {
         self.tally
     }

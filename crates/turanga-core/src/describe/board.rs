@@ -12,10 +12,18 @@ use crate::{Coordinates, Error, ErrorKind, Result, bail, error};
 /// The longest side and the farthest coordinate. It leaves room in an `i64` for sums of coordinates.
 pub(crate) const MAX_SIDE: u64 = 1_000_000_000_000_000_000;
 
-/// A rectangle, a mask with holes, a box in up to four dimensions, or an unbounded part of a lattice.
+/// The squares that walks stay on: a rectangle, a *mask* (a rectangle with holes), a box in up to four dimensions, or
+/// an unbounded part of a lattice.
 ///
-/// It parses from `5`, `4x8` (rows by columns), `4x5x6`, `infinite`, `half-line`, `half-plane`, `quarter-plane`,
-/// `octant` or `orthant`. Where the text leaves it open, the board is plane.
+/// ```
+/// # use turanga_core::Board;
+/// let board: Board = "4x8".parse()?;
+/// assert_eq!((board.size(), board.squares()), (Some((4, 8)), Some(32)));
+/// # Ok::<(), turanga_core::Error>(())
+/// ```
+///
+/// A board parses from `5`, `4x8` (rows by columns), `4x5x6`, `infinite`, `half-line`, `half-plane`, `quarter-plane`,
+/// `octant` or `orthant`. Where the text does not give the dimensions, there are two.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board(pub(crate) Shape);
 
@@ -65,23 +73,23 @@ impl Board {
         Ok(if dimensions == 2 { Self::INFINITE } else { Self(Shape::Lattice(dimensions)) })
     }
 
-    /// Its points with no negative coordinate.
+    /// The points with no negative coordinate, in a lattice of one to four dimensions.
     pub fn orthant(dimensions: usize) -> Result<Self> {
         check_dimensions(dimensions)?;
         Ok(if dimensions == 2 { Self::QUARTER_PLANE } else { Self(Shape::Orthant(dimensions)) })
     }
 
-    /// A board of `side` x `side` squares.
+    /// A board of `side` x `side` squares. Fails unless the side is from 1 to 10^18.
     pub fn square(side: u64) -> Result<Self> {
         Self::rectangle(side, side)
     }
 
-    /// A board of `rows` x `columns` squares. Each side is from 1 to 10^18.
+    /// A board of `rows` x `columns` squares. Fails unless each side is from 1 to 10^18.
     pub fn rectangle(rows: u64, columns: u64) -> Result<Self> {
         Self::with_sides(&[rows, columns])
     }
 
-    /// A box with one to four sides, each from 1 to 10^18.
+    /// A box with these sides. Fails unless there are one to four, each from 1 to 10^18.
     pub fn with_sides(sides: &[u64]) -> Result<Self> {
         check_dimensions(sides.len())?;
         if sides.contains(&0) {
@@ -96,7 +104,7 @@ impl Board {
         }))
     }
 
-    /// A board drawn as text, one row a line, with `.` for a square and one of `#`, `*` and `X` for a hole.
+    /// Reads a board drawn as text, one row a line, with `.` for a square and one of `#`, `*` and `X` for a hole.
     ///
     /// The text may be UTF-8 or UTF-16, with titles, comments, a size line and brackets around rows. An empty cell
     /// between separators is a hole, and a column of those is left out. Spaces must be alike on every row.
@@ -104,7 +112,8 @@ impl Board {
         Mask::read(drawing.as_ref(), None).map(Self::of_mask)
     }
 
-    /// Like [`Board::mask`], with this symbol for a hole, such as `1`. Every other symbol is a square.
+    /// Reads a drawing as [`Board::mask`] does, but with `hole`, such as `1`, as the symbol for a hole. Every other
+    /// symbol is a square.
     pub fn mask_with_hole(drawing: impl AsRef<[u8]>, hole: &str) -> Result<Self> {
         Mask::read(drawing.as_ref(), Some(hole)).map(Self::of_mask)
     }
@@ -114,7 +123,7 @@ impl Board {
         Self(if mask.has_holes() { Shape::Mask(Arc::new(mask)) } else { Shape::Rectangle { rows, columns } })
     }
 
-    /// The rows and columns, holes included, or `None` for a board that is unbounded or not plane.
+    /// The numbers of rows and columns, holes included, or `None` for a board that is unbounded or not plane.
     pub fn size(&self) -> Option<(u64, u64)> {
         match &self.0 {
             Shape::Rectangle { rows, columns } => Some((*rows, *columns)),
@@ -131,7 +140,7 @@ impl Board {
         }
     }
 
-    /// From 1 to 4.
+    /// The number of dimensions, from 1 to 4.
     pub fn dimensions(&self) -> usize {
         match self.0 {
             Shape::Box(sides) => sides.dimensions(),
@@ -140,7 +149,7 @@ impl Board {
         }
     }
 
-    /// The number of squares, without the holes, or `None` for an unbounded board. It saturates.
+    /// The number of squares, without the holes, or `None` for an unbounded board. The number saturates at `u128::MAX`.
     pub fn squares(&self) -> Option<u128> {
         match &self.0 {
             Shape::Mask(mask) => Some(mask.squares().into()),
@@ -223,16 +232,16 @@ impl fmt::Display for Board {
     }
 }
 
-/// Which edges of a board are joined.
+/// Which axes of a board are periodic, so that a walk which leaves by one edge comes back by the opposite one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
-    /// All edges are walls.
+    /// No axis is periodic: all edges are walls.
     #[default]
     None,
-    /// The left and right edges join: the two ends of the last axis.
+    /// The last axis is periodic. In the plane, the left edge meets the right.
     Cylinder,
-    /// All opposite edges join.
+    /// Every axis is periodic.
     Torus,
 }
 

@@ -10,10 +10,10 @@ use crate::{Board, Coordinates, Error, Piece, Remedy, Result, Steps, bail, error
 
 const MAX_BOARDS: u64 = 1_000_000;
 
-/// Boards in the order of a table's rows, each with the label that the rows carry.
+/// A list of boards in the order of a table's rows, each with the label that its rows carry.
 ///
-/// It parses from a list such as `5..101:2,4x5..40,infinite`. Rectangles and boxes come first, sorted and merged.
-/// Clones are cheap.
+/// A list parses from text such as `5..101:2,4x5..40,infinite`. Rectangles and boxes come first, sorted and without
+/// duplicates. Clones are cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardList(Arc<Boards>);
 
@@ -26,10 +26,10 @@ struct Boards {
 }
 
 impl BoardList {
-    /// Reads several lists as one. An item may also be `@NAME`, for the board that `mask` makes of that name.
+    /// Parses several lists as one. An item may also be `@NAME`, which stands for the board that `mask(NAME)` returns.
     ///
-    /// `5`, `infinite` and `orthant` get the given dimensions, or else those of the piece's moves, or else two. It is
-    /// an error if a board has other dimensions than the given ones.
+    /// `5`, `infinite` and `orthant` get the given dimensions, or else those of the piece's moves, or else two. A board
+    /// with other dimensions than the given ones is an error.
     pub fn parse_for<'a>(
         piece: &Piece,
         dimensions: Option<usize>,
@@ -75,7 +75,7 @@ impl BoardList {
         self.0.sizes.len() + self.0.boxes.len() + self.0.others.len()
     }
 
-    /// The board at a place, with its label. It panics past the end.
+    /// The label and the board at index `place`. Panics past the end of the list.
     pub fn at(&self, place: usize) -> (String, Board) {
         let Boards { sizes, boxes, others } = &*self.0;
         if let Some(&(rows, columns)) = sizes.get(place) {
@@ -92,7 +92,7 @@ impl BoardList {
         (0..self.count()).map(|place| self.at(place))
     }
 
-    /// The board of a list of one, with its label.
+    /// The label and the board of a list that has exactly one. Fails for any other list.
     pub fn only(&self) -> Result<(String, Board)> {
         if self.count() != 1 {
             let cause = error!(InvalidInput(Board), "this takes one board, not {}", self.count());

@@ -14,11 +14,13 @@ const MAX_CHARACTERS: usize = 1000;
 /// With every `and` multiplied out over the `or`s.
 const MAX_ALTERNATIVES: usize = 64;
 
-/// Comparisons that are linear in x, y, z and w, with `and`, `or` and brackets: `0<=y<=2x`, `x>=0 or y>=0`.
-/// Fractions are exact, as in `y <= 2*x/3`, and `abs(x-y)` or `|x-y|` is an absolute value.
+/// A set of squares given by linear inequalities, such as `0<=y<=2x` or `x>=0 or y>=0`.
 ///
-/// It may have 1000 characters, 16 levels of brackets, 64 alternatives once it is multiplied out, and coefficients
-/// of up to a million. It displays as it was written.
+/// A condition parses from comparisons that are linear in x, y, z and w, joined by `and`, `or` and brackets. Fractions
+/// are exact, as in `y <= 2*x/3`, and `abs(x-y)` or `|x-y|` is an absolute value.
+///
+/// The limits are 1000 characters, 16 levels of brackets, 64 alternatives in disjunctive normal form, and coefficients
+/// of up to a million. A condition displays as it was written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     text: Arc<str>,

@@ -12,9 +12,9 @@ pub const MAX_DIMENSIONS: usize = 4;
 /// The names of the axes.
 pub const VARIABLES: [char; MAX_DIMENSIONS] = ['x', 'y', 'z', 'w'];
 
-/// One to four whole numbers: x, y, z and w. In the plane x is the row and y the column.
+/// A point or a move, as one to four integers: x, y, z and w. In the plane x is the row and y the column.
 ///
-/// It parses from `3`, `2,3` or `(1, 0, -1)`, and sorts by x first.
+/// Coordinates parse from `3`, `2,3` or `(1, 0, -1)`, and sort lexicographically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Coordinates {
     pub(crate) vector: Vector,
@@ -22,7 +22,7 @@ pub struct Coordinates {
 }
 
 impl Coordinates {
-    /// An error unless there are from one to four.
+    /// Makes coordinates of the values. Fails unless there are one to four.
     pub fn new(values: &[i64]) -> Result<Self> {
         check_dimensions(values.len())?;
         Ok(Self::of(std::array::from_fn(|axis| values.get(axis).copied().unwrap_or(0)), values.len()))

@@ -9,22 +9,23 @@ use crate::{Condition, Error, Result, Square};
 
 /// Where walks must end. The counts on several squares are summed.
 ///
-/// It parses from `any`, `start`, `outside`, a [`Square`], a list such as `a1 h8`, or a [`Condition`] such as `x=0`.
+/// An end parses from `any`, `start`, `outside`, a [`Square`], a list such as `a1 h8`, or a [`Condition`] such as
+/// `x=0`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum End {
     /// Anywhere on the board.
     #[default]
     Any,
-    /// Each on its own first square.
+    /// On the square where the walk began.
     Start,
     /// On one square.
     Square(Square),
-    /// Off the board, by their last move.
+    /// Off the board: the walk's last move leaves it.
     Outside,
-    /// On any of these. A square that is listed twice counts once.
+    /// On any of these squares. A square that is listed twice counts once.
     Squares(Arc<[Square]>),
-    /// On any square that meets this.
+    /// On any square that meets this condition.
     Where(Condition),
 }
 

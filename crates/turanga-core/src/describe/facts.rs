@@ -20,7 +20,7 @@ impl<'a> Facts<'a> {
         self.0.board().name()
     }
 
-    /// The same walks, counted exactly and at one length.
+    /// The problem without its modulus, and not cumulative.
     pub fn plain(self) -> Problem {
         Problem { given: ProblemBuilder { modulus: None, cumulative: false, ..self.0.to_builder() }, ..self.0.clone() }
     }

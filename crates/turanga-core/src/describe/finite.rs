@@ -6,7 +6,7 @@ use super::board::Shape;
 use super::mask::Mask;
 use crate::{Board, Piece, Point, Result, Square, Subject, bail};
 
-/// A row and a column, from zero at the top left.
+/// A square as (row, column), counted from zero at the top left.
 pub type Place = (usize, usize);
 
 /// A rectangle or a mask.
@@ -36,7 +36,7 @@ impl FiniteBoard {
         Self { size, mask: mask.has_holes().then(|| Arc::new(mask)) }
     }
 
-    /// The same board as the public type.
+    /// Converts to the public [`Board`].
     pub fn to_board(&self) -> Board {
         let (rows, columns) = (self.size.0 as u64, self.size.1 as u64);
         Board(self.mask.clone().map_or(Shape::Rectangle { rows, columns }, Shape::Mask))

@@ -4,22 +4,23 @@ use std::fmt;
 
 use crate::{End, Facts, Problem, Remedy, Result, Square, Steps, StepsRule, Subject, Wrap, error};
 
-/// One problem of a request or a sweep, and the steps that are wanted of it.
+/// One problem of a request or a sweep, with the numbers of steps to count.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Job {
-    /// The board's label: a mask goes by the name of its file.
+    /// The board's label, such as `8x8`. A board read from a mask file is labelled with the file's name.
     pub board: String,
-    /// The name of its step set, if a file gave one.
+    /// The name of the step set, if it came from a file that names it.
     pub name: Option<String>,
     /// What to count.
     pub problem: Problem,
-    /// `None` is the length of a shortest route.
+    /// The numbers of steps, or `None` for the length of a shortest route.
     pub steps: Option<Steps>,
 }
 
 impl Job {
-    /// Applies a rule for the steps to a problem, whose board has this label.
+    /// Makes a job of a problem, the label of its board, and a rule for the steps. Fails if the rule does not apply to
+    /// the problem.
     pub fn new(board: String, problem: Problem, rule: &StepsRule) -> Result<Self> {
         let mut job = Self { board, name: None, steps: rule.for_board(problem.board())?, problem };
         if *rule == StepsRule::Any {
@@ -30,17 +31,18 @@ impl Job {
         Ok(job)
     }
 
-    /// Whether it asks for the total over all lengths. Its `steps` are then not those of the walks.
+    /// Whether the job asks for the total over all lengths. Its `steps` are then not the lengths of the walks.
     pub fn is_any_length(&self) -> bool {
         self.problem.model.is_any_length()
     }
 
-    /// The greatest of its steps, or 0.
+    /// The greatest of the job's `steps`, or 0 if it has none.
     pub fn last_step(&self) -> u64 {
         self.steps.as_ref().and_then(Steps::last).unwrap_or(0)
     }
 
-    /// The one length of its walks, as a map needs. It is `None` for shortest routes.
+    /// The job's single number of steps, as a map needs, or `None` for shortest routes. Fails unless there is exactly
+    /// one length.
     pub fn length(&self) -> Result<Option<u64>> {
         let Some(steps) = &self.steps else { return Ok(None) };
         if self.is_any_length() || steps.iter().take(2).count() != 1 {
@@ -78,7 +80,7 @@ impl Job {
         title
     }
 
-    /// The title of its map, which also says what the values are.
+    /// The title of the job's map: [`Job::title`], the steps, and any modulus or kind of probability.
     pub fn map_title(&self) -> String {
         let problem = &self.problem;
         let mut title = match &self.steps {
@@ -95,7 +97,8 @@ impl Job {
         title
     }
 
-    /// Everything but the board and the steps, as a sweep names a sequence: `knight from centre to any`.
+    /// A description of everything but the board and the steps, as a sweep names a sequence:
+    /// `knight from centre to any`.
     pub fn variant(&self) -> String {
         let problem = &self.problem;
         let piece = self.name.clone().unwrap_or_else(|| self.piece());

@@ -17,13 +17,21 @@ const MAX_LEAP: u64 = 1000;
 /// With that, the total weight fits 32 bits.
 const MAX_WEIGHT: u64 = 65_535;
 
-/// A set of moves: a named piece, any leaper, a compound of those, or a step set taken as given.
+/// The moves that a walk may take: a named piece, a leaper, a compound of pieces, or an explicit step set.
 ///
-/// It parses from a name, a leaper such as `1,4`, or a compound such as `knight+camel`.
+/// ```
+/// # use turanga_core::Piece;
+/// assert_eq!(Piece::leaper(1, 2)?, Piece::KNIGHT);
+/// assert_eq!(Piece::parse_moves("1,0 0,1")?.dimensions(), Some(2));
+/// # Ok::<(), turanga_core::Error>(())
+/// ```
 ///
-/// In any dimension, the leaper a,b takes every arrangement of (a, b, 0, ...) with any signs, and the king steps to
-/// every neighbour. Named pieces are equal if they are in the plane, so the king equals `wazir+ferz`, though it has more
-/// moves in space. The format `{:#}` tells the two apart.
+/// The (a, b) *leaper* jumps a squares along one axis and b along another, in any direction. A piece parses from a
+/// name, a leaper such as `1,4`, or a compound such as `knight+camel`.
+///
+/// In any dimension, the (a, b) leaper takes every permutation of (a, b, 0, ...) with any signs, and the king steps to
+/// every neighbour. Named pieces compare by their moves in the plane, so the king equals `wazir+ferz`, though it has
+/// more moves in space. The format `{:#}` tells the two apart.
 #[derive(Clone, Debug)]
 pub struct Piece {
     atoms: Cow<'static, [Atom]>,
@@ -88,19 +96,21 @@ impl Piece {
         Self { atoms: atoms.into_iter().collect(), has_king: false, spelling: Spelling::Plain }
     }
 
-    /// The piece that jumps `a` squares along one axis and `b` along the other, in any direction.
+    /// The piece that jumps `a` squares along one axis and `b` along another, in any direction. Fails if the leap is
+    /// too long.
     pub fn leaper(a: u64, b: u64) -> Result<Self> {
         check_leap(a.max(b))?;
         Ok(Self::from_atoms([Atom::Leap(a.min(b) as i64, a.max(b) as i64)]))
     }
 
-    /// The piece with exactly these (row, column) moves. They are not mirrored, so they may be one-way.
+    /// The piece with exactly these (row, column) moves. No mirror images are added, so the step set need not be
+    /// symmetric.
     pub fn from_moves(moves: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
         Self::from_weighted_moves(moves.into_iter().map(|(row, column)| (Coordinates::of([row, column, 0, 0], 2), 1)))
     }
 
-    /// The same in any one dimension, with a weight from 1 to 65,535 for each move. A walk counts as the product of
-    /// its moves' weights.
+    /// The piece with exactly these moves, each with a weight from 1 to 65,535. All the moves must have the same number
+    /// of dimensions. A walk counts as the product of its moves' weights.
     pub fn from_weighted_moves(moves: impl IntoIterator<Item = (Coordinates, u64)>) -> Result<Self> {
         let mut steps = BTreeMap::<Coordinates, u32>::new();
         for (step, weight) in moves {
@@ -125,7 +135,7 @@ impl Piece {
     /// Reads a step set: `1,0 -1,1`, `{(1, 0), (-1, 1)}`, `(±1, 0)`, `E NW` or `x + y/x`. A weight follows a colon, as
     /// in `1 -1 0:4`, or is a coefficient.
     ///
-    /// `{1, -1}` is two steps on a line. It is refused on any other board, where it may be meant as one step. The text
+    /// `{1, -1}` is two steps on a line, and is refused on any other board, where it may be meant as one step. The text
     /// may have 500,000 characters and 16 levels of brackets.
     pub fn parse_moves(text: &str) -> Result<Self> {
         let StepSet { steps, spelling } = step_set::read(text)?;
@@ -136,12 +146,14 @@ impl Piece {
         }
     }
 
-    /// The dimensions of a step set. A named piece or a leaper takes those of its board.
+    /// The number of dimensions of an explicit step set. Returns `None` for a named piece or a leaper, which takes the
+    /// dimensions of its board.
     pub fn dimensions(&self) -> Option<usize> {
         self.atoms.iter().find_map(|atom| if let Atom::Step(step, _) = atom { Some(step.dimensions()) } else { None })
     }
 
-    /// What to tell a user whose `text` gave this piece by arithmetic, as `1,0*2` does, which may be meant as a weight.
+    /// A note for the user if `text`, from which this piece was parsed, has arithmetic that may be meant as a weight,
+    /// as `1,0*2` does.
     pub fn note_on(&self, text: &str) -> Option<String> {
         let has_exponent =
             text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].eq_ignore_ascii_case(&b'e'));
@@ -149,7 +161,8 @@ impl Piece {
             .then(|| format!("`{text}` is read as arithmetic, not as weights, so the piece is {self}"))
     }
 
-    /// What to tell a user who wrote compass points for a bounded board, where north is not up.
+    /// A note for the user if this piece was written as compass points and `board` is a bounded plane board, on which
+    /// north is not up.
     pub fn note_on_board(&self, board: &Board) -> Option<String> {
         (self.spelling == Spelling::Compass && board.size().is_some()).then(|| {
             "E is 1,0 and N is 0,1, as in papers; this board's rows run down, so E leads down and N to the right".into()

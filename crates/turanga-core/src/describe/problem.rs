@@ -10,13 +10,22 @@ use crate::lattice::{FAR, Region, Vector};
 use crate::model::{Model, Target};
 use crate::{Board, Condition, End, Piece, Remedy, Result, Square, Start, Subject, Wrap, bail, error};
 
-/// What to count, for any number of steps. It is valid by construction.
+/// The walks to count, for any number of steps: a board, a piece, a start and an end.
+///
+/// ```
+/// # use turanga_core::{Board, Piece, Problem, Square};
+/// let problem = Problem::builder(Board::square(8)?).piece(Piece::KING).start(Square::TopLeft).build()?;
+/// assert_eq!(problem.board().squares(), Some(64));
+/// # Ok::<(), turanga_core::Error>(())
+/// ```
+///
+/// A problem is always valid, since [`ProblemBuilder::build`] checks it.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(crate) given: ProblemBuilder,
     /// The parts as they were given, which is how stored work is named.
     pub(crate) spelled: Arc<Model>,
-    /// The same walks in the form that all their spellings share.
+    /// The walks in the canonical form that all their spellings share.
     pub(crate) model: Arc<Model>,
 }
 
@@ -39,7 +48,7 @@ pub struct ProblemBuilder {
 }
 
 impl Problem {
-    /// Begins a problem on `board`.
+    /// A builder for a problem on `board`. By default a knight starts in the centre and ends anywhere.
     pub fn builder(board: Board) -> ProblemBuilder {
         ProblemBuilder {
             board,
@@ -66,7 +75,7 @@ impl Problem {
         &self.given.board
     }
 
-    /// Which edges are joined.
+    /// Which axes of the board are periodic.
     pub fn wrap(&self) -> Wrap {
         self.given.wrap
     }
@@ -76,17 +85,17 @@ impl Problem {
         &self.given.piece
     }
 
-    /// The start, as it was named.
+    /// Where walks begin, as given to the builder.
     pub fn start(&self) -> Start {
         self.given.start
     }
 
-    /// The end, as it was named.
+    /// Where walks must end, as given to the builder.
     pub fn end(&self) -> &End {
         &self.given.end
     }
 
-    /// The condition that the squares of the board must meet.
+    /// The condition that the squares of the board must meet, if there is one.
     pub fn condition(&self) -> Option<&Condition> {
         self.given.condition.as_ref()
     }
@@ -96,7 +105,7 @@ impl Problem {
         self.given.modulus.as_ref()
     }
 
-    /// Whether shorter walks count too.
+    /// Whether each count includes the shorter walks too.
     pub fn is_cumulative(&self) -> bool {
         self.given.cumulative
     }
@@ -125,7 +134,7 @@ impl ProblemBuilder {
         Self { board, ..self }
     }
 
-    /// Joins edges of the board. Two moves that then land on one square count as two.
+    /// Makes axes of the board periodic. Two moves that then land on one square count as two.
     pub fn wrap(self, wrap: Wrap) -> Self {
         Self { wrap, ..self }
     }
@@ -165,8 +174,8 @@ impl ProblemBuilder {
         Self { cumulative, ..self }
     }
 
-    /// Gives each row the chance that a walk which picks among all the piece's moves, on the board or not,
-    /// by their weights, stays on and ends where asked.
+    /// Gives each row a probability: that a random walk stays on the board and ends where asked. The walk picks among
+    /// all the piece's moves, in proportion to their weights, whether or not they stay on the board.
     pub fn probability(self, probability: bool) -> Self {
         Self { probability, ..self }
     }
@@ -177,7 +186,7 @@ impl ProblemBuilder {
         Self { legal, ..self }
     }
 
-    /// Checks that the parts fit together.
+    /// Makes the problem. Fails if the parts do not fit together, as with a start that is off the board.
     pub fn build(self) -> Result<Problem> {
         self.check_combination()?;
         let mut spelled = self.board_model()?;

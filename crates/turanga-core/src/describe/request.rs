@@ -2,17 +2,18 @@
 
 use crate::{BoardList, End, Job, ProblemBuilder, Result, Square, StepsRule, Subject};
 
-/// What the command line, Python and a sweep all ask: the same walks on each of some boards.
+/// A question about one kind of walk on each of a list of boards. The command line, Python and sweeps all make
+/// requests, and `Counter::respond` answers them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Request {
-    /// Each takes the place of the board of `walks`, and makes one [`Job`].
+    /// The boards. Each replaces the board of `walks`, and makes one [`Job`].
     pub boards: BoardList,
-    /// The rest of the problem.
+    /// The rest of the problem: the piece, the start, the end and so on.
     pub walks: ProblemBuilder,
     /// The steps, which may depend on the board.
     pub steps: StepsRule,
-    /// What the rows are.
+    /// Which rows are wanted.
     pub listing: Listing,
 }
 
@@ -20,39 +21,42 @@ pub struct Request {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Listing {
-    /// The walks, by board and then by steps.
+    /// The number of walks, by board and then by steps.
     Table,
-    /// One count. It is an error if the boards and the steps make more.
+    /// A single count. Several boards or several numbers of steps are an error.
     One,
-    /// The walks to each end in place of their sum: by board, then by the end's x, and then by steps.
+    /// The number of walks to each end separately: by board, then by end in lexicographic order, and then by steps.
     EachEnd,
-    /// The complete antidiagonals of the array of boards by steps, with the board rising along each.
+    /// The array of counts by board and steps, read by complete antidiagonals as in the OEIS. The board rises along
+    /// each antidiagonal.
     Antidiagonals,
-    /// In place of the walks, the squares that are so many moves from the start.
+    /// The number of squares at each distance from the start, in place of the number of walks.
     Reach,
 }
 
 impl Request {
-    /// A table of the walks of no steps, until the fields say otherwise.
+    /// A request for a table of the walks of zero steps. Set `steps` and `listing` to ask for more.
     pub fn new(boards: BoardList, walks: ProblemBuilder) -> Self {
         Self { boards, walks, steps: StepsRule::Fixed(0.into()), listing: Listing::Table }
     }
 
-    /// The job of the board at a place in the list. It panics past the end.
+    /// The job of the board at index `place`. Fails if the walks or the steps do not fit that board, and panics past
+    /// the end of the list.
     pub fn job(&self, place: usize) -> Result<Job> {
         let (label, board) = self.boards.at(place);
         let problem = self.walks.clone().board(board).build().map_err(|cause| cause.about(Subject::Board))?;
         Job::new(label, problem, &self.steps)
     }
 
-    /// The job of a request that must have one board.
+    /// The job of a request that has exactly one board. Fails for any other request.
     pub fn only(&self) -> Result<Job> {
         self.boards.only()?;
         self.job(0)
     }
 
-    /// What `answer` makes of each job. All are checked first, and the last is answered first, since it is the
-    /// likeliest to be refused.
+    /// Calls `answer` on each job, and returns the results in the order of the boards.
+    ///
+    /// Every job is checked first. The last is answered first, since it is the likeliest to be refused.
     pub fn answer_each<T>(&self, answer: impl Fn(Job) -> Result<T>) -> Result<Vec<T>> {
         let places = 0..self.boards.count();
         for place in places.clone() {
@@ -73,7 +77,8 @@ impl Request {
         Ok(false)
     }
 
-    /// What its writer should be told of how it is read.
+    /// Notes for the user on parts of the request that may not mean what was intended, such as compass points on a
+    /// bounded board.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let bounded = self.boards.iter().find(|(_, board)| board.size().is_some());
         let on_piece = bounded.and_then(|(_, board)| self.walks.piece.note_on_board(&board));

@@ -9,13 +9,13 @@ use crate::lattice::Vector;
 use crate::text::{look_up, suggestion};
 use crate::{Coordinates, Error, Point, Result, Subject, bail, error};
 
-/// The name of a square, which finds its place once the board is known.
+/// A square, by name or by coordinates. A name such as the centre gets its coordinates once the board is known.
 ///
-/// It parses from `centre`, `corner`, `top-left` and the like, `2,3`, `c3`, or `1,2,3`.
+/// A square parses from `centre`, `corner`, `top-left` and the like, `2,3`, `c3`, or `1,2,3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Square {
-    /// Half of each side, rounded down; the origin on an unbounded board.
+    /// The square whose coordinates are half of each side, rounded down. On an unbounded board, the origin.
     Centre,
     /// The origin.
     TopLeft,
@@ -29,7 +29,7 @@ pub enum Square {
     At(i64, i64),
     /// A file and a rank as in chess, from one at the bottom left: `c3` is `Chess(3, 3)`.
     Chess(u32, u32),
-    /// In any number of dimensions.
+    /// A point in any number of dimensions.
     Point(Coordinates),
 }
 
@@ -157,7 +157,7 @@ impl fmt::Display for Square {
     }
 }
 
-/// Where walks begin. It parses from `all` or a [`Square`].
+/// Where walks begin. A start parses from `all` or a [`Square`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Start {

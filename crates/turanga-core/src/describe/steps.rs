@@ -9,9 +9,17 @@ use std::str::FromStr;
 use crate::text::{parse_whole, suggestion};
 use crate::{Board, Error, Result, Subject, bail, error};
 
-/// A set of step counts, in ascending order. A range takes no memory for its members.
+/// A set of walk lengths, in ascending order. A range takes no memory for its members.
 ///
-/// It converts from a number, a range or a list, and parses from `10`, `1,10,20`, `0..200` (inclusive) or `0..200:2`.
+/// ```
+/// # use turanga_core::Steps;
+/// let steps: Steps = "0..6:2".parse()?;
+/// assert_eq!(Vec::from_iter(steps.iter()), [0, 2, 4, 6]);
+/// # Ok::<(), turanga_core::Error>(())
+/// ```
+///
+/// A set converts from a number, a range or a list, and parses from `10`, `1,10,20`, `0..200` (inclusive) or
+/// `0..200:2`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Steps(Vec<Run>);
 
@@ -72,7 +80,7 @@ impl Steps {
         self.0.iter().map(|run| run.last).max()
     }
 
-    /// The number of members, or more than that where listed ranges overlap.
+    /// An upper bound on the number of members, which is exact unless listed ranges overlap.
     pub fn max_len(&self) -> u64 {
         self.0.iter().fold(0, |total, run| total.saturating_add(run.len()))
     }
@@ -135,14 +143,14 @@ impl FromIterator<u64> for Steps {
     }
 }
 
-/// Steps as people write them, before the board is known. It parses from a list of [`Steps`], `n-1`, `shortest`
-/// or `any`.
+/// A rule that gives the numbers of steps once the board is known. A rule parses from a list of [`Steps`], `n-1`,
+/// `shortest` or `any`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum StepsRule {
-    /// The same for every board.
+    /// These steps on every board.
     Fixed(Steps),
-    /// A list like [`Steps`] whose numbers may follow the side of a square board: `n`, `n-1`, `0..2n`, `n^2`.
+    /// The text of a list of [`Steps`] in which n is the side of a square board: `n`, `n-1`, `0..2n`, `n^2`.
     OfSide(String),
     /// The length of a shortest route.
     Shortest,
@@ -151,8 +159,8 @@ pub enum StepsRule {
 }
 
 impl StepsRule {
-    /// The steps for `board`, or `None` for [`StepsRule::Shortest`] and [`StepsRule::Any`], which depend on
-    /// the whole problem.
+    /// The steps for `board`, or `None` for [`StepsRule::Shortest`] and [`StepsRule::Any`], which depend on the whole
+    /// problem. A rule in n fails unless the board's sides are equal.
     pub fn for_board(&self, board: &Board) -> Result<Option<Steps>> {
         let side = || board.sides().filter(|sides| sides.iter().all(|&side| side == sides[0])).map(|sides| sides[0]);
         match (self, matches!(self, Self::OfSide(_)).then(side).flatten()) {

@@ -54,7 +54,8 @@ impl Region {
         })
     }
 
-    /// The same within a box at step 0, without the inequalities that hold all over it or the pieces that miss it.
+    /// The region within a box at step 0, without the inequalities that hold all over the box or the pieces that miss
+    /// it.
     pub fn within(&self, bounds: Bounds) -> Self {
         let cutting = |piece: &Vec<HalfSpace>| piece.iter().copied().filter(|side| side.least(bounds) < 0).collect();
         Self::new(self.0.iter().filter(|piece| tighten(piece, bounds).is_some()).map(cutting))

@@ -90,7 +90,7 @@ impl Symmetries {
         group
     }
 
-    /// The same group on a board with joined axes, each of which runs from its coordinate in `first`.
+    /// This group on a board with periodic axes, each of which runs from its coordinate in `first`.
     pub fn joined(self, periods: Vector, first: Vector) -> Self {
         Self { periods, first, ..self }
     }

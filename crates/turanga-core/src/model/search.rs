@@ -13,7 +13,7 @@ use crate::{Error, Result, error};
 /// Of a corridor, and those times the moves.
 const MAX_POINTS: f64 = (1 << 26) as f64;
 const MAX_WORK: f64 = (1u64 << 33) as f64;
-/// The same product for a search that has no corridor.
+/// The limit on points times moves for a search that has no corridor.
 const MAX_OPEN_WORK: f64 = (1u64 << 28) as f64;
 /// In a set of points, while it grows, and in the frontier.
 const BYTES_PER_POINT: f64 = 150.0;

@@ -8,14 +8,14 @@ use crate::{Result, bail};
 /// Hears of progress, and cancels the run with `Break`. Calls come from any thread, one at a time.
 pub type ProgressHook = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
 
-/// How far a run has come.
+/// How far a run has come, as passed to the hook of `Counter::on_progress`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
     fraction: f64,
 }
 
 impl Progress {
-    /// The share of the estimated time that is done, from 0 to 1. It never falls.
+    /// The share of the estimated time that is done, from 0 to 1. The share never falls during a run.
     pub fn fraction(&self) -> f64 {
         self.fraction
     }

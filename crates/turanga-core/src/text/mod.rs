@@ -28,7 +28,7 @@ pub fn decode(file: &[u8]) -> Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// `" (did you mean ...?)"` if one of `known` is close to `word`, and nothing otherwise.
+/// The text `" (did you mean ...?)"` if one of `known` is close to `word`, and otherwise an empty string.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.to_lowercase();
     known

@@ -7,7 +7,8 @@ use crate::{Result, bail, error};
 /// Keeps a slip such as `10^10^10` from running for ever.
 const MAX_BITS: u64 = 1 << 20;
 
-/// Reads `100`, `1_000_000`, `1e6`, `2.5e3`, `10^18`, `2**32`, `3*2^30`, and sums and differences such as `10^9+7`.
+/// Parses a whole number: `100`, `1_000_000`, `1e6`, `2.5e3`, `10^18`, `2**32`, `3*2^30`, or a sum or difference such
+/// as `10^9+7`. A negative result is an error.
 pub fn parse_number(text: &str) -> Result<BigUint> {
     let Some(value) = sum(&text.trim().to_lowercase().replace("**", "^").replace("e+", "e")) else {
         bail!(

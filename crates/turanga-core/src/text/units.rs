@@ -4,7 +4,7 @@ use crate::{Result, error};
 
 const BYTE_UNITS: [&str; 6] = ["B", "kB", "MB", "GB", "TB", "PB"];
 
-/// Reads `500M`, `4GB` or `1.5GiB`. Prefixes are decimal unless they have an `i`.
+/// Parses a number of bytes, such as `500M`, `4GB` or `1.5GiB`. Prefixes are decimal unless they have an `i`.
 pub fn parse_bytes(text: &str) -> Result<u64> {
     let lower = text.trim().to_lowercase();
     let (number, unit) = lower.split_at(lower.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1));
@@ -17,13 +17,13 @@ pub fn parse_bytes(text: &str) -> Result<u64> {
         .ok_or_else(|| error!(InvalidInput, "`{text}` is not a size; write it like 500MB or 4GB"))
 }
 
-/// A number of bytes, such as `1.5 GB`.
+/// Formats a number of bytes with a decimal prefix, such as `1.5 GB`.
 pub fn format_bytes(size: f64) -> String {
     let power = ((size.max(1.0).log10() / 3.0) as usize).min(BYTE_UNITS.len() - 1);
     format!("{} {}", rounded(size / 1000f64.powi(power as i32)), BYTE_UNITS[power])
 }
 
-/// A time, such as `3.2 days`.
+/// Formats a time in a unit that suits it, such as `3.2 days`.
 pub fn format_seconds(seconds: f64) -> String {
     let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "min"), (0.5, "s")];
     match units.iter().find(|(length, _)| seconds >= 2.0 * length) {

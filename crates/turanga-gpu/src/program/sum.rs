@@ -40,7 +40,7 @@ impl Sum {
         Self::new(format!("reduce({self})"), 1)
     }
 
-    /// The same value, once `name` is bound to it.
+    /// This value as the variable `name`, once that is bound to it.
     pub fn named(&self, name: String) -> Self {
         Self::new(name, self.terms)
     }

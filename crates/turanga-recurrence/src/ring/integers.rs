@@ -85,7 +85,7 @@ impl Ring for Integers {
     }
 }
 
-/// The same number in the type that is faster on long ones.
+/// Converts to dashu's integer, which is faster on long numbers.
 pub fn to_dashu(value: &BigInt) -> IBig {
     IBig::from_le_bytes(&value.to_signed_bytes_le())
 }

@@ -8,7 +8,8 @@ use turanga_core::text::{format_bytes, format_seconds};
 use super::{Cost, OutputSize};
 use crate::Method;
 
-/// What a job, or several in a row, is expected to take on this machine. It displays as `2.5 s and 40 MB`.
+/// The time and memory that a job, or a series of jobs, is expected to take on this machine. An estimate displays as
+/// `2.5 s and 40 MB`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
     /// `None` for no jobs.
@@ -33,27 +34,27 @@ impl Estimate {
         }
     }
 
-    /// The method chosen, or [`Method::Auto`] for jobs that differ in it.
+    /// The method that was chosen, or [`Method::Auto`] for jobs with different methods.
     pub fn method(&self) -> Method {
         self.method.unwrap_or_default()
     }
 
-    /// The time, with that of turning the results into decimal.
+    /// The expected time, including the conversion of the results to decimal.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
 
-    /// The peak of memory.
+    /// The expected peak of memory.
     pub fn bytes(&self) -> f64 {
         self.bytes
     }
 
-    /// No count has more digits than about this.
+    /// An approximate upper bound on the number of decimal digits in any one count.
     pub fn digits(&self) -> f64 {
         self.digits
     }
 
-    /// About how many digits all the counts have.
+    /// The approximate number of decimal digits in all the counts together.
     pub fn total_digits(&self) -> f64 {
         self.total_digits
     }

@@ -22,17 +22,17 @@ use crate::Method;
 use crate::derive::Derived;
 use crate::walks::Walks;
 
-/// What is asked of a problem.
+/// What is asked of a problem. `Counter::estimate` takes one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Question {
     /// The counts at these steps.
     Table(Steps),
-    /// The count on every square after so many steps.
+    /// The count on every square after this number of steps.
     Map(u64),
-    /// The shortest recurrence.
+    /// The shortest linear recurrence of the counts.
     Recurrence,
-    /// The count at each of these steps, which ascend, on its square.
+    /// The count for each of some pairs of a number of steps and a square, in ascending order of steps.
     #[doc(hidden)]
     Probes(Probes),
 }

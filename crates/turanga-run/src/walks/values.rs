@@ -95,7 +95,7 @@ impl Walks {
         }))
     }
 
-    /// The same walks by step, in a Newton basis or in the plain one.
+    /// These walks by step, in a Newton basis or in the plain one.
     #[must_use]
     pub fn in_basis(&self, newton: Option<Newton>) -> Self {
         let inner = Inner::clone(&self.0);
@@ -104,8 +104,8 @@ impl Walks {
         Self(Arc::new(Inner { newton, plain, projected, unlisted: OnceLock::new(), ..inner }))
     }
 
-    /// The same walks, which `engine` checks with no projection if `is_affordable` accepts the price of that. The
-    /// price that it is given second is that of the projection.
+    /// Has `engine` check these walks with no projection, if `is_affordable` accepts the price of that. The second
+    /// argument of `is_affordable` is the price of the projection.
     #[must_use]
     pub fn checked_plainly(self, engine: &dyn Engine, is_affordable: impl Fn(Price, Price) -> bool) -> Self {
         let (Some(plain), Some(projected)) = (&self.0.plain, &self.0.projected) else { return self };

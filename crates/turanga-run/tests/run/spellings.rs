@@ -14,7 +14,7 @@ fn all_of(tests: impl IntoIterator<Item = Test>) -> Option<Test> {
     tests.into_iter().reduce(|a, b| Test::And(Box::new([a, b])))
 }
 
-/// The same walks in other words, if this way of putting them applies.
+/// Another spelling of the case's walks, if this way of respelling applies.
 fn respelled(case: &LatticeCase, way: usize, random: &mut Rng) -> Option<LatticeCase> {
     let (mut other, dimensions) = (case.clone(), case.moves.first()?.0.len());
     let floors = (0..dimensions).map(|axis| side(dimensions, axis, ">=", 0));

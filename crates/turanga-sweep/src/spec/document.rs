@@ -48,7 +48,7 @@ pub struct Word {
 }
 
 impl Word {
-    /// The same error, with this word's line and key in front.
+    /// Prefixes an error with this word's line and key.
     pub fn locate_error(&self, cause: Error) -> Error {
         cause.context(format!("line {}, `{}`", self.line, self.key))
     }

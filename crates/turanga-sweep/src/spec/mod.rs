@@ -13,9 +13,11 @@ use turanga_core::{BoardList, Condition, End, ProblemBuilder, Request, Result, S
 use self::step_sets::NamedPiece;
 use crate::Job;
 
-/// The jobs of a sweep. They are made on demand, so a spec is small however many it has.
+/// The specification of a sweep: lists of boards, pieces, starts and so on, with a job for each combination. A spec
+/// parses from TOML. Jobs are made on demand, so a spec is small however many it has.
 ///
-/// A *variant* is one choice from each list but the boards, and so one [`Request`]. Jobs are numbered by board, then by variant.
+/// A *variant* is one choice from each list but the boards, and so one [`Request`]. Jobs are numbered by board, then by
+/// variant.
 #[derive(Clone, Debug)]
 pub struct Spec {
     boards: BoardList,
@@ -42,7 +44,7 @@ impl Spec {
         self.boards.count() * self.variant_count()
     }
 
-    /// The jobs of the first board. Every other board has the same.
+    /// One job for each variant, on the first board. Every other board has the same variants.
     pub fn variants(&self) -> impl Iterator<Item = Job> {
         self.jobs().take(self.variant_count()).flatten()
     }
@@ -56,12 +58,12 @@ impl Spec {
         (0..self.job_count()).map(|number| self.job(number))
     }
 
-    /// Like [`Spec::jobs`], without a borrow.
+    /// Consumes the spec, and yields every job in the order of [`Spec::jobs`].
     pub fn into_jobs(self) -> impl Iterator<Item = Result<Job>> + Send {
         (0..self.job_count()).map(move |number| self.job(number))
     }
 
-    /// What its writer should be told of how it was read.
+    /// Notes for the user on parts of the spec that may not mean what was intended.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
     }

@@ -21,7 +21,7 @@ const MAX_ROWS: u64 = 100_000_000;
 const KEPT_REQUESTS: usize = 1024;
 
 impl Spec {
-    /// Reads a spec and the files that it names, and checks every combination.
+    /// Reads a spec from a TOML file, with the files that it names. Fails unless every combination is a valid problem.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = read_input(path)?;

@@ -6,21 +6,22 @@ use turanga_core::{Result, StepsRule};
 use super::Spec;
 use crate::Job;
 
-/// Rows that differ in one number.
+/// An integer sequence within a sweep: rows that differ only in the steps, or only in the size of the board.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sequence {
-    /// Such as `5x5 knight from centre to any` or `nxn king from all to any`. Where only the step sets vary, it
-    /// is the step set's own name, if that has one.
+    /// The sequence's name, such as `5x5 knight from centre to any` or `nxn king from all to any`. Where only the step
+    /// sets vary, a named step set gives its own name.
     pub name: String,
-    /// Its jobs, in order.
+    /// The jobs whose rows are the terms, in order.
     pub jobs: Vec<Job>,
-    /// Whether the steps vary along it. Otherwise a side of the board does.
+    /// Whether the steps vary along the sequence. Otherwise a side of the board does.
     pub by_steps: bool,
 }
 
 impl Spec {
-    /// A sequence runs over the steps of one job or, if every job has one row, over a family of boards.
+    /// The sweep's sequences. Each runs over the steps of one job or, if every job has one row, over a family of
+    /// boards.
     pub fn sequences(&self) -> Result<impl ExactSizeIterator<Item = Result<Sequence>>> {
         let has_n = self.boards.count() > 1 || matches!(self.steps, StepsRule::OfSide(_) | StepsRule::Any);
         let is_across_boards = has_n && !self.request(0).has_many_steps()?;

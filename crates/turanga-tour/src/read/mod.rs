@@ -40,7 +40,7 @@ impl Tour {
         }
     }
 
-    /// Like [`Tour::read`], for a text with one tour or more.
+    /// Reads and checks every tour in a text that has one or more, in the formats of [`Tour::read`].
     pub fn read_all(file: impl AsRef<[u8]>, piece: &Piece) -> Result<Vec<Answer>> {
         let text = text::decode(file.as_ref())?;
         let rows = lines::rows(&text, None);
@@ -60,7 +60,7 @@ impl Tour {
         }
     }
 
-    /// Like [`Tour::read_all`], for grids in which `hole` marks the holes. Every other cell is a square.
+    /// Reads and checks every tour in a text of grids in which `hole` marks the holes. Every other cell is a square.
     pub fn read_all_with_hole(file: impl AsRef<[u8]>, piece: &Piece, hole: &str) -> Result<Vec<Answer>> {
         let text = text::decode(file.as_ref())?;
         if hole.is_empty() || hole.contains(char::is_whitespace) {

@@ -5,7 +5,7 @@ use turanga_draw::{ClassGraph, write_dot};
 use super::too_large;
 use crate::{Classes, Result};
 
-/// The graph of the transitions between classes.
+/// A picture of a board's [`Classes`], and of the graph of the moves between them.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ClassesPicture<'a> {
@@ -14,7 +14,7 @@ pub struct ClassesPicture<'a> {
 }
 
 impl<'a> ClassesPicture<'a> {
-    /// With no title.
+    /// Makes a picture of the classes, with no title.
     pub fn new(classes: &'a Classes) -> Self {
         Self { classes, title: String::new() }
     }
@@ -24,17 +24,17 @@ impl<'a> ClassesPicture<'a> {
         Self { title: title.into(), ..self }
     }
 
-    /// An SVG document with the board beside the graph, for up to 128 classes and 2048 transitions.
+    /// An SVG document with the board beside the graph. Fails past 128 classes or 2048 transitions.
     pub fn svg(&self) -> Result<String> {
         self.graph()?.svg(&self.title, self.classes.board_size(), self.class_at()).map_err(too_large)
     }
 
-    /// A PNG file of the same picture, within the same limits.
+    /// A PNG file with the board beside the graph. Fails past 128 classes or 2048 transitions.
     pub fn png(&self) -> Result<Vec<u8>> {
         self.graph()?.png(&self.title, self.classes.board_size(), self.class_at()).map_err(too_large)
     }
 
-    /// The graph alone, in Graphviz's language. It is made as it is written, so it may have any size.
+    /// The graph alone, in Graphviz's DOT language. The text is streamed, so the graph may have any size.
     pub fn dot(&self) -> impl fmt::Display {
         Dot(self)
     }

@@ -7,7 +7,7 @@ use super::too_large;
 use crate::Result;
 use crate::asymptotics::Stage;
 
-/// A chart each for alpha and rho, against the index of the last term that was used.
+/// Two charts that show how the estimates of alpha and rho in a(n) ~ c rho^n n^alpha converge as more terms are used.
 #[derive(Clone, Debug)]
 pub struct ConvergencePicture<'a> {
     stages: &'a [Stage],
@@ -15,7 +15,7 @@ pub struct ConvergencePicture<'a> {
 }
 
 impl<'a> ConvergencePicture<'a> {
-    /// From the stages of [`Counter::convergence`](crate::Counter::convergence).
+    /// Makes a picture of the stages that [`Counter::convergence`](crate::Counter::convergence) returns.
     pub fn new(stages: &'a [Stage]) -> Self {
         Self { stages, title: "Estimates for a(n) ~ c rho^n n^alpha".into() }
     }
@@ -26,12 +26,12 @@ impl<'a> ConvergencePicture<'a> {
         Self { title: title.into(), ..self }
     }
 
-    /// An SVG document. It is refused if there are no stages.
+    /// The charts as an SVG document. Fails if there are no stages.
     pub fn svg(&self) -> Result<String> {
         Ok(Chart::stacked_svg(&self.charts()?))
     }
 
-    /// A PNG file. It is refused if there are no stages.
+    /// The charts as a PNG file. Fails if there are no stages.
     pub fn png(&self) -> Result<Vec<u8>> {
         Chart::stacked_png(&self.charts()?).map_err(too_large)
     }

@@ -6,7 +6,7 @@ use turanga_run::log10;
 use super::too_large;
 use crate::{Distribution, Error, ErrorKind, Map, Result, Routes, to_decimal};
 
-/// A heat map, with a legend.
+/// A heat map of a value on each square, with a legend. By default it has no title, and a linear scale.
 ///
 /// A large map is drawn in square blocks that each show their largest value, so the picture takes little memory.
 #[derive(Clone, Debug)]
@@ -27,22 +27,22 @@ enum Values<'a> {
 }
 
 impl<'a> MapPicture<'a> {
-    /// Of the counts, or of the probabilities if the map has them. It has no title, and a linear scale.
+    /// Makes a heat map of a map's counts, or of its probabilities if it has them.
     pub fn new(map: &'a Map) -> Self {
         Self::of(Values::Map(map))
     }
 
-    /// Of each square's distance from the start. Its scale is always linear.
+    /// Makes a heat map of each square's distance from the start. The scale is always linear.
     pub fn of_distances(routes: &'a Routes) -> Self {
         Self::of(Values::Distances(routes))
     }
 
-    /// Of each square's number of shortest routes.
+    /// Makes a heat map of the number of shortest routes to each square.
     pub fn of_routes(routes: &'a Routes) -> Self {
         Self::of(Values::Routes(routes))
     }
 
-    /// Of where long walks end.
+    /// Makes a heat map of the share of long walks that ends on each square.
     pub fn of_distribution(distribution: &'a Distribution) -> Self {
         Self::of(Values::Distribution(distribution))
     }
@@ -66,12 +66,12 @@ impl<'a> MapPicture<'a> {
         Self { is_cartesian, ..self }
     }
 
-    /// An SVG document.
+    /// The heat map as an SVG document. Fails if the map has more than two dimensions, or is too large to draw.
     pub fn svg(&self) -> Result<String> {
         self.draw(|picture| picture.svg())
     }
 
-    /// A PNG file.
+    /// The heat map as a PNG file. Fails if the map has more than two dimensions, or is too large to draw.
     pub fn png(&self) -> Result<Vec<u8>> {
         self.draw(|picture| picture.png())
     }

@@ -15,8 +15,8 @@
 //! # Ok::<(), turanga::Error>(())
 //! ```
 //!
-//! A title never becomes markup. The viewer's fonts draw the text of an SVG. A PNG is set in DejaVu Sans, which has
-//! Latin, Greek and Cyrillic letters but no Indic ones, and keeps its whole title in its metadata.
+//! A title is always plain text, never markup. The viewer's fonts draw the text of an SVG. A PNG is set in DejaVu Sans,
+//! which has Latin, Greek and Cyrillic letters but no Indic ones, so the whole title is also kept in its metadata.
 
 mod classes;
 mod convergence;

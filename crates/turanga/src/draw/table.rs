@@ -8,7 +8,7 @@ use turanga_core::{bail, error};
 use crate::{BoardList, Chunk, Counter, Listing, Request, Result};
 
 impl Counter {
-    /// Answers a request with a chart: the one that a sweep of the same jobs has for its counts.
+    /// Answers a request with a chart of its counts. A sweep of the same jobs has the same chart.
     ///
     /// ```
     /// use turanga::{Counter, ProblemBuilder, Request};
@@ -27,7 +27,8 @@ impl Counter {
     }
 }
 
-/// Makes a [`Chart`] of rows that are computed anyway. It keeps only a selection of them.
+/// Builds a [`Chart`] from rows as they arrive, for a caller that also needs the rows. Only a selection of the rows is
+/// kept. [`Counter::chart`] is simpler where only the chart is wanted.
 #[derive(Clone, Debug)]
 pub struct TableChart {
     counts: Counts,
@@ -36,7 +37,7 @@ pub struct TableChart {
 }
 
 impl TableChart {
-    /// For the rows of a request. Residues, antidiagonals and totals over all lengths are refused.
+    /// Begins a chart of a request's rows. Fails for residues, antidiagonals and totals over all lengths.
     pub fn new(request: &Request) -> Result<Self> {
         if request.listing == Listing::Antidiagonals {
             bail!(InvalidInput, "a chart has no order of rows; drop the antidiagonals, or write them as a table");
@@ -50,7 +51,7 @@ impl TableChart {
         Ok(Self::of_counts(counts, &request.boards))
     }
 
-    /// For one count of anything on each board, such as of its tours, against the size of the board.
+    /// Begins a chart of one count for each board, such as its number of tours, against the size of the board.
     pub fn of_boards(boards: &BoardList) -> Result<Self> {
         Ok(Self::of_counts(Counts::of_boards(boards)?, boards))
     }
@@ -60,22 +61,22 @@ impl TableChart {
         Self { counts, jobs }
     }
 
-    /// Takes the next rows of the request's response.
+    /// Adds the next chunk of the request's response.
     pub fn add_chunk(&mut self, chunk: &Chunk) {
         if let Some(&job) = self.jobs.get(&chunk.label) {
             chunk.rows.iter().for_each(|row| self.counts.add_row(job, row));
         }
     }
 
-    /// Takes the next row by its parts. `log10` is the common logarithm of its probability if it has one, or else of
-    /// its count, and `None` for zero.
+    /// Adds the next row, given as its board's label, its end and its steps. `log10` is the common logarithm of the
+    /// row's probability if it has one, or else of its count, and `None` for zero.
     pub fn add(&mut self, board: &str, end: &[i64], steps: Option<u64>, log10: Option<f64>) {
         if let Some(&job) = self.jobs.get(board) {
             self.counts.add(job, end, steps, log10);
         }
     }
 
-    /// It is refused if every count is zero.
+    /// Returns the finished chart. Fails if every count is zero.
     pub fn finish(self) -> Result<Chart> {
         let remedy = "ask for other boards, steps or ends";
         self.counts

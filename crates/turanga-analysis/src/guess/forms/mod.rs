@@ -10,26 +10,28 @@ use num_bigint::BigInt;
 use super::{Conjecture, Kind};
 use crate::polynomial::notation::{Notation, is_small, list, offset, sum};
 
-/// A notation that a [`Conjecture`] can be pasted into. Each says that it is a conjecture.
+/// A notation for [`Conjecture::format`]. Each labels the equation as a conjecture.
 ///
-/// All but the first two take the linear factors out of small exact coefficients. With constant coefficients, a
-/// recurrence also gets its generating function, `gf`.
+/// All but [`Form::Text`] and [`Form::Oeis`] take the linear factors out of small exact coefficients. A recurrence with
+/// constant coefficients also gets its generating function, `gf`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Form {
-    /// For reading: the equation, its order and degree, and its checks.
+    /// Plain text: the equation, its order and degree, and its checks.
     Text,
-    /// A formula line.
+    /// A formula line for an OEIS entry.
     Oeis,
-    /// Defines the polynomials as `rec`, `ode` or `alg`; `terms(last)`, the terms up to that index; and `a(n)`.
+    /// PARI/GP code that defines the polynomials as `rec`, `ode` or `alg`; `terms(last)`, the terms up to that index;
+    /// and `a(n)`.
     Pari,
-    /// Defines the equation as `rec`, `ode` or `alg`, and for a recurrence the procedure `a`.
+    /// Maple code that defines the equation as `rec`, `ode` or `alg`, and for a recurrence the procedure `a`.
     Maple,
-    /// Defines `rec` or `ode`, an operator of ore_algebra, or the polynomial `alg`; and the list `initial`.
+    /// Sage code that defines `rec` or `ode`, an operator of ore_algebra, or the polynomial `alg`; and the list
+    /// `initial`.
     Sage,
-    /// Defines the equation as `rec`, `ode` or `alg`, and for a recurrence the function `a`.
+    /// Mathematica code that defines the equation as `rec`, `ode` or `alg`, and for a recurrence the function `a`.
     Mathematica,
-    /// A displayed equation.
+    /// A displayed equation in LaTeX.
     Latex,
 }
 
@@ -47,7 +49,7 @@ impl fmt::Display for Conjecture {
 }
 
 impl Conjecture {
-    /// A few lines, with no newline after the last.
+    /// Writes the conjecture in a notation, as a few lines with no newline after the last.
     pub fn format(&self, form: Form) -> String {
         let writer = Writer::new(self, form);
         let modulo = writer.modulo(|prime| format!(" modulo {prime}"));

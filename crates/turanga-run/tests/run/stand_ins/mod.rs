@@ -22,7 +22,7 @@ pub struct StandIn {
     /// Called before each run, where a GPU would open its device.
     pub open: Box<dyn Fn() + Send + Sync>,
     pub meddle: Box<Meddle>,
-    /// The same for limbs. Without it the engine has none.
+    /// Meddles with a run on limbs. Without this hook the engine has no limbs.
     pub on_limbs: Option<Box<MeddleWithLimbs>>,
 }
 
