@@ -13,18 +13,16 @@ mod map;
 mod named;
 mod reach;
 mod recurrence;
+mod shell;
 mod sweep;
 mod table;
 mod terms;
 mod tour;
 mod verse;
 
-use std::io::Write;
-
-use clap::CommandFactory;
+use std::path::PathBuf;
 
 use crate::failure::Outcome;
-use crate::output::Output;
 use crate::table_writer::TableFormat;
 
 #[derive(clap::Subcommand)]
@@ -67,6 +65,12 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write the man pages, one for each command
+    #[command(after_help = "Example:\n  turanga man-pages ~/.local/share/man/man1")]
+    ManPages {
+        /// Where they go
+        folder: PathBuf,
+    },
 }
 
 impl Command {
@@ -87,13 +91,8 @@ impl Command {
             Self::Verse(arguments) => verse::run(&arguments),
             Self::Bench(arguments) => bench::run(&arguments),
             Self::Devices(arguments) => devices::run(&arguments),
-            Self::Completions { shell } => {
-                // The generator panics if it cannot write, so it gets a buffer.
-                let (mut script, mut out) = (Vec::new(), Output::open(None)?);
-                clap_complete::generate(shell, &mut crate::Cli::command(), "turanga", &mut script);
-                out.write_all(&script)?;
-                out.finish()
-            }
+            Self::Completions { shell } => shell::completions(shell),
+            Self::ManPages { folder } => shell::man_pages(&folder),
         }
     }
 }

@@ -16,7 +16,7 @@ const FLAGS: [&str; 9] = [
 ];
 
 /// Each command, and for each flag in turn whether it works (`w`) or is refused (`-`).
-const COMMANDS: [(&str, &str); 32] = [
+const COMMANDS: [(&str, &str); 33] = [
     ("wwwwwwwww", "count -b 5 -s 6"),
     ("wwwwwwwww", "count -b 5 -s 6 --probability --legal"),
     ("wwwwwwwww", "count -b 5 -s shortest --end a1"),
@@ -49,6 +49,7 @@ const COMMANDS: [(&str, &str); 32] = [
     ("---------", "sweep status out"),
     ("---------", "sweep export out"),
     ("---------", "completions bash"),
+    ("---------", "man-pages pages"),
 ];
 
 /// Runs a line beside the files that it may need, and lists the files afterwards.

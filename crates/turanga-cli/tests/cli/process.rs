@@ -107,3 +107,12 @@ fn completions_know_the_flags() {
         assert!(sandbox.ok(&format!("turanga completions {shell}")).contains("cumulative"));
     }
 }
+
+#[test]
+fn every_command_has_a_man_page() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("turanga man-pages man/man1");
+    assert!(sandbox.read("man/man1/turanga.1").contains(r"turanga\-table(1)"));
+    assert!(sandbox.read("man/man1/turanga-tour-find.1").contains(r"\-\-closed"));
+    sandbox.fails("turanga man-pages man/man1/turanga.1", 2, "cannot make the folder");
+}
