@@ -97,3 +97,7 @@ pub fn count(problem: &Problem, steps: u64) -> Result<BigUint> {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct ReadmeExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct CrateReadmeExamples;

@@ -37,8 +37,9 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
 fn the_manual_is_true() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let manual = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let readmes = ["README.md", "crates/turanga-cli/README.md"].map(|path| root.join(path));
     let (mut commands, mut faults) = (0, Vec::new());
-    for path in manual.filter(|path| path.extension() == Some("md".as_ref())).chain([root.join("README.md")]) {
+    for path in manual.filter(|path| path.extension() == Some("md".as_ref())).chain(readmes) {
         let (page, sandbox) = (fs::read_to_string(&path).unwrap(), Sandbox::new());
         assert!(sandbox.command("cp -R \"$0\" .").arg(root.join("examples")).status().unwrap().success());
         for (command, shown) in transcripts(&page) {
