@@ -1,70 +1,94 @@
-//! Both ways of installing give a working binary, outside the checkout.
+//! Both ways of installing give a working binary, outside the checkout. Neither compiles anything: see `sources.rs`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
 
 use crate::shell::{self, cargo, read, release_binary, root, target_directory};
+use crate::sources::copy_tracked;
 
 /// From the published table for the 5 x 5 board.
 pub const WALKS_OF_100_STEPS: &str = "363672284021636688954470859598443930455076334186446217386393600";
 
-pub fn run() -> Result<()> {
-    let (folder, target) = (tempfile::tempdir()?, target_directory()?);
-    let install = |name: &str, source: &mut dyn FnMut(&mut Command)| {
-        let (prefix, mut command) = (folder.path().join(name), cargo());
-        command.current_dir(folder.path()).args(["install", "--root"]).arg(&prefix).arg("--target-dir").arg(&target);
-        source(command.args(unoptimised()?));
-        shell::run(&mut command)?;
-        check(&prefix.join("bin").join("turanga"))
-    };
-    let url = format!("file://{}", root().display());
-    install("from-git", &mut |command| _ = command.args(["--locked", "--git", &url, "turanga-cli"]))?;
+#[derive(Deserialize)]
+struct Workspace {
+    packages: Vec<Package>,
+}
 
-    let crates = unpack(&target, &folder.path().join("crates"))?;
-    install("from-crates", &mut |command| _ = command.arg("--locked").arg("--path").arg(&crates))?;
-    // The installs have left their unoptimised binary in its place.
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    version: String,
+    manifest_path: PathBuf,
+    /// The registries that it is limited to. An empty list keeps it from them all.
+    publish: Option<Vec<String>>,
+}
+
+pub fn run() -> Result<()> {
     release_binary()?;
-    println!("both installed binaries count rightly");
+    let clone = tempfile::tempdir()?;
+    copy_tracked(clone.path())?;
+    install(clone.path())?;
+
+    let packages = tempfile::tempdir()?;
+    unpack(packages.path())?;
+    install(packages.path())?;
+    println!("the files in git and the packaged crates install, and both binaries count rightly");
     Ok(())
 }
 
-/// Options for a build in which only the packaging is in question. It takes its dependencies from the checkout's release
-/// build, and leaves turanga's own crates unoptimised.
-pub fn unoptimised() -> Result<Vec<String>> {
-    let option = |name| format!("--config=profile.release.package.{name}.opt-level=0");
-    let mut names = vec!["turanga-shaders".to_owned()];
-    for entry in fs::read_dir(root().join("crates"))? {
-        names.push(entry?.file_name().to_string_lossy().into());
-    }
-    Ok(names.into_iter().filter(|name| name != "turanga-oracle").map(option).collect())
+fn install(workspace: &Path) -> Result<()> {
+    let prefix = tempfile::tempdir()?;
+    let mut install = cargo();
+    install.current_dir(workspace).args(["install", "--locked", "--path", "crates/turanga-cli"]);
+    shell::run(install.arg("--root").arg(prefix.path()).arg("--target-dir").arg(target_directory()?))?;
+    check(&prefix.path().join("bin").join("turanga"))
 }
 
-/// Packages the crates and lays them out as a workspace in which they find only each other. Returns the CLI's folder.
-fn unpack(target: &Path, folder: &Path) -> Result<std::path::PathBuf> {
-    let unpublished = ["xtask", "turanga-benches", "turanga-oracle", "turanga-python"].map(|name| ["--exclude", name]);
-    shell::run(
-        cargo().args(["package", "--workspace", "--no-verify", "--allow-dirty"]).args(unpublished.as_flattened()),
-    )?;
-    fs::create_dir(folder)?;
-    let suffix = format!("-{}.crate", env!("CARGO_PKG_VERSION"));
-    let mut manifest = String::from("[workspace]\nresolver = \"3\"\nmembers = [\"turanga*\"]\n\n[patch.crates-io]\n");
-    for entry in fs::read_dir(target.join("package"))? {
-        let archive = entry?.path();
-        let Some(name) = archive.file_name().and_then(|name| name.to_str()?.strip_suffix(&suffix)) else { continue };
-        fs::create_dir(folder.join(name))?;
-        shell::run(
-            Command::new("tar").args(["--strip-components=1", "-xmzf"]).arg(&archive).current_dir(folder.join(name)),
-        )?;
-        manifest += &format!("{name} = {{ path = \"{name}\" }}\n");
+/// Packages the published crates, and lays them out as in the checkout, in a workspace where they find only each other.
+fn unpack(workspace: &Path) -> Result<()> {
+    let metadata = read(cargo().args(["metadata", "--no-deps", "--format-version=1"]))?;
+    let Workspace { mut packages } = serde_json::from_str(&metadata)?;
+    packages.retain(|package| package.publish.is_none());
+    let selection = packages.iter().map(|package| format!("--package={}", package.name));
+    shell::run(cargo().args(["package", "--no-verify", "--allow-dirty"]).args(selection))?;
+
+    let archives = target_directory()?.join("package");
+    let mut manifest =
+        String::from("[workspace]\nresolver = \"3\"\nmembers = [\"crates/*\", \"shaders\"]\n\n[patch.crates-io]\n");
+    for Package { name, version, manifest_path, .. } in packages {
+        let path = manifest_path.parent().context("a manifest has a folder")?.strip_prefix(root())?;
+        let folder = workspace.join(path);
+        fs::create_dir_all(&folder)?;
+        let archive = archives.join(format!("{name}-{version}.crate"));
+        shell::run(Command::new("tar").args(["--strip-components=1", "-xzf"]).arg(archive).current_dir(&folder))?;
+        check_documents(&name, &folder)?;
+        drop_library_name(&name, &folder.join("Cargo.toml"))?;
+        manifest += &format!("{name} = {{ path = '{}' }}\n", path.display());
     }
-    fs::write(folder.join("Cargo.toml"), manifest)?;
-    fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    fs::write(workspace.join("Cargo.toml"), manifest)?;
+    fs::copy(root().join("Cargo.lock"), workspace.join("Cargo.lock"))?;
     // Drops the unpublished crates from the lock file, and keeps every version.
-    shell::run(cargo().args(["update", "--workspace", "--quiet"]).current_dir(folder))?;
-    Ok(folder.join("turanga-cli"))
+    shell::run(cargo().args(["update", "--workspace", "--quiet"]).current_dir(workspace))
+}
+
+/// Packaging spells out a library's default name, and for that alone cargo would compile it again.
+fn drop_library_name(name: &str, manifest: &Path) -> Result<()> {
+    let spelled_out = format!("[lib]\nname = \"{}\"\n", name.replace('-', "_"));
+    Ok(fs::write(manifest, fs::read_to_string(manifest)?.replace(&spelled_out, "[lib]\n"))?)
+}
+
+/// A crate's licences are links to the workspace's, which a checkout on Windows may turn into stubs.
+fn check_documents(name: &str, folder: &Path) -> Result<()> {
+    for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
+        let text = fs::read(root().join(licence))?;
+        ensure!(fs::read(folder.join(licence)).is_ok_and(|own| own == text), "{name} lacks the text of {licence}");
+    }
+    ensure!(folder.join("README.md").is_file(), "{name} has no README.md");
+    Ok(())
 }
 
 fn check(binary: &Path) -> Result<()> {

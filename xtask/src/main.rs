@@ -1,17 +1,22 @@
 //! turanga's chores. Run them as `cargo xtask COMMAND`.
 
 mod browser;
+mod dist;
 mod install;
 mod isa;
 mod kit;
+mod main_job;
 mod pari;
 mod portable;
 mod python;
 mod shaders;
 mod shell;
 mod slurm;
+mod sources;
 mod system;
 mod test;
+mod venv;
+mod wheel;
 
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
@@ -54,7 +59,9 @@ enum Task {
     Slurm,
     /// Play a verse's page in a real browser
     Browser,
-    /// Install the binary from the git repository and from the packaged crates, outside the checkout
+    /// Build the release's archive and wheel in target/dist, and run the main job from each, outside the checkout
+    Dist,
+    /// Install the binary from the files in git and from the packaged crates, outside the checkout
     Install,
     /// Build the Python package, install it outside the checkout, and test it
     Python,
@@ -75,6 +82,7 @@ fn main() -> Result<ExitCode> {
         Task::Pari => pari::run()?,
         Task::Slurm => slurm::run()?,
         Task::Browser => browser::run()?,
+        Task::Dist => dist::run()?,
         Task::Install => install::run()?,
         Task::Python => python::run()?,
     }

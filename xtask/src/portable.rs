@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::shaders::Listing;
-use crate::shell::{self, cargo, read, root, target_directory};
+use crate::shell::{self, cargo, host, read, root, target_directory};
 use crate::system;
 
 const CHECKED_TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "x86_64-apple-darwin"];
@@ -17,14 +17,14 @@ pub fn run() -> Result<()> {
     let shaders = Listing::new(false)?.translate()?.len();
     println!("{shaders} shaders translate to SPIR-V, HLSL and Metal");
 
-    // One toolchain does it all, so the checks for other systems share their macros and build scripts with it.
+    // One run does it all, so that the targets share their macros and build scripts.
     let toolchain = Toolchain::oldest()?;
-    for target in [None].into_iter().chain(CHECKED_TARGETS.map(Some)) {
-        let mut check = toolchain.cargo();
-        check.args(["check", "--quiet", "--locked", "--workspace", "--all-targets"]);
-        shell::run(check.args(target.map(|target| format!("--target={target}"))))?;
-        println!("The workspace type-checks with Rust {} for {}", toolchain.version, target.unwrap_or("this machine"));
-    }
+    let host = host()?;
+    let targets = Vec::from_iter(CHECKED_TARGETS.into_iter().chain([&*host]));
+    let mut check = toolchain.cargo();
+    check.args(["check", "--quiet", "--locked", "--workspace", "--all-targets"]);
+    shell::run(check.args(targets.iter().map(|target| format!("--target={target}"))))?;
+    println!("The workspace type-checks with Rust {} for {}", toolchain.version, targets.join(", "));
     test_neon(&toolchain)
 }
 

@@ -42,8 +42,14 @@ pub fn target_directory() -> Result<PathBuf> {
     Ok(metadata["target_directory"].as_str().context("cargo did not name its target directory")?.into())
 }
 
+/// The target that this machine compiles for, such as `x86_64-unknown-linux-gnu`.
+pub fn host() -> Result<String> {
+    let about = read(cargo().args(["--version", "--verbose"]))?;
+    Ok(about.lines().find_map(|line| line.strip_prefix("host: ")).context("cargo did not name its host")?.into())
+}
+
 /// Builds the `turanga` command and returns its path.
 pub fn release_binary() -> Result<PathBuf> {
-    run(cargo().args(["build", "--release"]))?;
+    run(cargo().args(["build", "--release", "--package", "turanga-cli"]))?;
     Ok(target_directory()?.join("release").join(format!("turanga{}", std::env::consts::EXE_SUFFIX)))
 }

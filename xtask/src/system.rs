@@ -1,10 +1,11 @@
 //! Obtaining system packages.
 
+use std::fs::File;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, bail};
 
-use crate::shell::{read, run};
+use crate::shell::{read, run, target_directory};
 
 pub fn has_program(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
@@ -29,6 +30,9 @@ pub fn install(packages: &[&str], purpose: &str, elsewhere: &str) -> Result<()> 
         ),
     };
     eprintln!("{purpose}: installing {}", packages.join(", "));
+    // Two chores may run at once, and apt would fail rather than wait.
+    let turn = File::create(target_directory()?.join("apt.lock"))?;
+    turn.lock()?;
     let apt = |arguments: &[&str]| {
         run(Command::new(prefix[0])
             .args(&prefix[1..])
