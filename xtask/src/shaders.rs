@@ -44,8 +44,8 @@ pub struct ShaderUse {
 
 impl Listing {
     pub fn new(with_jobs: bool) -> Result<Self> {
-        // With the whole workspace's features, it shares its dependencies with the tests.
-        run(cargo().args(["build", "--quiet", "--workspace", "--example", "shaders"]))?;
+        // With the whole workspace's features, both programs share their dependencies with the tests.
+        run(cargo().args(["build", "--quiet", "--workspace", "--example", "shaders", "--bin", "translate"]))?;
         let mut example = Command::new(target_directory()?.join("debug/examples/shaders"));
         let mut listing: Self = serde_json::from_str(&read(example.args(with_jobs.then_some("--jobs")))?)?;
         let used = listing.jobs.iter().flat_map(|job| &job.shaders);
@@ -65,8 +65,7 @@ impl Listing {
             fs::write(&path, source)?;
             files.insert(name.as_str(), path);
         }
-        let translate = ["run", "--quiet", "--package", "xtask", "--features", "naga", "--bin", "translate", "--"];
-        run(cargo().args(translate).args(files.values()))?;
+        run(Command::new(target_directory()?.join("debug/translate")).args(files.values()))?;
         Ok(files)
     }
 }

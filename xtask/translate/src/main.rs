@@ -1,6 +1,6 @@
 //! `translate FILE.wgsl...` writes each shader as SPIR-V, HLSL and Metal beside it, with the options that wgpu uses.
 //!
-//! It is a program of its own so that naga is built only for the commands that need it.
+//! It is a crate of its own so that xtask starts without naga, and so that it shares the naga of the workspace's tests.
 
 use std::fs;
 use std::path::{Path, PathBuf};
