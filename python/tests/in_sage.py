@@ -42,6 +42,7 @@ def test_results_work_in_its_arithmetic() -> None:
     rows = turanga.table(board=3, start="corner", steps=range(3), probability=True)
     assert (chance == sixteenth, chance + sixteenth == QQ(1) / 8, rows[2].probability == sixteenth) == (True,) * 3
     assert (repr(rows).split()[-1], pickle.loads(pickle.dumps(rows))) == ("1/16", rows)
+    assert ">Probability<" in rows.plot().svg()
     assert turanga.expect(board=4, start="corner") * Integer(43) == Integer(62)
     assert sum(matrix(turanga.map(board=5, steps=7, probability=True, legal=True).probabilities).list()) == Integer(1)
     assert turanga.count(board=3, start="corner", steps=100) / Integer(2) ** 101 == QQ(1) / 2

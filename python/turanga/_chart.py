@@ -58,6 +58,7 @@ def plot_boards(rows: Iterable[Row]) -> _native.Chart:
 
 def _log10(row: Row) -> float | None:
     number = row.count if row.probability is None else row.probability
-    # In Sage these are methods, of integers that are not Python's.
-    numerator, denominator = (int(p() if callable(p) else p) for p in (number.numerator, number.denominator))
+    parts = number.numerator, number.denominator
+    # Sage's rationals have them as methods.
+    numerator, denominator = (int(part() if callable(part) else part) for part in parts)
     return log10(numerator) - log10(denominator) if numerator else None
