@@ -11,8 +11,10 @@ mod find;
 mod graph;
 mod history;
 mod numerals;
+mod options;
 mod query;
 mod read;
+mod recurrence;
 mod theory;
 mod tour;
 
@@ -22,6 +24,7 @@ pub use find::TIME_LIMIT;
 pub use graph::Graph;
 pub use history::Historical;
 pub use numerals::Numerals;
+pub use options::{Counted, Options, Saver};
 pub use query::Query;
 pub use tour::{Answer, Rules, Tour};
 pub use turanga_core::Place;

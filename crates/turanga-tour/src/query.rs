@@ -2,6 +2,8 @@
 
 use turanga_core::{Board, FiniteBoard, Piece, Place, Point, Result, Square, Subject, bail};
 
+use crate::options::Counted;
+
 /// The tours in question, on any board.
 #[derive(Clone, Debug, Default)]
 pub struct Query {
@@ -18,28 +20,30 @@ pub struct Query {
 }
 
 impl Query {
-    pub(crate) fn on(&self, board: &Board) -> Result<Setting> {
+    pub(crate) fn on(&self, board: &Board, counted: Counted) -> Result<Setting> {
+        let noun = counted.noun();
         let Some(board) = FiniteBoard::new(board) else {
             if board.sides().is_some() {
                 bail!(
                     InvalidInput(Board),
-                    "tours are for boards of two dimensions, not {board}; give a rectangle or a mask"
+                    "{noun}s are for boards of two dimensions, not {board}; give a rectangle or a mask"
                 );
             }
-            bail!(InvalidInput(Board), "the {board} board has no end, so it has no tours; give a rectangle or a mask");
+            let hence = if counted == Counted::Tours { "no tours" } else { "infinitely many paths" };
+            bail!(InvalidInput(Board), "the {board} board has no end, so it has {hence}; give a rectangle or a mask");
         };
         let moves: Vec<Point> = board.moves(&self.piece)?.into_iter().filter(|&step| step != -step).collect();
         let start = self.start.map(|square| board.place(Subject::Start, square)).transpose()?;
         let is_mirrored =
             |&step: &Point| [-step, Point::new(-step.row, step.column)].iter().all(|image| moves.contains(image));
         if !moves.iter().all(is_mirrored) {
-            bail!(InvalidInput(Piece), "the steps {} are not symmetric; tours take a leaper or a compound", self.piece);
+            bail!(InvalidInput(Piece), "the steps {} are not symmetric; {noun}s take a leaper or a compound", self.piece);
         }
         let end = self.end.map(|square| board.place(Subject::End, square)).transpose()?;
         if start.is_some() && start == end && board.squares() > 1 {
             bail!(
                 InvalidInput(End),
-                "a tour visits each square once, so it cannot end on its start; for a cycle, ask for a closed tour"
+                "a {noun} visits no square twice, so it cannot end on its start; for a cycle, ask for a closed {noun}"
             );
         }
         let is_reversed = start.is_none() && end.is_some();

@@ -1,42 +1,68 @@
 //! Following the frontier along a strip, to write down each square's step.
 
-use turanga_core::{FiniteBoard, Point};
+use turanga_core::{Error, FiniteBoard, Point, Result, error};
 
-use super::state::{FULL, SLOTS, State};
-use super::step::{DegreeCheck, MAX_CHECKED_NEIGHBOURS, Step};
+use super::state::{self, MAX_FRONTIER, MAX_SLOTS};
+use super::step::{Closing, DegreeCheck, MAX_CHECKED_NEIGHBOURS, MAX_CHECKS, Step};
 use super::strip::Strip;
+use crate::options::Counted;
 use crate::tour::point;
 
 /// A square, numbered in the order in which squares are taken.
 type Vertex = i64;
 
-/// An open tour is a cycle through one more vertex, which is next to every square that may end it. It keeps slot 0.
+/// A path is a cycle through one more vertex, which is next to every square that may end it. It keeps slot 0. Where
+/// cycles need not cover the board, it has no edges, and is full once the cycle has closed.
 const OUTSIDE: Vertex = -1;
+
+/// A taller strip is refused before its rows are put in order.
+pub const MAX_HEIGHT: i64 = 2 * MAX_SLOTS as i64;
 
 /// The steps of each column of a strip.
 pub struct StripSteps {
     /// Each kind of column once.
-    pub kinds: Vec<Vec<Step>>,
+    kinds: Vec<Vec<Step>>,
     /// The kind of each column.
     pub columns: Vec<usize>,
-    /// Where the tours of a board are found once its last column is done.
-    pub complete: State,
+    /// Those of the boards, ascending.
+    pub lengths: Vec<i64>,
+    /// Where the count of a board is found once its last column is done.
+    pub complete: u128,
 }
 
 impl StripSteps {
-    /// For boards of these ascending lengths, or `None` if the frontier outgrows a state.
-    pub fn new(strip: &Strip, lengths: &[i64]) -> Option<Self> {
-        let mut frontier = Frontier::new(strip, lengths)?;
-        let mut strip_steps = Self { kinds: Vec::new(), columns: Vec::new(), complete: frontier.complete() };
+    /// For boards of these ascending lengths. It fails if the frontier outgrows a state.
+    pub fn new(strip: &Strip, lengths: &[i64]) -> Result<Self> {
+        let mut frontier = Frontier::new(strip, lengths).ok_or_else(|| too_wide(strip.height))?;
+        let mut kinds = Vec::new();
+        let mut columns = Vec::new();
         for column in 0..frontier.length {
             let squares: Vec<_> = frontier.squares(column * strip.height, column + 1).collect();
-            let steps: Vec<_> = squares.into_iter().map(|square| frontier.take(square)).collect::<Option<_>>()?;
-            let known = strip_steps.kinds.iter().rposition(|kind| *kind == steps);
-            strip_steps.columns.push(known.unwrap_or(strip_steps.kinds.len()));
-            strip_steps.kinds.extend(known.is_none().then_some(steps));
+            let steps: Option<Vec<_>> = squares.into_iter().map(|square| frontier.take(square)).collect();
+            let steps = steps.ok_or_else(|| too_wide(strip.height))?;
+            let known = kinds.iter().rposition(|kind| *kind == steps);
+            columns.push(known.unwrap_or(kinds.len()));
+            kinds.extend(known.is_none().then_some(steps));
         }
-        Some(strip_steps)
+        Ok(Self { kinds, columns, lengths: lengths.to_vec(), complete: frontier.complete() })
     }
+
+    pub fn column(&self, column: usize) -> &[Step] {
+        &self.kinds[self.columns[column]]
+    }
+
+    /// The most slots that a state has.
+    pub fn slots(&self) -> usize {
+        self.kinds.iter().flatten().map(|step| step.occupied).max().unwrap_or(0)
+    }
+}
+
+pub fn too_wide(height: i64) -> Error {
+    error!(
+        TooLarge,
+        "a board {height} squares across is too wide to count on with this piece: its frontier passes the limit of \
+         {MAX_FRONTIER} squares; choose a narrower board"
+    )
 }
 
 struct Frontier<'a> {
@@ -46,7 +72,7 @@ struct Frontier<'a> {
     /// The longest of the boards.
     board: FiniteBoard,
     row_order: Vec<i64>,
-    is_symmetric: bool,
+    can_fold: bool,
     has_begun: bool,
     /// The vertices not yet taken that are next to one that is, in ascending order, which is that of their slots.
     vertices: Vec<Vertex>,
@@ -54,24 +80,21 @@ struct Frontier<'a> {
 
 impl<'a> Frontier<'a> {
     fn new(strip: &'a Strip, lengths: &'a [i64]) -> Option<Self> {
-        let row_order = (strip.height <= 2 * SLOTS as i64).then(|| strip.row_order())?;
-        let (length, is_symmetric) = (*lengths.last()?, strip.is_symmetric());
-        let vertices = if strip.is_closed { vec![] } else { vec![OUTSIDE] };
+        let row_order = (strip.height <= MAX_HEIGHT).then(|| strip.row_order())?;
+        let length = *lengths.last()?;
+        let can_fold = strip.can_fold();
+        let vertices = if strip.is_closed && strip.counted == Counted::Tours { vec![] } else { vec![OUTSIDE] };
         let board =
             FiniteBoard::with_holes((strip.height as usize, length as usize), |at| strip.holes.contains(&point(at)));
-        Some(Self { strip, lengths, length, board, row_order, is_symmetric, has_begun: false, vertices })
+        Some(Self { strip, lengths, length, board, row_order, can_fold, has_begun: false, vertices })
     }
 
     fn take(&mut self, square: Vertex) -> Option<Step> {
         let onward = self.neighbours(square, square);
+        let occupied = self.vertices.len();
         let mut slots = self.vertices.clone();
-        let own = slot_of(&slots, square);
-        let mut newcomers = onward.iter().filter(|vertex| !self.vertices.contains(vertex));
-        if let Some(own) = own {
-            slots[usize::from(own)] = newcomers.next().copied().unwrap_or(square);
-        }
-        slots.extend(newcomers);
-        if slots.len() > SLOTS {
+        slots.extend(onward.iter().chain([&square]).filter(|vertex| !self.vertices.contains(vertex)));
+        if slots.len() > MAX_SLOTS {
             return None;
         }
         self.vertices = slots.iter().copied().filter(|&vertex| vertex != square).collect();
@@ -80,35 +103,42 @@ impl<'a> Frontier<'a> {
         let mut singles = slots_of(&slots, onward);
         let mut pairs: Vec<_> = singles.iter().flat_map(|&a| singles.iter().map(move |&b| (a, b))).collect();
         pairs.retain(|(a, b)| a < b);
-        if self.is_end(square) {
+        if self.is_end(square) && !self.strip.is_closed {
             singles.retain(|&slot| slot == 0);
             pairs.retain(|&(slot, _)| slot == 0);
         }
-        // Until a given end is taken, room is kept for its edge to the outside.
         let pending =
             Vec::from_iter(self.strip.ends.iter().filter_map(|&end| self.vertex(end)).filter(|&end| end > square));
-        let folds = self.is_symmetric && self.is_balanced(square) && pending.iter().all(|&at| self.mirror(at) == at);
+        // Until a given end is taken, room is kept for its edge to the outside.
+        let reserved = pending.iter().copied().chain(pending.first().map(|_| OUTSIDE));
+        let folds = self.can_fold && self.is_balanced(square) && pending.iter().all(|&at| self.mirror(at) == at);
+        let is_tour = self.strip.counted == Counted::Tours;
+        let has_begun = std::mem::replace(&mut self.has_begun, true);
+        let degree_checks = self.vertices.iter().filter_map(|&vertex| self.degree_check(vertex, square, &slots));
         Some(Step {
-            own,
+            occupied,
+            own: slot_of(&slots, square)?,
+            may_stay_unused: !is_tour && !self.is_end(square),
             singles,
             pairs,
-            endings: if pending.is_empty() { self.endings(square, &slots) } else { Vec::new() },
-            counted: std::mem::replace(&mut self.has_begun, true).then(|| self.complete()),
-            degree_checks: self
-                .vertices
-                .iter()
-                .filter_map(|&vertex| self.degree_check(vertex, square, &slots))
-                .collect(),
-            reserved: slots_of(&slots, pending.iter().copied().chain(pending.first().map(|_| OUTSIDE))),
+            closing: match self.strip.counted {
+                Counted::Tours if pending.is_empty() => Closing::Tour(self.endings(square)),
+                Counted::Tours => Closing::Tour(Vec::new()),
+                Counted::Paths if self.strip.is_closed => Closing::Cycle,
+                Counted::Paths => Closing::Path,
+            },
+            counted: (is_tour && has_begun).then(|| self.complete()),
+            degree_checks: degree_checks.take(MAX_CHECKS).collect(),
+            reserved: if self.strip.is_closed { Vec::new() } else { slots_of(&slots, reserved) },
             renumbered: self.renumbering(&slots, |vertex| vertex),
             mirrored: self.renumbering(&slots, |vertex| if folds { self.mirror(vertex) } else { vertex }),
         })
     }
 
     /// A cycle that closes now is a tour if it has filled every square of a board, and touched no other.
-    fn endings(&self, taken: Vertex, slots: &[Vertex]) -> Vec<State> {
+    fn endings(&self, taken: Vertex) -> Vec<u128> {
         let ending = |&length: &i64| {
-            let fill = |state: State, square| Some(state.with(slot_of(slots, square)?, FULL));
+            let fill = |state: u128, square| Some(state | state::full(slot_of(&self.vertices, square)?));
             self.squares(taken + 1, length).try_fold(self.complete(), fill)
         };
         self.lengths_left(taken).iter().map_while(ending).collect()
@@ -119,24 +149,19 @@ impl<'a> Frontier<'a> {
         let is_sure = (0..self.lengths_left(taken)[0] * self.strip.height).contains(&vertex);
         let all = is_sure.then(|| self.neighbours(vertex, taken)).filter(|all| all.len() <= MAX_CHECKED_NEIGHBOURS)?;
         let neighbours = slots_of(slots, all.iter().copied());
-        let beyond_frontier = Some((all.len() - neighbours.len()) as u64).filter(|&beyond| beyond < 2)?;
-        Some(DegreeCheck { slot: slot_of(slots, vertex)?, neighbours, beyond_frontier })
+        let beyond_frontier = Some((all.len() - neighbours.len()) as i64).filter(|&beyond| beyond < 2)?;
+        let least_edges = if self.strip.counted == Counted::Tours { 2 } else { 0 };
+        Some(DegreeCheck { slot: slot_of(slots, vertex)?, neighbours, beyond_frontier, least_edges })
     }
 
-    /// Sends each vertex to the place of its image in the frontier, and the empty slots to the places after those.
-    fn renumbering(&self, slots: &[Vertex], image: impl Fn(Vertex) -> Vertex) -> [u8; 16] {
-        let mut empty = self.vertices.len() as u8..;
-        std::array::from_fn(|slot| {
-            let place = match slots.get(slot).filter(|vertex| self.vertices.contains(vertex)) {
-                Some(&vertex) => slot_of(&self.vertices, image(vertex)),
-                None => empty.next(),
-            };
-            place.expect("a symmetric board has a symmetric frontier")
-        })
+    /// Sends each vertex that stays to the place of its image in the frontier.
+    fn renumbering(&self, slots: &[Vertex], image: impl Fn(Vertex) -> Vertex) -> Vec<Option<u8>> {
+        let place = |vertex| slot_of(&self.vertices, image(vertex)).expect("a symmetric board has a symmetric frontier");
+        slots.iter().map(|&vertex| self.vertices.contains(&vertex).then(|| place(vertex))).collect()
     }
 
-    fn complete(&self) -> State {
-        if self.strip.is_closed { State::BLANK } else { State::BLANK.with(0, FULL) }
+    fn complete(&self) -> u128 {
+        if self.vertices.first() == Some(&OUTSIDE) { state::full(0) } else { state::BLANK }
     }
 
     fn lengths_left(&self, taken: Vertex) -> &[i64] {

@@ -1,179 +1,177 @@
-//! The product of the transfer matrices along a strip, within a limit of memory.
+//! Taking the steps along a strip, within a limit of memory.
+
+use std::mem::take;
 
 use num_bigint::BigUint;
-use turanga_core::{Result, Task, bail};
+use turanga_core::{Result, Task};
 
 use super::frontier::StripSteps;
-use super::state::State;
+use super::packed::Packed;
+use super::period::{self, PERIOD};
+use super::saved::{Saves, Snapshot};
+use super::state::{NARROW_SLOTS, State};
 use super::step::Step;
-use super::transfer::{BYTES_PER_ARRIVAL, Counts, Transfer};
+use crate::options::Options;
 
-/// The colours of the squares, and so the states, repeat after two columns.
-const PERIOD: usize = 2;
-/// The arrivals of a step are estimated from about this many states.
-const SAMPLE: usize = 4096;
-/// By this column the states have all but stopped multiplying, so they show what the rest will take.
-const TELLING_COLUMN: usize = 5;
-/// To hash one arrival, and to add one limb along a matrix that was kept.
-const SECONDS_PER_ARRIVAL: f64 = 25e-9;
-const SECONDS_PER_LIMB: f64 = 1e-9;
-/// The states settle, and their matrices are kept, within about so many more columns.
-const HASHED_COLUMNS: usize = 12;
-
-/// The matrices of one column, and where they leave the complete tours.
-struct Column {
-    transfers: Vec<Transfer>,
-    complete: Option<usize>,
+/// The work of the steps that were hashed.
+#[derive(Clone, Copy, Default)]
+pub struct Load {
+    pub arrivals: f64,
+    /// Those of the busiest step.
+    pub peak_arrivals: f64,
+    pub peak_bytes: f64,
 }
 
 pub struct Product<'a> {
     steps: &'a StripSteps,
     task: &'a Task,
-    states: Vec<State>,
-    counts: Counts,
-    /// The bytes of the matrices that are being kept.
-    kept: usize,
+    modulus: Option<&'a BigUint>,
+    saves: Option<Saves<'a>>,
+    now: Snapshot,
     /// The bytes of the finished counts.
     held: usize,
-    /// The most arrivals that a step has had.
-    peak_arrivals: usize,
-    /// For each column so far, the tours that end with it.
-    tours: Vec<BigUint>,
+    pub load: Load,
 }
 
 impl<'a> Product<'a> {
-    pub fn new(task: &'a Task, steps: &'a StripSteps) -> Self {
-        Self {
-            steps,
-            task,
-            states: vec![State::BLANK],
-            counts: Counts::one(),
-            kept: 0,
-            held: 0,
-            peak_arrivals: 0,
-            tours: Vec::new(),
+    /// At the first step, or where the saved work ends.
+    pub fn new(
+        task: &'a Task,
+        steps: &'a StripSteps,
+        options: &Options<'a>,
+        mut saves: Option<Saves<'a>>,
+    ) -> Result<Self> {
+        let is_wide = options.forces_wide_states || steps.slots() > NARROW_SLOTS;
+        let packed = Packed::blank(if is_wide { u128::WORDS } else { u64::WORDS });
+        let mut now = Snapshot { column: 0, square: 0, totals: Vec::new(), packed };
+        if let Some(saved) = saves.as_mut().map(Saves::load).transpose()?.flatten() {
+            task.note(&format!("going on from column {} of {}", saved.column + 1, steps.columns.len()));
+            now = saved;
         }
+        let held = now.totals.iter().map(held_bytes).sum();
+        Ok(Self { steps, task, modulus: options.modulus, saves, now, held, load: Load::default() })
     }
 
-    /// The undirected tours of each length that is asked for, at the index of its last column.
-    pub fn run(mut self) -> Result<Vec<BigUint>> {
-        while self.tours.len() < TELLING_COLUMN.min(self.steps.columns.len().div_ceil(2)) {
-            self.column(false)?;
+    /// Goes on until at least so many columns are done.
+    pub fn run_to(&mut self, columns: usize) -> Result<()> {
+        let is_wide = self.now.packed.state_words == u128::WORDS;
+        if is_wide { self.run_with::<u128>(columns) } else { self.run_with::<u64>(columns) }
+    }
+
+    /// The undirected count of each length that is asked for.
+    pub fn finish(mut self) -> Result<Vec<BigUint>> {
+        self.run_to(self.steps.columns.len())?;
+        if let Some(saves) = &self.saves {
+            saves.finish(&self.now.totals)?;
         }
-        self.estimate()?;
+        Ok(self.now.totals)
+    }
+
+    fn run_with<S: State>(&mut self, columns: usize) -> Result<()> {
         let mut sizes = Vec::new();
-        while self.tours.len() < self.steps.columns.len() {
-            let is_steady = sizes.iter().nth_back(PERIOD - 1) == Some(&self.states.len());
-            sizes.push(self.states.len());
-            if is_steady && self.periods_ahead() > 1 && self.has_room_for_a_period() {
-                self.repeat()?;
+        while self.now.column < columns {
+            let size = self.now.packed.distinct_states();
+            let is_steady = sizes.iter().nth_back(PERIOD - 1) == Some(&size);
+            sizes.push(size);
+            if is_steady && self.has_room_for_a_period() && self.periods_before(columns) > 1 {
+                self.repeat::<S>(self.periods_before(columns))?;
                 sizes.clear();
             } else {
-                self.column(false)?;
+                self.column::<S>()?;
             }
         }
-        Ok(self.tours)
-    }
-
-    /// Estimates the columns that are left from those that are done.
-    fn estimate(&self) -> Result<()> {
-        let left = self.steps.columns.len() - self.tours.len();
-        let height = self.steps.kinds[self.steps.columns[0]].len();
-        // Each square adds about a bit to the counts.
-        let mean_limbs = 1.0 + (left * height) as f64 / 128.0;
-        let hashing = left.min(HASHED_COLUMNS) as f64 * SECONDS_PER_ARRIVAL;
-        let adding = left as f64 * mean_limbs * SECONDS_PER_LIMB;
-        let seconds = (height * self.peak_arrivals) as f64 * (hashing + adding) / rayon::current_num_threads() as f64;
-        self.task.check("counting the tours", seconds, (self.peak_arrivals * BYTES_PER_ARRIVAL) as f64)
-    }
-
-    /// Keeps the matrices of one period. If they lead back to the same states, they serve for as long as the columns
-    /// repeat, and nothing is hashed.
-    fn repeat(&mut self) -> Result<()> {
-        let (periods, first) = (self.periods_ahead(), self.states.clone());
-        let columns = (0..PERIOD).map(|_| self.column(true)).collect::<Result<Vec<_>>>()?;
-        if let Some(reordering) = Transfer::reordering(&self.states, &first) {
-            for _ in 1..periods {
-                self.apply(&reordering)?;
-                for Column { transfers, complete } in &columns {
-                    transfers.iter().try_for_each(|transfer| self.apply(transfer))?;
-                    self.end_column(*complete)?;
-                }
-            }
-        }
-        self.kept = 0;
         Ok(())
     }
 
-    fn column(&mut self, keeps_transfers: bool) -> Result<Column> {
-        let steps = &self.steps.kinds[self.steps.columns[self.tours.len()]];
-        let mut transfers = Vec::new();
-        for (done, step) in steps.iter().enumerate() {
-            self.report(done as f64 / steps.len() as f64)?;
-            let transfer = self.step(step)?;
-            if keeps_transfers {
-                self.kept += transfer.bytes();
-                transfers.push(transfer);
+    fn column<S: State>(&mut self) -> Result<()> {
+        let steps = self.steps.column(self.now.column);
+        while let Some(step) = steps.get(self.now.square) {
+            self.report(self.now.square as f64 / steps.len() as f64)?;
+            self.step::<S>(step)?;
+            self.now.square += 1;
+            if let Some(saves) = self.saves.as_mut().filter(|saves| saves.is_due()) {
+                saves.save(&self.now)?;
             }
         }
-        let complete = self.states.iter().position(|&state| state == self.steps.complete);
-        self.end_column(complete)?;
-        Ok(Column { transfers, complete })
+        let total = self.ends_a_board().then(|| self.now.packed.count_of(S::from_bits(self.steps.complete)));
+        self.end_column(total)
     }
 
-    fn step(&mut self, step: &Step) -> Result<Transfer> {
-        let (successors, stride) = (step.prepare(), self.states.len() / SAMPLE + 1);
-        let mut arrivals = 0;
-        self.states.iter().step_by(stride).for_each(|&state| successors.of(state, |_| arrivals += stride));
-        self.reserve(arrivals * BYTES_PER_ARRIVAL)?;
-        self.peak_arrivals = self.peak_arrivals.max(arrivals);
-        let transfer;
-        (transfer, self.states) = Transfer::new(&self.states, &successors, arrivals);
-        if u32::try_from(self.states.len()).is_err() {
-            bail!(TooLarge, "the count has passed the limit of 2^32 partial tours; choose a smaller board");
-        }
-        self.apply(&transfer)?;
-        Ok(transfer)
+    fn step<S: State>(&mut self, step: &Step) -> Result<()> {
+        self.now.packed.make_room(&self.task.beside(self.held as f64), self.modulus)?;
+        let successors = step.prepare::<S>();
+        let arrivals = self.now.packed.arrivals(&successors);
+        let bytes = self.now.packed.step_bytes(arrivals);
+        self.reserve(bytes)?;
+        self.load.arrivals += arrivals as f64;
+        self.load.peak_arrivals = self.load.peak_arrivals.max(arrivals as f64);
+        self.load.peak_bytes = self.load.peak_bytes.max(bytes as f64);
+        self.now.packed.advance(self.task, &successors, arrivals)
     }
 
-    fn apply(&mut self, transfer: &Transfer) -> Result<()> {
-        loop {
-            self.reserve(transfer.bytes() + transfer.targets() * self.counts.bytes_each())?;
-            if let Some(counts) = transfer.apply(&self.counts) {
-                self.counts = counts;
-                return Ok(());
+    /// Takes so many periods by kept matrices, or none if the states do not repeat after all.
+    fn repeat<S: State>(&mut self, periods: usize) -> Result<()> {
+        let states = self.now.packed.states::<S>();
+        let state_bytes = size_of_val(&states[..]);
+        let task = self.task.beside((self.held + state_bytes + self.now.packed.bytes()) as f64);
+        let Some(columns) = period::columns(&task, self.steps, self.now.column, &states)? else { return Ok(()) };
+        let kept = state_bytes + columns.iter().map(period::Column::bytes).sum::<usize>();
+        let mut counts = take(&mut self.now.packed).into_counts();
+        for _ in 0..periods {
+            for column in &columns {
+                column.apply(&mut counts, self.modulus, |bytes| self.reserve(kept + bytes))?;
+                let total = || column.complete.map(|index| counts.get(index)).unwrap_or_default();
+                self.end_column(self.ends_a_board().then(total))?;
             }
-            self.reserve(transfer.bytes() + 2 * self.counts.bytes())?;
-            self.counts.widen();
+            if let Some(saves) = self.saves.as_mut().filter(|saves| saves.is_due()) {
+                self.now.packed = Packed::new(&states, &counts);
+                saves.save(&self.now)?;
+                self.now.packed = Packed::default();
+            }
         }
+        self.now.packed = Packed::new(&states, &counts);
+        Ok(())
     }
 
-    fn end_column(&mut self, complete: Option<usize>) -> Result<()> {
-        let count = complete.map(|index| self.counts.get(index)).unwrap_or_default();
-        // The caller takes a copy.
-        self.held += 2 * count.bits() as usize / 8;
-        self.tours.push(count);
+    fn ends_a_board(&self) -> bool {
+        self.steps.lengths[self.now.totals.len()] as usize == self.now.column + 1
+    }
+
+    fn end_column(&mut self, total: Option<BigUint>) -> Result<()> {
+        if let Some(mut total) = total {
+            if let Some(modulus) = self.modulus {
+                total %= modulus;
+            }
+            self.held += held_bytes(&total);
+            self.now.totals.push(total);
+        }
+        self.now.column += 1;
+        self.now.square = 0;
         self.report(0.0)
     }
 
-    fn periods_ahead(&self) -> usize {
-        let ahead = &self.steps.columns[self.tours.len()..];
+    fn periods_before(&self, end: usize) -> usize {
+        let ahead = &self.steps.columns[self.now.column..end];
         ahead.chunks_exact(PERIOD).take_while(|&period| period == &ahead[..PERIOD]).count()
     }
 
     /// A generous guess, since going without the matrices only costs time.
     fn has_room_for_a_period(&self) -> bool {
-        let steps = PERIOD * self.steps.kinds[self.steps.columns[self.tours.len()]].len();
-        self.reserve(self.states.len() * (steps + 4) * 48 + 4 * self.counts.bytes()).is_ok()
+        let steps = PERIOD * self.steps.column(self.now.column).len();
+        self.reserve(self.now.packed.distinct_states() * (steps + 4) * 48 + 5 * self.now.packed.bytes()).is_ok()
     }
 
     fn reserve(&self, bytes: usize) -> Result<()> {
-        let bytes = bytes + self.kept + self.held + size_of_val(&self.states[..]) + self.counts.bytes();
-        let work = format_args!("column {} of {} of the count", self.tours.len() + 1, self.steps.columns.len());
-        self.task.check_memory(work, bytes as f64)
+        let work = format_args!("column {} of {} of the count", self.now.column + 1, self.steps.columns.len());
+        self.task.check_memory(work, (bytes + self.held) as f64)
     }
 
     fn report(&self, share_of_column: f64) -> Result<()> {
-        self.task.progress((self.tours.len() as f64 + share_of_column) / self.steps.columns.len() as f64)
+        self.task.progress((self.now.column as f64 + share_of_column) / self.steps.columns.len() as f64)
     }
+}
+
+/// The caller takes a copy of each count.
+fn held_bytes(total: &BigUint) -> usize {
+    2 * total.bits() as usize / 8
 }

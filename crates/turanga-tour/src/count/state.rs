@@ -1,52 +1,141 @@
-//! How a partial tour meets the squares that are still to come.
+//! How a partial path meets the squares that are still to come.
+//!
+//! Each square of the frontier has a slot, and each slot a field of the state. The field is [`FULL`], or names the
+//! earlier slot at the other end of the square's path, or else is 0. So the first fields need few bits, equal
+//! connections make equal words, and a state is a sum with a term for each full square and for each path.
 
-/// A state holds this many squares. The sixteenth value of a nibble means [`FULL`].
-pub const SLOTS: usize = 15;
+use std::hash::Hash;
+
+/// The slots of a step: the frontier that it leaves, and the square that it takes.
+pub const MAX_SLOTS: usize = 30;
+pub const MAX_FRONTIER: usize = MAX_SLOTS - 1;
+/// The slots that fit in 64 bits.
+pub const NARROW_SLOTS: usize = 18;
+
+/// The mate of a square that has no edge yet.
+pub const UNUSED: usize = 0;
 /// The mate of a square that has both its edges.
-pub const FULL: u8 = 15;
+pub const FULL: usize = 1;
+/// The values of a field.
+pub const CODES: usize = MAX_SLOTS + 2;
 
-/// A nibble for each square of the frontier names its mate: the slot at the other end of its path, itself if it has
-/// no edge yet, or [`FULL`]. Equal connections make equal words, with no need to rename paths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct State(pub u64);
+/// No square has an edge.
+pub const BLANK: u128 = 0;
 
-impl State {
-    /// No square has an edge.
-    pub const BLANK: Self = Self(0xfedc_ba98_7654_3210);
+/// Where the field of each slot begins, and where the last one ends.
+pub const OFFSETS: [u32; MAX_SLOTS + 1] = {
+    let mut offsets = [0; MAX_SLOTS + 1];
+    let mut slot = 0;
+    while slot < MAX_SLOTS {
+        offsets[slot + 1] = offsets[slot] + (slot + 1).ilog2() + 1;
+        slot += 1;
+    }
+    offsets
+};
+const _: () = assert!(OFFSETS[NARROW_SLOTS] <= u64::BITS && OFFSETS[MAX_SLOTS] <= u128::BITS);
 
-    pub fn mate(self, slot: u8) -> u8 {
-        (self.0 >> (4 * slot)) as u8 & 15
+/// The bits that are all clear if no path is under way.
+pub const PATH_BITS: u128 = {
+    let mut bits = u128::MAX;
+    let mut slot = 0;
+    while slot < MAX_SLOTS {
+        bits ^= full(slot as u8);
+        slot += 1;
+    }
+    bits
+};
+
+/// How a field names a slot.
+#[inline]
+pub const fn code(slot: u8) -> usize {
+    (slot as usize + 2) % CODES
+}
+
+/// The term of a square that has both its edges.
+pub const fn full(slot: u8) -> u128 {
+    (FULL as u128) << OFFSETS[slot as usize]
+}
+
+/// The term of a path between two slots.
+pub fn path(a: u8, b: u8) -> u128 {
+    (code(a.min(b)) as u128) << OFFSETS[usize::from(a.max(b))]
+}
+
+/// A word that holds a state.
+pub trait State: Copy + Default + Ord + Hash + Send + Sync + Into<u128> {
+    /// Its size in words of 32 bits.
+    const WORDS: usize = size_of::<Self>() / size_of::<u32>();
+
+    /// The low bits.
+    fn from_bits(bits: u128) -> Self;
+    /// The low bits of the word, once it is shifted down.
+    fn bits_from(self, offset: u32) -> usize;
+    /// A hash of which every bit is good.
+    fn scrambled(self) -> u64;
+
+    /// It wraps, so a term may be negative.
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self::from_bits(self.into().wrapping_add(other.into()))
     }
 
-    pub fn with(self, slot: u8, mate: u8) -> Self {
-        Self(self.0 & !(15 << (4 * slot)) | u64::from(mate) << (4 * slot))
+    /// From the first words, the lowest first.
+    #[inline(always)]
+    fn read(words: &[u32]) -> Self {
+        Self::from_bits(words[..Self::WORDS].iter().rfold(0, |bits, &word| bits << 32 | u128::from(word)))
     }
 
-    /// Adds a path between two slots that are not full, and says whether that closes a cycle.
-    pub fn join(self, a: u8, b: u8) -> (Self, bool) {
-        let (far_a, far_b) = (self.mate(a), self.mate(b));
-        let filled = self.with(a, FULL).with(b, FULL);
-        if far_a == b { (filled, true) } else { (filled.with(far_a, far_b).with(far_b, far_a), false) }
+    #[inline(always)]
+    fn append_to(self, words: &mut Vec<u32>) {
+        let all: [u32; 4] = std::array::from_fn(|index| (self.into() >> (32 * index)) as u32);
+        words.extend_from_slice(&all[..Self::WORDS]);
     }
 }
 
-/// `N` sums with a term for each slot of a state, looked up two slots at a time.
-pub struct SlotSums<const N: usize>(Box<[[[u64; N]; 256]; 8]>);
-
-impl<const N: usize> SlotSums<N> {
-    /// `terms` takes a slot and its mate. The sums wrap, so a term may be negative.
-    pub fn new(terms: impl Fn(u8, u8) -> [u64; N]) -> Self {
-        let terms: Vec<[u64; N]> = (0..=u8::MAX).map(|index| terms(index / 16, index % 16)).collect();
-        let pair = |byte: usize, value: usize| add(terms[32 * byte + value % 16], terms[32 * byte + 16 + value / 16]);
-        Self(Box::new(std::array::from_fn(|byte| std::array::from_fn(|value| pair(byte, value)))))
+impl State for u64 {
+    #[inline(always)]
+    fn from_bits(bits: u128) -> Self {
+        bits as Self
     }
 
-    pub fn of(&self, state: State) -> [u64; N] {
-        let entries = self.0.iter().zip(state.0.to_le_bytes());
-        entries.fold([0; N], |sums, (table, byte)| add(sums, table[usize::from(byte)]))
+    #[inline(always)]
+    fn bits_from(self, offset: u32) -> usize {
+        self.wrapping_shr(offset) as usize
+    }
+
+    #[inline(always)]
+    fn scrambled(self) -> u64 {
+        let mixed = self.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let product = u128::from(mixed ^ mixed >> 32) * 0xd6e8_feb8_6659_fd93;
+        (product >> 64) as u64 ^ product as u64
     }
 }
 
-fn add<const N: usize>(a: [u64; N], b: [u64; N]) -> [u64; N] {
-    std::array::from_fn(|index| a[index].wrapping_add(b[index]))
+impl State for u128 {
+    #[inline(always)]
+    fn from_bits(bits: u128) -> Self {
+        bits
+    }
+
+    #[inline(always)]
+    fn bits_from(self, offset: u32) -> usize {
+        self.wrapping_shr(offset) as usize
+    }
+
+    #[inline(always)]
+    fn scrambled(self) -> u64 {
+        (((self >> 64) as u64).scrambled() ^ self as u64).scrambled()
+    }
+}
+
+/// Maps a hash evenly onto `0..length`.
+#[inline(always)]
+pub fn scale(hash: u32, length: usize) -> usize {
+    (u64::from(hash).wrapping_mul(length as u64) >> 32) as usize
+}
+
+/// How many states there can be with so many slots (OEIS A005425).
+pub fn possible_states(slots: usize) -> f64 {
+    let next = |(before, last): (f64, f64), slot: usize| (last, 2.0 * last + slot as f64 * before);
+    (0..slots).fold((0.0, 1.0), next).1
 }

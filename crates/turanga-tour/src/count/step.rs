@@ -1,32 +1,51 @@
 //! Giving one square its edges.
 
-use super::state::{FULL, SLOTS, SlotSums, State};
+use std::ops::Add;
+
+use super::state::{self, CODES, FULL, OFFSETS, PATH_BITS, State, UNUSED, code};
 
 /// A nibble of slack is 8 plus the edges that a square could still get, less those that it lacks.
 const NO_SLACK: u64 = 0x8888_8888_8888_8888;
 /// With more neighbours than this, a nibble of slack could overflow.
 pub const MAX_CHECKED_NEIGHBOURS: usize = 7;
+/// The last nibble falls if a reserved slot fills.
+pub const MAX_CHECKS: usize = 15;
+/// The bit of a state that is set if slot 0 is full.
+const OUTSIDE_FULL: u128 = state::full(0);
 
 /// What happens to the frontier as a square leaves it. It names slots only, so the steps of a long board repeat.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// The square's slot, unless no earlier square reaches it. A new neighbour may take the slot over.
-    pub own: Option<u8>,
+    /// The slots of the states that it is given. Later slots are for squares that no earlier one reaches.
+    pub occupied: usize,
+    /// The square's slot.
+    pub own: u8,
+    pub may_stay_unused: bool,
     /// Where its edge may go if it lacks one.
     pub singles: Vec<u8>,
     /// Where its edges may go if it lacks two.
     pub pairs: Vec<(u8, u8)>,
-    /// The states in which a cycle may close, because it then covers a board that is asked for.
-    pub endings: Vec<State>,
+    pub closing: Closing,
     /// The state of tours that are complete and already counted.
-    pub counted: Option<State>,
+    pub counted: Option<u128>,
     pub degree_checks: Vec<DegreeCheck>,
     /// Slots that must not fill yet.
     pub reserved: Vec<u8>,
-    /// The slot that each slot moves to.
-    pub renumbered: [u8; 16],
-    /// The same for the state's mirror image, where the two have the same future. Otherwise it equals `renumbered`.
-    pub mirrored: [u8; 16],
+    /// The slot that each slot moves to. The square's own has none.
+    pub renumbered: Vec<Option<u8>>,
+    /// The renumbering for the state's mirror image, where the two have the same future. Otherwise `renumbered` again.
+    pub mirrored: Vec<Option<u8>>,
+}
+
+/// When a cycle may close.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Closing {
+    /// If that leaves one of these states, in which it covers a board that is asked for.
+    Tour(Vec<u128>),
+    /// If no other path is under way, and it passes through the outside.
+    Path,
+    /// If no other path is under way. The outside is then filled, so that no second cycle begins.
+    Cycle,
 }
 
 /// A square that could run short of neighbours.
@@ -34,63 +53,178 @@ pub struct Step {
 pub struct DegreeCheck {
     pub slot: u8,
     pub neighbours: Vec<u8>,
-    pub beyond_frontier: u64,
+    pub beyond_frontier: i64,
+    /// The edges that it needs if it has none yet.
+    pub least_edges: i64,
 }
 
+/// What a step makes of a state, or one term of that. The sums wrap, so a term may be negative.
+#[derive(Clone, Copy, Default)]
+struct Sums<S> {
+    slack: u64,
+    renumbered: S,
+    mirrored: S,
+}
+
+impl<S: State> Sums<S> {
+    fn negated(self) -> Self {
+        let negate = |state: S| S::from_bits(state.into().wrapping_neg());
+        Self { slack: self.slack.wrapping_neg(), renumbered: negate(self.renumbered), mirrored: negate(self.mirrored) }
+    }
+}
+
+impl<S: State> Add for Sums<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self {
+            slack: self.slack.wrapping_add(other.slack),
+            renumbered: self.renumbered.plus(other.renumbered),
+            mirrored: self.mirrored.plus(other.mirrored),
+        }
+    }
+}
+
+/// A term for the code of a slot and that of its mate.
+type Table<S> = Box<[[Sums<S>; CODES]; CODES]>;
+
 impl Step {
-    pub fn prepare(&self) -> Successors<'_> {
-        let moved = |to: &[u8; 16], slot: u8, mate: u8| u64::from(to[usize::from(mate)]) << (4 * to[usize::from(slot)]);
-        let sums = SlotSums::new(|slot, mate| {
-            [self.slack(slot, mate), moved(&self.renumbered, slot, mate), moved(&self.mirrored, slot, mate)]
-        });
-        Successors { step: self, sums }
+    pub fn prepare<S: State>(&self) -> Successors<'_, S> {
+        let slots = 0..self.renumbered.len() as u8;
+        let end_slack = Vec::from_iter(slots.clone().map(|slot| self.end_slack(slot)));
+        let mut terms: Table<S> = Box::default();
+        let mut extended: Table<S> = Box::default();
+        for a in slots.clone() {
+            let slack = self.full_slack(a);
+            let full = self.sums(slack, |to| to[usize::from(a)].map(state::full));
+            terms[code(a)][FULL] = full;
+            for b in slots.clone().filter(|&b| b != a) {
+                let slack = end_slack[usize::from(a)].wrapping_add(end_slack[usize::from(b)]);
+                let path = self.sums(slack, |to| Some(state::path(to[usize::from(a)]?, to[usize::from(b)]?)));
+                terms[code(a)][code(b)] = path;
+                extended[code(a)][code(b)] = full + path.negated();
+            }
+        }
+        let unused = |check: &DegreeCheck| check.neighbours.len() as i64 + check.beyond_frontier - check.least_edges;
+        let blank = Sums { slack: NO_SLACK.wrapping_add(self.slack(unused)), ..Sums::default() };
+        let field = |slot: usize| Field { offset: OFFSETS[slot], mask: (1 << (OFFSETS[slot + 1] - OFFSETS[slot])) - 1 };
+        Successors { step: self, fields: (0..self.occupied).map(field).collect(), blank, terms, extended }
     }
 
-    /// One slot's share in the slack of every square. The nibble that is no slot falls if a reserved one fills.
-    fn slack(&self, slot: u8, mate: u8) -> u64 {
-        let lacking = i64::from(mate != FULL) + i64::from(mate == slot);
-        let share = |degree_check: &DegreeCheck| {
-            let offered = i64::from(mate != FULL && degree_check.neighbours.contains(&slot));
-            let own = if degree_check.slot == slot { degree_check.beyond_frontier as i64 - lacking } else { 0 };
-            (offered + own) << (4 * degree_check.slot)
-        };
-        let broken = i64::from(mate == FULL && self.reserved.contains(&slot)) << (4 * SLOTS);
-        (8u64 << (4 * slot)).wrapping_add_signed(self.degree_checks.iter().map(share).sum::<i64>() - broken)
+    /// `term` takes a renumbering, and has no value where the square's own slot takes part.
+    fn sums<S: State>(&self, slack: u64, term: impl Fn(&[Option<u8>]) -> Option<u128>) -> Sums<S> {
+        let moved = |to| S::from_bits(term(to).unwrap_or(0));
+        Sums { slack, renumbered: moved(&self.renumbered), mirrored: moved(&self.mirrored) }
     }
+
+    /// How the slack changes as an unused slot becomes the end of a path.
+    fn end_slack(&self, slot: u8) -> u64 {
+        self.slack(|check| if check.slot == slot { check.least_edges - 1 } else { 0 })
+    }
+
+    /// How the slack changes as an unused slot fills.
+    fn full_slack(&self, slot: u8) -> u64 {
+        let change = |check: &DegreeCheck| {
+            if check.slot == slot { check.least_edges } else { -i64::from(check.neighbours.contains(&slot)) }
+        };
+        self.slack(change).wrapping_sub(u64::from(self.reserved.contains(&slot)) << (4 * MAX_CHECKS))
+    }
+
+    fn slack(&self, nibble: impl Fn(&DegreeCheck) -> i64) -> u64 {
+        self.degree_checks.iter().rfold(0, |slack, check| (slack << 4).wrapping_add_signed(nibble(check)))
+    }
+}
+
+/// Where a slot lies in a state.
+struct Field {
+    offset: u32,
+    mask: usize,
 }
 
 /// A step with its tables built.
-pub struct Successors<'a> {
+pub struct Successors<'a, S> {
     step: &'a Step,
-    sums: SlotSums<3>,
+    fields: Vec<Field>,
+    /// The sums of the blank state.
+    blank: Sums<S>,
+    terms: Table<S>,
+    /// How the sums change as a slot takes one more edge, apart from the path that this makes.
+    extended: Table<S>,
 }
 
-impl Successors<'_> {
-    /// Calls `visit` once for each choice of edges that could still lead to a tour.
-    #[inline]
-    pub fn of(&self, state: State, mut visit: impl FnMut(State)) {
-        let Step { own, singles, pairs, endings, counted, .. } = self.step;
-        if Some(state) == *counted {
+impl<S: State> Successors<'_, S> {
+    /// Calls `visit` once for each choice of edges that could still lead to what is counted.
+    #[inline(always)]
+    pub fn of(&self, state: S, mut visit: impl FnMut(S)) {
+        let step = self.step;
+        if Some(state.into()) == step.counted {
             return;
         }
-        let mut offer = |(state, closes): (State, bool)| {
-            let [slack, renumbered, mirrored] = self.sums.of(state);
-            if slack & NO_SLACK == NO_SLACK && (!closes || endings.contains(&state)) {
-                visit(State(renumbered.min(mirrored)));
+        let mut mates = [0; CODES];
+        let sums = self.unpack(state, &mut mates);
+        let mate = |slot: usize| usize::from(mates[slot]) % CODES;
+        let far_end = |slot: usize| if mate(slot) == UNUSED { slot } else { mate(slot) };
+        let mut offer = |sums: Sums<S>, closes: bool| {
+            if let Some(next) = self.accept(sums, closes) {
+                visit(next);
             }
         };
-        let is_free = |state: State, slot| state.mate(slot) != FULL;
-        match own.map(|own| (own, state.mate(own))).filter(|(own, mate)| own != mate) {
-            Some((own, FULL)) => offer((state.with(own, own), false)),
-            // The path that ends here is taken up, and laid again from its far end to the neighbour.
-            Some((own, far)) => {
-                let state = state.with(own, own).with(far, far);
-                singles.iter().filter(|&&to| is_free(state, to)).for_each(|&to| offer(state.join(far, to)));
+        let own = code(step.own);
+        let far = mate(own);
+        if far == FULL || far == UNUSED && step.may_stay_unused {
+            offer(sums, false);
+        }
+        if far > FULL {
+            // The square fills, and its path goes on to a neighbour.
+            let sums = sums + self.extended[own][far];
+            for to in step.singles.iter().map(|&to| code(to)).filter(|&to| mate(to) != FULL) {
+                offer(sums + self.extended[to][mate(to)] + self.terms[far][far_end(to)], to == far);
             }
-            None => {
-                let free = pairs.iter().filter(|&&(a, b)| is_free(state, a) && is_free(state, b));
-                free.for_each(|&(a, b)| offer(state.join(a, b)));
+        } else if far == UNUSED && !has_closed(state) {
+            for (a, b) in step.pairs.iter().map(|&(a, b)| (code(a), code(b))) {
+                if mate(a) != FULL && mate(b) != FULL {
+                    let ends = self.extended[a][mate(a)] + self.extended[b][mate(b)];
+                    offer(sums + ends + self.terms[far_end(a)][far_end(b)], mate(a) == b);
+                }
             }
         }
     }
+
+    /// The sums of a state. It also writes down the mate of each code.
+    #[inline(always)]
+    fn unpack(&self, state: S, mates: &mut [u8; CODES]) -> Sums<S> {
+        let mut sums = self.blank;
+        for (slot, field) in (code(0)..CODES).zip(&self.fields) {
+            let mate = (state.bits_from(field.offset) & field.mask) % CODES;
+            mates[slot] = mate as u8;
+            // Without a mate, this lands on one of the two codes that are no slot's.
+            mates[mate] = slot as u8;
+            sums = sums + self.terms[slot][mate];
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn accept(&self, sums: Sums<S>, closes: bool) -> Option<S> {
+        if sums.slack & NO_SLACK != NO_SLACK {
+            return None;
+        }
+        let next = sums.renumbered.min(sums.mirrored);
+        if closes { self.closed(next) } else { Some(next) }
+    }
+
+    fn closed(&self, next: S) -> Option<S> {
+        match &self.step.closing {
+            Closing::Tour(endings) => endings.contains(&next.into()).then_some(next),
+            Closing::Path => has_closed(next).then_some(next),
+            Closing::Cycle => Some(S::from_bits(next.into() | OUTSIDE_FULL)).filter(|&next| has_closed(next)),
+        }
+    }
+}
+
+/// Whether slot 0 is full and no path is under way, which only a cycle that has closed can bring about.
+#[inline(always)]
+fn has_closed(state: impl State) -> bool {
+    state.into() & (PATH_BITS | OUTSIDE_FULL) == OUTSIDE_FULL
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use turanga_core::Point;
 
+use crate::options::Counted;
 use crate::query::Setting;
 
 /// What boards that differ only in their length have in common.
@@ -12,21 +13,25 @@ pub struct Strip {
     pub height: i64,
     pub moves: Vec<Point>,
     pub holes: BTreeSet<Point>,
-    /// The squares on which a path must start or end: none, one or two.
+    /// The squares on which a path must start or end: none, one or two. A cycle must pass through them.
     pub ends: Vec<Point>,
     pub is_closed: bool,
+    pub counted: Counted,
+    /// Whether each row is taken beside its mirror image, so that mirrored states can be merged.
+    pub uses_mirror: bool,
 }
 
 impl Strip {
     /// The strip of a board, and its length.
-    pub fn new(setting: &Setting) -> (Self, i64) {
+    pub fn new(setting: &Setting, counted: Counted) -> (Self, i64) {
         let (rows, columns) = setting.board.size();
         let turn = |point: Point| if rows > columns { Point::new(point.column, point.row) } else { point };
         let point = |(row, column)| turn(Point::new(row as i64, column as i64));
         let Point { row: height, column: mut length } = point(setting.board.size());
         let mut holes = BTreeSet::new();
-        let mut ends =
-            Vec::from_iter(setting.start.into_iter().chain(setting.end).filter(|_| !setting.is_closed).map(point));
+        // A closed tour passes through every square anyway.
+        let has_ends = !setting.is_closed || counted == Counted::Paths;
+        let mut ends = Vec::from_iter(setting.start.into_iter().chain(setting.end).filter(|_| has_ends).map(point));
         if setting.board.has_holes() {
             let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
             holes.extend(places.filter(|&place| !setting.board.contains(place)).map(point));
@@ -42,19 +47,25 @@ impl Strip {
         }
         let (mut moves, is_closed) = (Vec::from_iter(setting.moves.iter().copied().map(turn)), setting.is_closed);
         moves.sort_unstable();
-        (Self { height, moves, holes, ends, is_closed }, length)
+        (Self { height, moves, holes, ends, is_closed, counted, uses_mirror: true }, length)
+    }
+
+    /// How many of what is asked for each undirected path or cycle stands for. A given start fixes a path's direction.
+    pub fn directions(&self, setting: &Setting) -> u8 {
+        if setting.is_directed && (self.is_closed || self.ends.is_empty()) { 2 } else { 1 }
     }
 
     pub fn mirror(&self, point: Point) -> Point {
         Point::new(self.height - 1 - point.row, point.column)
     }
 
-    pub fn is_symmetric(&self) -> bool {
-        self.holes.iter().all(|&hole| self.holes.contains(&self.mirror(hole)))
+    pub fn can_fold(&self) -> bool {
+        self.uses_mirror && self.holes.iter().all(|&hole| self.holes.contains(&self.mirror(hole)))
     }
 
-    /// The rows of a column in the order in which they are taken. Each is followed by its mirror image, so that states
-    /// can be folded after every pair, and the pair that adds least to the frontier goes first.
+    /// The rows of a column in the order in which they are taken. With the mirror, each is followed by its image, so
+    /// that states can be folded after every pair. Without it they come singly, from the other side. What adds least to
+    /// the frontier goes first.
     pub fn row_order(&self) -> Vec<i64> {
         let reach = self.moves.iter().map(|step| step.column).max();
         let reached = |rows: &[i64]| {
@@ -63,12 +74,13 @@ impl Strip {
             landings.filter(|row| (0..self.height).contains(row)).collect::<BTreeSet<_>>().len() as i64
         };
         let with_pair = |order: &[i64], row: i64| {
-            let image = Some(self.height - 1 - row).filter(|&image| image != row);
+            let image = Some(self.height - 1 - row).filter(|&image| self.uses_mirror && image != row);
             order.iter().copied().chain([row]).chain(image).collect::<Vec<_>>()
         };
         let mut order = Vec::new();
         loop {
-            let longer = (0..self.height).filter(|row| !order.contains(row)).map(|row| with_pair(&order, row));
+            let rows = (0..self.height).map(|row| if self.uses_mirror { row } else { self.height - 1 - row });
+            let longer = rows.filter(|row| !order.contains(row)).map(|row| with_pair(&order, row));
             match longer.min_by_key(|order| reached(order) - order.len() as i64) {
                 Some(best) => order = best,
                 None => return order,

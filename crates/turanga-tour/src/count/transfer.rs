@@ -1,11 +1,11 @@
-//! One step as a sparse matrix, and the counts that it acts on.
+//! One step as a sparse matrix.
 
 use std::collections::HashMap;
 
-use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::state::State;
+use super::counts::Counts;
+use super::state::{State, scale};
 use super::step::Successors;
 
 /// A block is made from about this many arrivals, so that its hash table stays in the cache.
@@ -14,8 +14,6 @@ const BLOCK_ARRIVALS: usize = 1 << 16;
 const TASK_ARRIVALS: usize = 1 << 12;
 /// More blocks than this would be written to at too many places at once.
 const MAX_BLOCKS: usize = 1 << 10;
-/// An arrival and the entry that it becomes. The new states fit in the room of the arrivals that are done with.
-pub const BYTES_PER_ARRIVAL: usize = size_of::<Arrival>() + size_of::<(u32, u32)>();
 
 /// A matrix of zeros and ones from one list of states to the next, in blocks of consecutive targets.
 pub struct Transfer(Vec<Block>);
@@ -29,8 +27,8 @@ struct Block {
 /// A successor, and the index of the state that it came from.
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(4))]
-struct Arrival {
-    state: State,
+struct Arrival<S> {
+    state: S,
     source: u32,
 }
 
@@ -39,15 +37,15 @@ impl Transfer {
     ///
     /// Successors are first partitioned into blocks by their hash, and each block is then merged on its own. Neither pass
     /// takes a lock or waits on a random access to main memory.
-    pub fn new(states: &[State], successors: &Successors, arrivals: usize) -> (Self, Vec<State>) {
+    pub fn new<S: State>(states: &[S], successors: &Successors<S>, arrivals: usize) -> (Self, Vec<S>) {
         let tasks = (arrivals / TASK_ARRIVALS).clamp(1, 2 * rayon::current_num_threads());
         let blocks = (arrivals / BLOCK_ARRIVALS).clamp(tasks, MAX_BLOCKS.max(tasks));
         let (share, room) = (states.len().div_ceil(tasks).max(1), arrivals / (tasks * blocks));
-        let partition = |(task, states): (usize, &[State])| {
+        let partition = |(task, states): (usize, &[S])| {
             let mut buckets: Vec<_> = (0..blocks).map(|_| Vec::with_capacity(room + room / 8)).collect();
             for (source, &state) in ((task * share) as u32..).zip(states) {
                 successors
-                    .of(state, |state| buckets[scale(hash(state) as u32, blocks)].push(Arrival { state, source }));
+                    .of(state, |state| buckets[scale(state.scrambled() as u32, blocks)].push(Arrival { state, source }));
             }
             buckets
         };
@@ -59,9 +57,14 @@ impl Transfer {
         (Self(blocks), targets.concat())
     }
 
+    /// The bytes of an arrival and the entry that it becomes. The new states fit in the room of the arrivals.
+    pub fn bytes_per_arrival<S>() -> usize {
+        size_of::<Arrival<S>>() + size_of::<(u32, u32)>()
+    }
+
     /// The matrix that puts the counts of `from` in the order of `to`, if `to` has all those states.
-    pub fn reordering(from: &[State], to: &[State]) -> Option<Self> {
-        let places: HashMap<State, u32> = to.iter().copied().zip(0..).collect();
+    pub fn reordering<S: State>(from: &[S], to: &[S]) -> Option<Self> {
+        let places: HashMap<S, u32> = to.iter().copied().zip(0..).collect();
         let entries = from.iter().zip(0..).map(|(state, source)| Some((*places.get(state)?, source)));
         Some(Self(vec![Block { targets: to.len(), entries: entries.collect::<Option<_>>()? }]))
     }
@@ -107,7 +110,7 @@ impl Block {
 }
 
 /// Numbers the distinct states of a group, by linear probing in `table`.
-fn merge(table: &mut Vec<u32>, group: Vec<Vec<Arrival>>) -> (Block, Vec<State>) {
+fn merge<S: State>(table: &mut Vec<u32>, group: Vec<Vec<Arrival<S>>>) -> (Block, Vec<S>) {
     const VACANT: u32 = u32::MAX;
     let arrivals = group.iter().map(Vec::len).sum::<usize>();
     table.clear();
@@ -115,7 +118,7 @@ fn merge(table: &mut Vec<u32>, group: Vec<Vec<Arrival>>) -> (Block, Vec<State>) 
     let (mut states, mut entries) = (Vec::with_capacity(arrivals), Vec::with_capacity(arrivals));
     for bucket in group {
         entries.extend(bucket.into_iter().map(|Arrival { state, source }| {
-            let mut place = scale((hash(state) >> 32) as u32, table.len());
+            let mut place = scale((state.scrambled() >> 32) as u32, table.len());
             while table[place] != VACANT && states[table[place] as usize] != state {
                 place = (place + 1) & (table.len() - 1);
             }
@@ -128,45 +131,4 @@ fn merge(table: &mut Vec<u32>, group: Vec<Vec<Arrival>>) -> (Block, Vec<State>) 
     }
     states.shrink_to_fit();
     (Block { targets: states.len(), entries }, states)
-}
-
-fn hash(state: State) -> u64 {
-    let product = u128::from(state.0) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
-}
-
-/// Maps a hash evenly onto `0..length`.
-fn scale(hash: u32, length: usize) -> usize {
-    ((u64::from(hash) * length as u64) >> 32) as usize
-}
-
-/// A whole number for each state, all with the same number of 64-bit limbs, the lowest first.
-pub struct Counts {
-    width: usize,
-    limbs: Vec<u64>,
-}
-
-impl Counts {
-    pub fn one() -> Self {
-        Self { width: 1, limbs: vec![1] }
-    }
-
-    pub fn get(&self, index: usize) -> BigUint {
-        let limbs = &self.limbs[index * self.width..][..self.width];
-        BigUint::from_bytes_le(&limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>())
-    }
-
-    pub fn widen(&mut self) {
-        let mut limbs = Vec::with_capacity(self.limbs.len() / self.width * (self.width + 1));
-        self.limbs.chunks(self.width).for_each(|count| limbs.extend(count.iter().chain(&[0])));
-        *self = Self { width: self.width + 1, limbs };
-    }
-
-    pub fn bytes_each(&self) -> usize {
-        self.width * size_of::<u64>()
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.limbs[..])
-    }
 }

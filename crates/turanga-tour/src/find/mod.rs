@@ -39,7 +39,7 @@ impl Query {
     /// The knight on a rectangle always gets an answer, unless both ends are given. Anything else is searched, and gives up after `time_limit`.
     /// The progress of a search is the share of that time which is used.
     pub fn find(&self, task: &Task, board: &Board, seed: u64, time_limit: Duration) -> Result<Answer> {
-        let (setting, mut rng) = (self.on(board)?, Rng::with_seed(seed));
+        let (setting, mut rng) = (self.on(board, Counted::Tours)?, Rng::with_seed(seed));
         if let Some(obstacle) = theory::obstacle(&setting) {
             return Ok(Err(obstacle));
         }
@@ -76,7 +76,7 @@ impl Query {
         board: &Board,
         time_limit: Duration,
     ) -> Result<impl Iterator<Item = Result<Tour>> + use<>> {
-        let setting = self.on(board)?;
+        let setting = self.on(board, Counted::Tours)?;
         let has_obstacle = theory::obstacle(&setting).is_some();
         if !has_obstacle && setting.board.squares() > MAX_LISTED_SQUARES {
             bail!(TooLarge, "tours are listed on at most {MAX_LISTED_SQUARES} squares; on more, count them instead");

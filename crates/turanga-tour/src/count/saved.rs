@@ -1,0 +1,138 @@
+//! Saving a count between two steps, and going on from there.
+//!
+//! The records are written in parts, so that little is copied at once, and a header is written last. Two sets of names
+//! take turns, so a save that is cut short leaves the one before it whole.
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use turanga_core::Result;
+
+use super::counts::{halves, joined};
+use super::packed::Packed;
+use super::strip::Strip;
+use crate::options::{Options, Saver};
+
+/// It is part of a job's name, and must change with the meaning of a state or the order of the squares.
+const FORMAT: u32 = 1;
+const HEADER: &str = "header";
+const PAGES_PER_PART: usize = 1 << 9;
+/// A run works at least this many times as long as it saves.
+const WORK_PER_SAVE: f64 = 10.0;
+
+/// A count between two steps.
+pub struct Snapshot {
+    /// The columns that are done.
+    pub column: usize,
+    /// The steps of the next column that are done.
+    pub square: usize,
+    /// The counts of the boards that have ended.
+    pub totals: Vec<BigUint>,
+    pub packed: Packed,
+}
+
+/// The saved work of one job.
+pub struct Saves<'a> {
+    saver: &'a dyn Saver,
+    job: String,
+    /// The set of names that the header points to.
+    set: u64,
+    last_save: Instant,
+    /// The seconds from one save to the next.
+    pause: f64,
+}
+
+impl<'a> Saves<'a> {
+    pub fn new(strip: &Strip, lengths: &[i64], options: &Options<'a>) -> Option<Self> {
+        let saver = options.saver?;
+        let modulus = options.modulus.map(|modulus| modulus.to_str_radix(16));
+        let job = format!("frontier {FORMAT} {strip:?} lengths {lengths:?} modulo {modulus:?}");
+        Some(Self { saver, job, set: 0, last_save: Instant::now(), pause: saver.interval() })
+    }
+
+    pub fn result(&self) -> Result<Option<Vec<BigUint>>> {
+        Ok(self.saver.load_result(&self.job)?.and_then(|words| decode_numbers(&words)))
+    }
+
+    pub fn finish(&self, totals: &[BigUint]) -> Result<()> {
+        self.saver.save_result(&self.job, &encode_numbers(totals))
+    }
+
+    /// The last snapshot, if all of it is there.
+    pub fn load(&mut self) -> Result<Option<Snapshot>> {
+        let header = self.saver.load_state(&self.job, HEADER)?.unwrap_or_default();
+        let &[stamp, set, parts, column, square, state_words, count_words, repeats, ref totals @ ..] = &header[..]
+        else {
+            return Ok(None);
+        };
+        let mut pages = Vec::new();
+        for part in 0..parts {
+            let words = self.saver.load_state(&self.job, &part_name(set, part))?.unwrap_or_default();
+            let Some(part) = words.strip_prefix(&[stamp]).and_then(decode) else { return Ok(None) };
+            pages.extend(part);
+        }
+        self.set = set;
+        let packed = Packed {
+            state_words: state_words as usize,
+            count_words: count_words as usize,
+            pages,
+            repeats: repeats as usize,
+        };
+        let snapshot = |totals| Snapshot { column: column as usize, square: square as usize, totals, packed };
+        Ok(decode_numbers(totals).map(snapshot))
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.last_save.elapsed().as_secs_f64() >= self.pause
+    }
+
+    pub fn save(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let began = Instant::now();
+        let Snapshot { column, square, totals, packed } = snapshot;
+        let set = self.set ^ 1;
+        // Two runs in one folder must not be taken for each other.
+        let stamp = fastrand::u64(..);
+        let parts = packed.pages.chunks(PAGES_PER_PART);
+        let sizes = [parts.len(), *column, *square, packed.state_words, packed.count_words, packed.repeats];
+        for (part, pages) in (0..).zip(parts) {
+            let words = Vec::from_iter([stamp].into_iter().chain(encode(pages)));
+            self.saver.save_state(&self.job, &part_name(set, part), &words)?;
+        }
+        let header = [&[stamp, set][..], &sizes.map(|size| size as u64), &encode_numbers(totals)].concat();
+        self.saver.save_state(&self.job, HEADER, &header)?;
+        self.set = set;
+        self.last_save = Instant::now();
+        if self.pause > 0.0 {
+            self.pause = self.saver.interval().max(WORK_PER_SAVE * began.elapsed().as_secs_f64());
+        }
+        Ok(())
+    }
+}
+
+fn part_name(set: u64, part: u64) -> String {
+    format!("records-{set}-{part}")
+}
+
+/// Each list as its length and then its words.
+fn encode(lists: &[Vec<u32>]) -> impl Iterator<Item = u64> {
+    lists.iter().flat_map(|list| [list.len() as u64].into_iter().chain(joined(list)))
+}
+
+fn decode(mut words: &[u64]) -> Option<Vec<Vec<u32>>> {
+    let mut lists = Vec::new();
+    while let Some(&length) = words.split_off_first() {
+        let own = words.split_off(..length.div_ceil(2) as usize)?;
+        let mut list = Vec::with_capacity(length as usize);
+        list.extend(halves(own).take(length as usize));
+        lists.push(list);
+    }
+    Some(lists)
+}
+
+fn encode_numbers(numbers: &[BigUint]) -> Vec<u64> {
+    encode(&Vec::from_iter(numbers.iter().map(BigUint::to_u32_digits))).collect()
+}
+
+fn decode_numbers(words: &[u64]) -> Option<Vec<BigUint>> {
+    Some(decode(words)?.into_iter().map(BigUint::new).collect())
+}

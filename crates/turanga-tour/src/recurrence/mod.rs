@@ -1,0 +1,130 @@
+//! The recurrence of the tours of a strip, by its length.
+//!
+//! Far from both its short sides, every column of a board takes the same steps. So from some length on, the counts are
+//! the walks of an [`automaton`], whose size bounds the order. Shorter boards are counted one by one.
+
+mod automaton;
+mod cycle;
+mod proof;
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use turanga_core::{Board, Result, Square, Task, bail, error};
+use turanga_recurrence::{Recurrence, Terms};
+
+use self::automaton::Automaton;
+use self::cycle::Cycle;
+use self::proof::Sequence;
+use crate::count::MAX_CELLS;
+use crate::count::frontier::{MAX_HEIGHT, StripSteps, too_wide};
+use crate::count::state::MAX_FRONTIER;
+use crate::count::strip::Strip;
+use crate::options::{Counted, Options};
+use crate::query::Query;
+use crate::theory;
+
+/// The moves and the ends are looked at on a board of this length.
+const TRIAL_LENGTH: usize = 1000;
+/// The most columns between an end and the nearer short side.
+const MAX_END_DISTANCE: usize = 100;
+/// A recurrence is verified modulo this prime, which is not among those of its proof.
+const CHECK_PRIME: u64 = (1 << 61) - 1;
+
+impl Query {
+    /// The proven shortest recurrence of the number of tours of `rows` x n, from n = 1. A board that is too short to
+    /// have the start and the end, as two squares, has none.
+    pub fn recurrence(&self, task: &Task, rows: u64, options: &Options) -> Result<Recurrence> {
+        if options.modulus.is_some() {
+            bail!(InvalidInput(Modulus), "a recurrence is of the exact counts; drop the modulus");
+        }
+        let counted = options.counted;
+        let margin = self.margin(rows, counted)?;
+        let setting = self.on(&rectangle(rows, 2 * margin + 1)?, counted)?;
+        let (strip, length) = Strip::new(&setting, counted);
+        let mut automaton = Automaton::default();
+        if theory::ends_apart(&setting).is_none() {
+            let steps = StripSteps::new(&strip, &[length])?;
+            automaton = Automaton::new(task, &steps, &|states| proof::check_states(task, states))?.reduced(task)?;
+            automaton.last.iter_mut().for_each(|weight| *weight *= strip.directions(&setting));
+        }
+        let sequence = Sequence {
+            cycle: Cycle::new(&automaton, rows as usize),
+            first_terms: self.first_terms(task, rows, 2 * margin - 1, counted)?,
+            saver: options.saver,
+            name: format!("strip of {rows} rows {self:?} {counted:?}"),
+        };
+        drop(automaton);
+        let share = if options.verify { 0.9 } else { 1.0 };
+        let recurrence = sequence.prove(&task.part(0.0..share))?.shifted(1);
+        if options.verify {
+            self.verify_recurrence(&task.part(share..1.0), rows, 2 * margin, &recurrence, options)?;
+        }
+        Ok(recurrence)
+    }
+
+    /// A number of columns from a short side, beyond which neither that side nor an end near it changes a step.
+    fn margin(&self, rows: u64, counted: Counted) -> Result<usize> {
+        if rows > MAX_HEIGHT as u64 {
+            return Err(too_wide(rows.min(i64::MAX as u64) as i64));
+        }
+        const MOVING: &str = "the centre moves as the board grows; give a square at a fixed distance from one side";
+        if self.start == Some(Square::Centre) {
+            bail!(InvalidInput(Start), "{MOVING}");
+        }
+        if self.end == Some(Square::Centre) {
+            bail!(InvalidInput(End), "{MOVING}");
+        }
+        let setting = self.on(&rectangle(rows, TRIAL_LENGTH)?, counted)?;
+        let moves = setting.moves.iter().filter(|step| step.row.unsigned_abs() < rows);
+        let reach = moves.map(|step| step.column.unsigned_abs()).max().unwrap_or(0);
+        if reach > MAX_FRONTIER as u64 {
+            bail!(TooLarge, "the {} moves over {MAX_FRONTIER} columns, which is the limit; choose a leaper", self.piece);
+        }
+        let ends = setting.start.into_iter().chain(setting.end);
+        let distance = ends.map(|(_, column)| column.min(TRIAL_LENGTH - 1 - column)).max().unwrap_or(0);
+        if distance > MAX_END_DISTANCE {
+            bail!(TooLarge, "the start and the end may be at most {MAX_END_DISTANCE} columns from a short side");
+        }
+        Ok((distance + 2 * reach as usize + 2).max(rows as usize / 2 + 1))
+    }
+
+    /// The counts of the lengths from 1 to `longest`.
+    fn first_terms(&self, task: &Task, rows: u64, longest: usize, counted: Counted) -> Result<Vec<BigUint>> {
+        let boards = (1..=longest).map(|length| rectangle(rows, length)).collect::<Result<Vec<_>>>()?;
+        let has_ends = |board: &Board| self.on(board, counted).is_ok();
+        let possible = Vec::from_iter(boards.iter().filter(|board| has_ends(board)).cloned());
+        // These take a moment, and their estimates would only bury that of the proof.
+        let quiet = Task::new(task.memory(), None, None);
+        let mut counts = self.count(&quiet, &possible, &Options { counted, ..Options::default() })?.into_iter();
+        Ok(boards.iter().map(|board| has_ends(board).then(|| counts.next()).flatten().unwrap_or_default()).collect())
+    }
+
+    /// Compares two far terms with counts of those boards, each of which is made twice.
+    fn verify_recurrence(
+        &self,
+        task: &Task,
+        rows: u64,
+        shortest: usize,
+        recurrence: &Recurrence,
+        options: &Options,
+    ) -> Result<()> {
+        let far = (recurrence.valid_from() + recurrence.order() + shortest).min(MAX_CELLS / rows as usize - 1);
+        let prime = BigUint::from(CHECK_PRIME);
+        let boards = [rectangle(rows, far)?, rectangle(rows, far + 1)?];
+        let counts = self.count(task, &boards, &Options { modulus: Some(&prime), ..*options })?;
+        let poll = |_| task.poll().map_or(ControlFlow::Break(()), ControlFlow::Continue);
+        for (length, count) in (far as u64..).zip(counts) {
+            let term = Terms::exact(recurrence).at(length, poll);
+            task.poll()?;
+            if term.map(|term| term % &prime) != Ok(count) {
+                return Err(error!(Mismatch, "the recurrence and a count differ on {rows}x{length}; please report this"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn rectangle(rows: u64, length: usize) -> Result<Board> {
+    Board::rectangle(rows, length as u64)
+}
