@@ -87,7 +87,7 @@ impl WalkArguments {
 pub struct ModulusArgument {
     /// Count modulo any positive number, such as 10^9+7
     #[arg(long = "mod", value_name = "M", value_parser = parse_number, allow_hyphen_values = true)]
-    modulus: Option<BigUint>,
+    pub modulus: Option<BigUint>,
 }
 
 impl ModulusArgument {

@@ -37,7 +37,11 @@ impl Query {
         let is_mirrored =
             |&step: &Point| [-step, Point::new(-step.row, step.column)].iter().all(|image| moves.contains(image));
         if !moves.iter().all(is_mirrored) {
-            bail!(InvalidInput(Piece), "the steps {} are not symmetric; {noun}s take a leaper or a compound", self.piece);
+            bail!(
+                InvalidInput(Piece),
+                "the steps {} are not symmetric; {noun}s take a leaper or a compound",
+                self.piece
+            );
         }
         let end = self.end.map(|square| board.place(Subject::End, square)).transpose()?;
         if start.is_some() && start == end && board.squares() > 1 {

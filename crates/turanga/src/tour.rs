@@ -37,10 +37,13 @@ use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
+use turanga_core::Task;
+use turanga_store::Store;
 pub use turanga_tour::{Answer, Doubling, Historical, NoTour, Numerals, Place, Tour};
-use turanga_tour::{Query, TIME_LIMIT};
+use turanga_tour::{Counted, Options, Query, TIME_LIMIT};
 
-use crate::{BigUint, Board, Counter, Piece, Result, Square};
+use crate::tour_saver::TourSaver;
+use crate::{BigUint, Board, Counter, Piece, Recurrence, Result, Square};
 
 /// A description of the tours to find, list or count. The default is every knight's tour, open or closed, from any
 /// square.
@@ -48,6 +51,7 @@ use crate::{BigUint, Board, Counter, Piece, Result, Square};
 #[must_use]
 pub struct Tours {
     query: Query,
+    modulus: Option<BigUint>,
     seed: u64,
     time_limit: Option<Duration>,
     memory: Option<u64>,
@@ -82,6 +86,11 @@ impl Tours {
     /// Counts and lists a tour and its reverse as two.
     pub fn directed(self, is_directed: bool) -> Self {
         Self { query: Query { is_directed, ..self.query }, ..self }
+    }
+
+    /// Counts modulo any positive number.
+    pub fn modulus(self, modulus: impl Into<BigUint>) -> Self {
+        Self { modulus: Some(modulus.into()), ..self }
     }
 
     /// Makes [`Tours::find`] give another tour. The same seed gives the same tour, within one release.
@@ -147,7 +156,7 @@ impl Tours {
         Ok(std::iter::from_fn(move || tours.next()))
     }
 
-    /// The number of tours, counted on the current rayon pool. For the knight, the shorter side is at most 7.
+    /// The number of tours, counted on the current rayon pool.
     pub fn count(&self, board: &Board) -> Result<BigUint> {
         // One board makes one count, so the sum is that count.
         Ok(self.counts(std::slice::from_ref(board), |_| ControlFlow::Continue(()))?.into_iter().sum())
@@ -184,7 +193,36 @@ impl Tours {
 impl Counter {
     /// Like [`Tours::counts`], on this counter's threads, within its limits and with its hooks.
     pub fn count_tours(&self, tours: &Tours, boards: &[Board]) -> Result<Vec<BigUint>> {
-        tours.limit(self).analyse(|task| tours.query.count(task, boards))
+        self.on_tours(tours, Counted::Tours, |task, options| tours.query.count(task, boards, options))
+    }
+
+    /// Like [`Counter::count_tours`], for the simple paths of one move or more, or the cycles: squares may stay unused.
+    pub fn count_paths(&self, tours: &Tours, boards: &[Board]) -> Result<Vec<BigUint>> {
+        self.on_tours(tours, Counted::Paths, |task, options| tours.query.count(task, boards, options))
+    }
+
+    /// The proven shortest recurrence of the number of tours of `rows` x n, from n = 1.
+    pub fn tour_recurrence(&self, tours: &Tours, rows: u64) -> Result<Recurrence> {
+        self.on_tours(tours, Counted::Tours, |task, options| tours.query.recurrence(task, rows, options))
+    }
+
+    fn on_tours<T: Send>(
+        &self,
+        tours: &Tours,
+        counted: Counted,
+        work: impl FnOnce(&Task, &Options) -> Result<T> + Send,
+    ) -> Result<T> {
+        let settings = self.settings();
+        let store = self.checkpoint.as_ref().map(|folder| Store::create(folder, settings.notes.clone()));
+        let saver = store.transpose()?.map(TourSaver);
+        let options = Options {
+            counted,
+            modulus: tours.modulus.as_ref(),
+            verify: settings.verify,
+            saver: saver.as_ref().map(|saver| saver as _),
+            forces_wide_states: false,
+        };
+        tours.limit(self).analyse(|task| work(task, &options))
     }
 }
 

@@ -53,6 +53,9 @@ pub enum Command {
     Sweep(sweep::Arguments),
     /// Find, check, count and draw knight's tours
     Tour(tour::Arguments),
+    /// Count the simple paths or the cycles of a board
+    #[command(after_help = "Example:\n  turanga paths --board 2..5 --start corner --end bottom-right")]
+    Paths(tour::count::Arguments),
     /// Read, solve and draw the verses that hide a tour
     Verse(verse::Arguments),
     /// Time the GPU against the CPU on this machine
@@ -88,6 +91,7 @@ impl Command {
             Self::Asymptotics(arguments) => asymptotics::run(&arguments),
             Self::Sweep(arguments) => sweep::run(&arguments),
             Self::Tour(arguments) => tour::run(&arguments),
+            Self::Paths(arguments) => tour::count::paths(&arguments),
             Self::Verse(arguments) => verse::run(&arguments),
             Self::Bench(arguments) => bench::run(&arguments),
             Self::Devices(arguments) => devices::run(&arguments),

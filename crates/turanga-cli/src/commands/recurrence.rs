@@ -34,7 +34,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     /// For reading
     Text,
     /// One object; coefficients are strings, lowest power first
@@ -57,13 +57,17 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let counter = arguments.run.counter();
     let job = arguments.walks.request(|walks| walks.cumulative(arguments.cumulative))?.only()?;
     let format = arguments.output.format()?;
-    let mut out = arguments.output.open()?;
+    let out = arguments.output.open()?;
     let recurrence = counter.recurrence(&job.problem)?.shifted(arguments.offset);
+    write(out, format, &job.title(), &recurrence)
+}
+
+pub fn write(mut out: Output, format: Format, title: &str, recurrence: &Recurrence) -> Outcome {
     console::hide_progress();
     let write = |out: &mut Output, form| writeln!(out, "{}", recurrence.format(form));
     match format {
-        Format::Text => writeln!(out, "{}\n\n{}", job.title(), recurrence.format(Form::Text))?,
-        Format::Json => write_json(&mut out, &recurrence)?,
+        Format::Text => writeln!(out, "{title}\n\n{}", recurrence.format(Form::Text))?,
+        Format::Json => write_json(&mut out, recurrence)?,
         Format::Oeis => write(&mut out, Form::Oeis)?,
         Format::Pari => write(&mut out, Form::Pari)?,
         Format::Mathematica => write(&mut out, Form::Mathematica)?,

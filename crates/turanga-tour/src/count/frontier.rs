@@ -156,7 +156,8 @@ impl<'a> Frontier<'a> {
 
     /// Sends each vertex that stays to the place of its image in the frontier.
     fn renumbering(&self, slots: &[Vertex], image: impl Fn(Vertex) -> Vertex) -> Vec<Option<u8>> {
-        let place = |vertex| slot_of(&self.vertices, image(vertex)).expect("a symmetric board has a symmetric frontier");
+        let place =
+            |vertex| slot_of(&self.vertices, image(vertex)).expect("a symmetric board has a symmetric frontier");
         slots.iter().map(|&vertex| self.vertices.contains(&vertex).then(|| place(vertex))).collect()
     }
 

@@ -44,8 +44,9 @@ impl Transfer {
         let partition = |(task, states): (usize, &[S])| {
             let mut buckets: Vec<_> = (0..blocks).map(|_| Vec::with_capacity(room + room / 8)).collect();
             for (source, &state) in ((task * share) as u32..).zip(states) {
-                successors
-                    .of(state, |state| buckets[scale(state.scrambled() as u32, blocks)].push(Arrival { state, source }));
+                successors.of(state, |state| {
+                    buckets[scale(state.scrambled() as u32, blocks)].push(Arrival { state, source })
+                });
             }
             buckets
         };

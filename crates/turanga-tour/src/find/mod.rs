@@ -15,6 +15,7 @@ use turanga_core::{Board, Result, Task, bail, error, text};
 use self::forcing::Forcing;
 use self::goal::{Finish, Goal};
 use self::search::{Found, Poll, Search};
+use crate::options::Counted;
 use crate::query::Setting;
 use crate::tour::Rules;
 use crate::{Answer, Graph, NoTour, Place, Query, Tour, theory};

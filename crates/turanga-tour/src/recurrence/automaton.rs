@@ -113,7 +113,10 @@ impl Automaton {
                 signature.sort_unstable();
                 signature.push(weight);
                 let fresh = signatures.len() as u32;
-                signatures.get(&signature).copied().unwrap_or_else(|| *signatures.entry(signature.clone()).or_insert(fresh))
+                signatures
+                    .get(&signature)
+                    .copied()
+                    .unwrap_or_else(|| *signatures.entry(signature.clone()).or_insert(fresh))
             };
             classes = self.successors.iter().zip(&weights).map(classify).collect();
             // Each round splits the classes of the one before, so the same number means the same classes.

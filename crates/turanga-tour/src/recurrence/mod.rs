@@ -79,7 +79,11 @@ impl Query {
         let moves = setting.moves.iter().filter(|step| step.row.unsigned_abs() < rows);
         let reach = moves.map(|step| step.column.unsigned_abs()).max().unwrap_or(0);
         if reach > MAX_FRONTIER as u64 {
-            bail!(TooLarge, "the {} moves over {MAX_FRONTIER} columns, which is the limit; choose a leaper", self.piece);
+            bail!(
+                TooLarge,
+                "the {} moves over {MAX_FRONTIER} columns, which is the limit; choose a leaper",
+                self.piece
+            );
         }
         let ends = setting.start.into_iter().chain(setting.end);
         let distance = ends.map(|(_, column)| column.min(TRIAL_LENGTH - 1 - column)).max().unwrap_or(0);
@@ -118,7 +122,10 @@ impl Query {
             let term = Terms::exact(recurrence).at(length, poll);
             task.poll()?;
             if term.map(|term| term % &prime) != Ok(count) {
-                return Err(error!(Mismatch, "the recurrence and a count differ on {rows}x{length}; please report this"));
+                return Err(error!(
+                    Mismatch,
+                    "the recurrence and a count differ on {rows}x{length}; please report this"
+                ));
             }
         }
         Ok(())

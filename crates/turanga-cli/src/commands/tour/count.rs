@@ -1,10 +1,12 @@
 //! `turanga tour count`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
-use turanga::{Board, to_decimal};
+use turanga::{Board, Counter, to_decimal};
 
 use super::which::WhichArguments;
+use crate::arguments::ModulusArgument;
 use crate::bfile::Index;
 use crate::console;
 use crate::failure::Outcome;
@@ -26,7 +28,10 @@ pub struct Arguments {
     directed: bool,
 
     #[command(flatten)]
-    resources: ResourceArguments,
+    modulus: ModulusArgument,
+
+    #[command(flatten)]
+    run: CheckedArguments,
 
     #[command(flatten)]
     output: OutputArguments<TableFormat>,
@@ -36,22 +41,56 @@ pub struct Arguments {
     offset: Option<i64>,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+#[derive(clap::Args)]
+#[command(next_help_heading = "How to run")]
+pub struct CheckedArguments {
+    /// Count again, with the squares in another order and no mirror, and compare
+    #[arg(long)]
+    verify: bool,
+
+    /// Save the work in this folder as it goes, and go on from what is there
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+
+    #[command(flatten)]
+    resources: ResourceArguments,
+}
+
+impl CheckedArguments {
+    pub fn counter(&self) -> Counter {
+        let counter = self.resources.counter().verify(self.verify);
+        if let Some(folder) = &self.checkpoint { counter.checkpoint(folder) } else { counter }
+    }
+}
+
+pub fn tours(arguments: &Arguments) -> Outcome {
+    run(arguments, true)
+}
+
+pub fn paths(arguments: &Arguments) -> Outcome {
+    run(arguments, false)
+}
+
+fn run(arguments: &Arguments, are_tours: bool) -> Outcome {
     let list = arguments.which.boards()?;
     let boards = Vec::from_iter(list.iter().map(|(_, board)| board));
     let format = arguments.output.format()?;
     let (index, mut out) =
         (Index::choose(format, arguments.offset, boards.iter().map(Board::size), false)?, arguments.output.open()?);
-    let tours = arguments.which.tours().directed(arguments.directed);
-    let counts = arguments.resources.counter().count_tours(&tours, &boards)?;
+    let mut tours = arguments.which.kind.tours().directed(arguments.directed);
+    if let Some(modulus) = &arguments.modulus.modulus {
+        tours = tours.modulus(modulus.clone());
+    }
+    let count = if are_tours { Counter::count_tours } else { Counter::count_paths };
+    let counts = count(&arguments.run.counter(), &tours, &boards)?;
     console::hide_progress();
-    console::note(arguments.convention());
+    console::note(&arguments.convention().replace("tour", if are_tours { "tour" } else { "path" }));
     if format == TableFormat::Text && boards.len() == 1 && !arguments.which.is_range() {
         writeln!(out, "{}", to_decimal(&counts[0]))?;
         return out.finish();
     }
 
-    let steps = |board: &Board| board.squares().unwrap_or(1) - u128::from(!arguments.which.closed);
+    let steps = |board: &Board| board.squares().unwrap_or(1) - u128::from(!arguments.which.kind.closed);
     let column = |name, kind, widest: Option<String>| Column {
         name,
         kind,
@@ -64,7 +103,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     ];
     let mut writer = TableWriter::new(out, format, columns);
     for (row, (label, board)) in list.iter().enumerate() {
-        let cells = [label.as_str(), &steps(&board).to_string(), &to_decimal(&counts[row])];
+        let cells = [
+            label.as_str(),
+            &if are_tours { steps(&board).to_string() } else { String::new() },
+            &to_decimal(&counts[row]),
+        ];
         writer.row(index.of(board.size(), 0, row as u64), &cells)?;
     }
     writer.finish()
@@ -72,11 +115,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 impl Arguments {
     fn convention(&self) -> &'static str {
-        match (self.which.closed, self.which.start.or(self.which.end), self.directed) {
-            (false, ..) if self.which.end.is_some() => {
+        match (self.which.kind.closed, self.which.kind.start.or(self.which.kind.end), self.directed) {
+            (false, ..) if self.which.kind.end.is_some() => {
                 "directed tours that finish on the end, with those that could close"
             }
-            (true, ..) if self.which.start.and(self.which.end).is_some() => {
+            (true, ..) if self.which.kind.start.and(self.which.kind.end).is_some() => {
                 "directed cycles that close by the move from the end to the start"
             }
             (false, None, false) => "tours, with those that could close; a tour and its reverse count as one",

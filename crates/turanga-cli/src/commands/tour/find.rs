@@ -36,12 +36,13 @@ pub fn run(Arguments { seed, all, time_limit, which, style }: &Arguments) -> Out
     let Ok((label, board)) = &which.boards()?.only() else {
         refuse!("`tour find` takes one board; `tour count` takes lists and ranges")
     };
-    let tours = time_limit.iter().fold(which.tours().seed(seed.unwrap_or(0)), |tours, &limit| tours.time_limit(limit));
+    let tours =
+        time_limit.iter().fold(which.kind.tours().seed(seed.unwrap_or(0)), |tours, &limit| tours.time_limit(limit));
     let writer = style.open()?;
     if !all {
         let tour = tours.find_with_progress(board, console::progress_bar())?.map_err(super::no)?;
         console::hide_progress();
-        return writer.one(&tour, &format!("A {}'s tour of {label}", which.piece), "");
+        return writer.one(&tour, &format!("A {}'s tour of {label}", which.kind.piece), "");
     }
     if writer.draws() {
         refuse!("a picture shows one tour; drop --all, or list the tours as text or JSON");

@@ -1,8 +1,9 @@
 //! `turanga tour`.
 
-mod count;
+pub mod count;
 mod find;
 mod given;
+mod recurrence;
 mod which;
 mod write;
 
@@ -29,6 +30,8 @@ enum Command {
     Check(given::Source),
     /// Count the tours of a board, or of a range of boards
     Count(count::Arguments),
+    /// Find and prove the recurrence of the tours of a strip, by its length
+    Recurrence(recurrence::Arguments),
     /// Continue a tour of half a board into a copy of itself, in every way
     Double(given::Arguments),
     /// Print or draw a tour that you have, or a historical one. A faulty tour is drawn with its fault in red
@@ -39,7 +42,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     match &arguments.command {
         Command::Find(arguments) => find::run(arguments),
         Command::Check(source) => given::check(source),
-        Command::Count(arguments) => count::run(arguments),
+        Command::Count(arguments) => count::tours(arguments),
+        Command::Recurrence(arguments) => recurrence::run(arguments),
         Command::Double(arguments) => given::double(arguments),
         Command::Show(arguments) => given::show(arguments),
     }

@@ -17,6 +17,13 @@ pub struct WhichArguments {
     #[command(flatten)]
     mask: MaskArguments,
 
+    #[command(flatten)]
+    pub kind: KindArguments,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Which tours")]
+pub struct KindArguments {
     /// A named piece, a leaper such as 1,4, or a compound such as knight+camel
     #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
     pub piece: Piece,
@@ -34,17 +41,19 @@ pub struct WhichArguments {
     pub closed: bool,
 }
 
-impl WhichArguments {
+impl KindArguments {
     pub fn tours(&self) -> Tours {
         let tours =
             self.start.into_iter().fold(Tours::new().piece(self.piece.clone()).closed(self.closed), Tours::start);
         self.end.into_iter().fold(tours, Tours::end)
     }
+}
 
+impl WhichArguments {
     pub fn boards(&self) -> Outcome<BoardList> {
         let boards = self.mask.boards(&self.board)?;
         let is_even = |(rows, columns)| rows % 2 == 0 || columns % 2 == 0;
-        if [self.start, self.end].contains(&Some(Square::Centre))
+        if [self.kind.start, self.kind.end].contains(&Some(Square::Centre))
             && boards.iter().any(|(_, board)| board.size().is_some_and(is_even))
         {
             console::note("an even side has no middle, so the centre is rows/2,columns/2");
