@@ -5,7 +5,7 @@ use fastrand::Rng;
 use num_bigint::BigUint;
 use turanga_core::task::Progress;
 use turanga_core::{Board, ErrorKind, Piece, Result, Square, Task};
-use turanga_tour::Query;
+use turanga_tour::{Options, Query};
 
 use crate::plain::Case;
 
@@ -13,11 +13,11 @@ const MEMORY: u64 = 1 << 30;
 
 fn count_within(query: &Query, boards: &[&str], memory: u64) -> Result<Vec<BigUint>> {
     let boards: Vec<Board> = boards.iter().map(|board| board.parse().unwrap()).collect();
-    query.count(&Task::new(memory as f64, None, None), &boards)
+    query.count(&Task::new(memory as f64, None, None), &boards, &Options::default())
 }
 
 fn counts(query: &Query, boards: &[Board]) -> Vec<BigUint> {
-    query.count(&Task::default(), boards).unwrap()
+    query.count(&Task::default(), boards, &Options::default()).unwrap()
 }
 
 fn closed() -> Query {
@@ -158,9 +158,9 @@ fn progress_rises_to_the_end_and_can_cancel() {
         sender.send(progress.fraction()).unwrap();
         ControlFlow::Continue(())
     };
-    closed().count(&Task::new(1e9, Some(Arc::new(watch)), None), &boards).unwrap();
+    closed().count(&Task::new(1e9, Some(Arc::new(watch)), None), &boards, &Options::default()).unwrap();
     let shares = Vec::from_iter(receiver);
     assert!(shares.is_sorted() && shares[0] < 0.1 && shares[shares.len() - 1] > 0.999, "{shares:?}");
     let impatient = Task::new(1e9, Some(Arc::new(|_| ControlFlow::Break(()))), None);
-    assert_eq!(closed().count(&impatient, &boards).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(closed().count(&impatient, &boards, &Options::default()).unwrap_err().kind(), ErrorKind::Cancelled);
 }

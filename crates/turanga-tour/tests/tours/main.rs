@@ -3,5 +3,6 @@
 mod count;
 mod double;
 mod find;
+mod paths;
 mod plain;
 mod read;
