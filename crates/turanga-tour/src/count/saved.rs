@@ -45,8 +45,9 @@ pub struct Saves<'a> {
 impl<'a> Saves<'a> {
     pub fn new(strip: &Strip, lengths: &[i64], options: &Options<'a>) -> Option<Self> {
         let saver = options.saver?;
-        let modulus = options.modulus.map(|modulus| modulus.to_str_radix(16));
-        let job = format!("frontier {FORMAT} {strip:?} lengths {lengths:?} modulo {modulus:?}");
+        let lengths = Vec::from_iter(lengths.iter().map(i64::to_string)).join(" ");
+        let modulus = options.modulus.unwrap_or(&BigUint::ZERO);
+        let job = format!("frontier {FORMAT}: {strip}, lengths {lengths}, modulus {modulus:x}");
         Some(Self { saver, job, set: 0, last_save: Instant::now(), pause: saver.interval() })
     }
 

@@ -1,6 +1,7 @@
 //! A board laid on its side, and the order in which its squares are taken.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use turanga_core::Point;
 
@@ -86,5 +87,20 @@ impl Strip {
                 None => return order,
             }
         }
+    }
+}
+
+/// It names saved work, so it must stay the same from release to release.
+impl fmt::Display for Strip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shape = if self.is_closed { "closed" } else { "open" };
+        let mirror = if self.uses_mirror { "folded" } else { "unfolded" };
+        write!(f, "{shape} {}s of {} rows, {mirror}", self.counted.noun(), self.height)?;
+        let holes = Vec::from_iter(self.holes.iter().copied());
+        for (name, points) in [("moves", &self.moves), ("holes", &holes), ("ends", &self.ends)] {
+            write!(f, ", {name}")?;
+            points.iter().try_for_each(|point| write!(f, " {},{}", point.row, point.column))?;
+        }
+        Ok(())
     }
 }
