@@ -23,7 +23,7 @@ const TRIAL_BYTES: f64 = 50e6;
 /// An estimate from narrower boards refuses a job only if it passes the memory by this factor.
 const DOUBT: f64 = 1.5;
 /// To hash one arrival, and to add one limb along a matrix that was kept.
-const SECONDS_PER_ARRIVAL: f64 = 25e-9;
+const SECONDS_PER_ARRIVAL: f64 = 60e-9;
 const SECONDS_PER_LIMB: f64 = 1e-9;
 /// The states settle, and their matrices are kept, within about so many more columns.
 const HASHED_COLUMNS: usize = 12;

@@ -1,5 +1,7 @@
 //! Following the frontier along a strip, to write down each square's step.
 
+use std::collections::BTreeSet;
+
 use turanga_core::{Error, FiniteBoard, Point, Result, error};
 
 use super::state::{self, MAX_FRONTIER, MAX_SLOTS};
@@ -114,7 +116,6 @@ impl<'a> Frontier<'a> {
         let folds = self.can_fold && self.is_balanced(square) && pending.iter().all(|&at| self.mirror(at) == at);
         let is_tour = self.strip.counted == Counted::Tours;
         let has_begun = std::mem::replace(&mut self.has_begun, true);
-        let degree_checks = self.vertices.iter().filter_map(|&vertex| self.degree_check(vertex, square, &slots));
         Some(Step {
             occupied,
             own: slot_of(&slots, square)?,
@@ -128,7 +129,7 @@ impl<'a> Frontier<'a> {
                 Counted::Paths => Closing::Path,
             },
             counted: (is_tour && has_begun).then(|| self.complete()),
-            degree_checks: degree_checks.take(MAX_CHECKS).collect(),
+            degree_checks: self.degree_checks(square, &slots),
             reserved: if self.strip.is_closed { Vec::new() } else { slots_of(&slots, reserved) },
             renumbered: self.renumbering(&slots, |vertex| vertex),
             mirrored: self.renumbering(&slots, |vertex| if folds { self.mirror(vertex) } else { vertex }),
@@ -144,6 +145,20 @@ impl<'a> Frontier<'a> {
         self.lengths_left(taken).iter().map_while(ending).collect()
     }
 
+    /// For the squares of the frontier and those next to it. The ones with the fewest neighbours left go first.
+    fn degree_checks(&self, taken: Vertex, slots: &[Vertex]) -> Vec<DegreeCheck> {
+        let mut vertices = BTreeSet::from_iter(self.vertices.iter().copied());
+        if self.strip.counted == Counted::Tours {
+            let squares = self.vertices.iter().filter(|&&vertex| vertex != OUTSIDE);
+            vertices.extend(squares.flat_map(|&square| self.neighbours(square, taken)));
+        }
+        let checks = vertices.into_iter().filter_map(|vertex| self.degree_check(vertex, taken, slots));
+        let mut checks = Vec::from_iter(checks);
+        checks.sort_by_key(|check| check.neighbours.len() as i64 + 2 * check.beyond_frontier);
+        checks.truncate(MAX_CHECKS);
+        checks
+    }
+
     /// Only a square that is on every board still to come is sure to need its edges.
     fn degree_check(&self, vertex: Vertex, taken: Vertex, slots: &[Vertex]) -> Option<DegreeCheck> {
         let is_sure = (0..self.lengths_left(taken)[0] * self.strip.height).contains(&vertex);
@@ -151,7 +166,7 @@ impl<'a> Frontier<'a> {
         let neighbours = slots_of(slots, all.iter().copied());
         let beyond_frontier = Some((all.len() - neighbours.len()) as i64).filter(|&beyond| beyond < 2)?;
         let least_edges = if self.strip.counted == Counted::Tours { 2 } else { 0 };
-        Some(DegreeCheck { slot: slot_of(slots, vertex)?, neighbours, beyond_frontier, least_edges })
+        Some(DegreeCheck { slot: slot_of(slots, vertex), neighbours, beyond_frontier, least_edges })
     }
 
     /// Sends each vertex that stays to the place of its image in the frontier.

@@ -4,6 +4,7 @@
 //! and each bucket is then merged on its own, in the cache. Records lie in small pages, each freed as soon as it is
 //! read, so that the old states, the arrivals and the new states take turns in the same memory.
 
+use std::hint::select_unpredictable;
 use std::mem::{replace, take};
 use std::sync::{Mutex, PoisonError};
 
@@ -13,7 +14,7 @@ use turanga_core::{Result, Task};
 
 use super::counts::{Counts, halves, joined, reducing_modulus};
 use super::state::{State, scale};
-use super::step::Successors;
+use super::step::{MAX_CHOICES, Successors};
 
 /// A bucket gets about this many arrivals, so that its hash table stays in the cache.
 const BUCKET_ARRIVALS: usize = 1 << 14;
@@ -24,6 +25,8 @@ const THREAD_ARRIVALS: usize = 1 << 12;
 const PAGE_WORDS: usize = 1 << 12;
 /// A thread fills at least about this many pages for each bucket, so that little of the last one is wasted.
 const PAGES_PER_BUCKET: usize = 8;
+/// Successors are sent to their buckets in batches of about so many.
+const BATCH: usize = 256;
 const PAGES_PER_POLL: usize = 1 << 8;
 /// The arrivals of a step are estimated from about this many states.
 const SAMPLE: usize = 2048;
@@ -214,17 +217,29 @@ fn scatter<S: State>(
     let mut filled = vec![Vec::new(); partition.buckets];
     let mut open = Vec::from_iter((0..partition.buckets).map(|_| Vec::with_capacity(partition.page_words)));
     let pages = std::iter::from_fn(|| sources.lock().unwrap_or_else(PoisonError::into_inner).pop());
-    for (done, page) in (1..).zip(pages) {
-        for record in page.chunks_exact(S::WORDS + count_words()) {
-            successors.of(S::read(record), |next| {
+    let words = S::WORDS + count_words();
+    // Each successor with the place of its count. Placing a batch at once lets the misses of the cache overlap.
+    let mut batch = [(S::default(), 0); BATCH + MAX_CHOICES];
+    for (done, source) in (1..).zip(pages) {
+        let mut place = 0;
+        while place < source.len() {
+            let mut length = 0;
+            while place < source.len() && length < BATCH {
+                successors.choices(S::read(&source[place..]), |next, is_live| {
+                    batch[length] = (next, place + S::WORDS);
+                    length += usize::from(is_live);
+                });
+                place += words;
+            }
+            for &(next, count) in &batch[..length] {
                 let bucket = scale(next.scrambled() as u32, open.len());
                 let page = &mut open[bucket];
                 if page.len() == partition.page_words {
                     turn_page(page, &mut filled[bucket]);
                 }
                 next.append_to(page);
-                page.extend_from_slice(&record[S::WORDS..][..count_words()]);
-            });
+                page.extend_from_slice(&source[count..][..count_words()]);
+            }
         }
         if done % PAGES_PER_POLL == 0 {
             task.poll()?;
@@ -257,26 +272,32 @@ impl Merger {
         table.clear();
         table.resize(2 * all_words / words + 1, VACANT);
         records.clear();
-        records.reserve(all_words);
+        records.resize(all_words, 0);
+        let mut length = 0;
         let mut repeats = 0;
         for page in bucket {
             for arrival in page.chunks_exact(words) {
+                // A state is as likely new as not. With an empty record ready for it, neither case takes a branch.
                 let state = S::read(arrival);
+                records[length * words..][..S::WORDS].copy_from_slice(&arrival[..S::WORDS]);
                 let mut place = scale((state.scrambled() >> 32) as u32, table.len());
-                while table[place] != VACANT && S::read(&records[table[place] as usize * words..]) != state {
-                    place = if place + 1 == table.len() { 0 } else { place + 1 };
-                }
-                if table[place] != VACANT {
-                    let record = &mut records[table[place] as usize * words..][..words];
-                    if add_if_it_fits(&mut record[S::WORDS..], &arrival[S::WORDS..]) {
-                        continue;
+                let mut index = loop {
+                    let index = select_unpredictable(table[place] == VACANT, length, table[place] as usize);
+                    if S::read(&records[index * words..]) == state {
+                        break index;
                     }
-                    repeats += 1;
+                    place = if place + 1 == table.len() { 0 } else { place + 1 };
+                };
+                if !add_if_it_fits(&mut records[index * words..][S::WORDS..words], &arrival[S::WORDS..]) {
+                    repeats += usize::from(index < length);
+                    index = length;
+                    records[index * words..][..words].copy_from_slice(arrival);
                 }
-                table[place] = (records.len() / words) as u32;
-                records.extend_from_slice(arrival);
+                table[place] = index as u32;
+                length += usize::from(index == length);
             }
         }
+        records.truncate(length * words);
         repeats
     }
 }

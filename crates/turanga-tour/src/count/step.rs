@@ -1,8 +1,9 @@
 //! Giving one square its edges.
 
+use std::hint::select_unpredictable;
 use std::ops::Add;
 
-use super::state::{self, CODES, FULL, OFFSETS, PATH_BITS, State, UNUSED, code};
+use super::state::{self, CODES, FULL, MAX_SLOTS, OFFSETS, PATH_BITS, State, UNUSED, code};
 
 /// A nibble of slack is 8 plus the edges that a square could still get, less those that it lacks.
 const NO_SLACK: u64 = 0x8888_8888_8888_8888;
@@ -10,6 +11,8 @@ const NO_SLACK: u64 = 0x8888_8888_8888_8888;
 pub const MAX_CHECKED_NEIGHBOURS: usize = 7;
 /// The last nibble falls if a reserved slot fills.
 pub const MAX_CHECKS: usize = 15;
+/// The square stays unused, or takes two of the other slots.
+pub const MAX_CHOICES: usize = 1 + MAX_SLOTS * (MAX_SLOTS - 1) / 2;
 /// The bit of a state that is set if slot 0 is full.
 const OUTSIDE_FULL: u128 = state::full(0);
 
@@ -51,7 +54,8 @@ pub enum Closing {
 /// A square that could run short of neighbours.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DegreeCheck {
-    pub slot: u8,
+    /// `None` if no square that is taken reaches it.
+    pub slot: Option<u8>,
     pub neighbours: Vec<u8>,
     pub beyond_frontier: i64,
     /// The edges that it needs if it has none yet.
@@ -120,13 +124,13 @@ impl Step {
 
     /// How the slack changes as an unused slot becomes the end of a path.
     fn end_slack(&self, slot: u8) -> u64 {
-        self.slack(|check| if check.slot == slot { check.least_edges - 1 } else { 0 })
+        self.slack(|check| if check.slot == Some(slot) { check.least_edges - 1 } else { 0 })
     }
 
     /// How the slack changes as an unused slot fills.
     fn full_slack(&self, slot: u8) -> u64 {
         let change = |check: &DegreeCheck| {
-            if check.slot == slot { check.least_edges } else { -i64::from(check.neighbours.contains(&slot)) }
+            if check.slot == Some(slot) { check.least_edges } else { -i64::from(check.neighbours.contains(&slot)) }
         };
         self.slack(change).wrapping_sub(u64::from(self.reserved.contains(&slot)) << (4 * MAX_CHECKS))
     }
@@ -157,6 +161,18 @@ impl<S: State> Successors<'_, S> {
     /// Calls `visit` once for each choice of edges that could still lead to what is counted.
     #[inline(always)]
     pub fn of(&self, state: S, mut visit: impl FnMut(S)) {
+        self.choices(state, |next, is_live| {
+            if is_live {
+                visit(next);
+            }
+        });
+    }
+
+    /// Calls `visit` for every choice of edges, at most [`MAX_CHOICES`] times, with whether it is a successor.
+    ///
+    /// That is as likely as not, so a caller gains by not branching on it.
+    #[inline(always)]
+    pub fn choices(&self, state: S, mut visit: impl FnMut(S, bool)) {
         let step = self.step;
         if Some(state.into()) == step.counted {
             return;
@@ -164,29 +180,26 @@ impl<S: State> Successors<'_, S> {
         let mut mates = [0; CODES];
         let sums = self.unpack(state, &mut mates);
         let mate = |slot: usize| usize::from(mates[slot]) % CODES;
-        let far_end = |slot: usize| if mate(slot) == UNUSED { slot } else { mate(slot) };
-        let mut offer = |sums: Sums<S>, closes: bool| {
-            if let Some(next) = self.accept(sums, closes) {
-                visit(next);
-            }
-        };
+        let far_end = |slot: usize| select_unpredictable(mate(slot) == UNUSED, slot, mate(slot));
         let own = code(step.own);
         let far = mate(own);
         if far == FULL || far == UNUSED && step.may_stay_unused {
-            offer(sums, false);
+            let (next, is_live) = self.outcome(sums, false);
+            visit(next, is_live);
         }
         if far > FULL {
             // The square fills, and its path goes on to a neighbour.
             let sums = sums + self.extended[own][far];
-            for to in step.singles.iter().map(|&to| code(to)).filter(|&to| mate(to) != FULL) {
-                offer(sums + self.extended[to][mate(to)] + self.terms[far][far_end(to)], to == far);
+            for to in step.singles.iter().map(|&to| code(to)) {
+                let sums = sums + self.extended[to][mate(to)] + self.terms[far][far_end(to)];
+                let (next, is_live) = self.outcome(sums, to == far);
+                visit(next, is_live & (mate(to) != FULL));
             }
         } else if far == UNUSED && !has_closed(state) {
             for (a, b) in step.pairs.iter().map(|&(a, b)| (code(a), code(b))) {
-                if mate(a) != FULL && mate(b) != FULL {
-                    let ends = self.extended[a][mate(a)] + self.extended[b][mate(b)];
-                    offer(sums + ends + self.terms[far_end(a)][far_end(b)], mate(a) == b);
-                }
+                let ends = self.extended[a][mate(a)] + self.extended[b][mate(b)];
+                let (next, is_live) = self.outcome(sums + ends + self.terms[far_end(a)][far_end(b)], mate(a) == b);
+                visit(next, is_live & (mate(a) != FULL) & (mate(b) != FULL));
             }
         }
     }
@@ -205,15 +218,19 @@ impl<S: State> Successors<'_, S> {
         sums
     }
 
+    /// The state that these sums make, and whether it could still lead to what is counted.
     #[inline(always)]
-    fn accept(&self, sums: Sums<S>, closes: bool) -> Option<S> {
-        if sums.slack & NO_SLACK != NO_SLACK {
-            return None;
-        }
+    fn outcome(&self, sums: Sums<S>, closes: bool) -> (S, bool) {
         let next = sums.renumbered.min(sums.mirrored);
-        if closes { self.closed(next) } else { Some(next) }
+        let has_slack = sums.slack & NO_SLACK == NO_SLACK;
+        // A cycle may close only if no path is left, which is rare.
+        if (next.into() & PATH_BITS) | u128::from(!closes) == 0 {
+            return self.closed(next).map_or((next, false), |closed| (closed, has_slack));
+        }
+        (next, has_slack & !closes)
     }
 
+    #[cold]
     fn closed(&self, next: S) -> Option<S> {
         match &self.step.closing {
             Closing::Tour(endings) => endings.contains(&next.into()).then_some(next),
