@@ -4,13 +4,14 @@
 //! the walks of an [`automaton`], whose size bounds the order. Shorter boards are counted one by one.
 
 mod automaton;
+mod column;
 mod cycle;
 mod proof;
 
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use turanga_core::{Board, Result, Square, Task, bail, error};
+use turanga_core::{Board, Result, Square, Task, bail};
 use turanga_recurrence::{Recurrence, Terms};
 
 use self::automaton::Automaton;
@@ -26,7 +27,7 @@ use crate::theory;
 
 /// The moves and the ends are looked at on a board of this length.
 const TRIAL_LENGTH: usize = 1000;
-/// The most columns between an end and the nearer short side.
+/// The most columns between an end and the left side.
 const MAX_END_DISTANCE: usize = 100;
 /// A recurrence is verified modulo this prime, which is not among those of its proof.
 const CHECK_PRIME: u64 = (1 << 61) - 1;
@@ -42,19 +43,12 @@ impl Query {
         let margin = self.margin(rows, counted)?;
         let setting = self.on(&rectangle(rows, 2 * margin + 1)?, counted)?;
         let (strip, length) = Strip::new(&setting, counted);
-        let mut automaton = Automaton::default();
-        if theory::ends_apart(&setting).is_none() {
-            let steps = StripSteps::new(&strip, &[length])?;
-            automaton = Automaton::new(task, &steps, &|states| proof::check_states(task, states))?.reduced(task)?;
-            automaton.last.iter_mut().for_each(|weight| *weight *= strip.directions(&setting));
-        }
-        let sequence = Sequence {
-            cycle: Cycle::new(&automaton, rows as usize),
-            first_terms: self.first_terms(task, rows, 2 * margin - 1, counted)?,
-            saver: options.saver,
-            name: format!("strip of {rows} rows {self:?} {counted:?}"),
-        };
-        drop(automaton);
+        let directions = if theory::ends_apart(&setting).is_some() { 0 } else { strip.directions(&setting) };
+        let cycle = Cycle::new(&automaton(task, &strip, length, directions)?, rows as usize);
+        let first_terms = self.first_terms(task, rows, 2 * margin - 1, counted)?;
+        let listed = Vec::from_iter(first_terms.iter().map(BigUint::to_string)).join(" ");
+        let name = format!("by length: {strip}, directions {directions}, first terms {listed}");
+        let sequence = Sequence { first_terms, cycle, saver: options.saver, name };
         let share = if options.verify { 0.9 } else { 1.0 };
         let recurrence = sequence.prove(&task.part(0.0..share))?.shifted(1);
         if options.verify {
@@ -85,10 +79,11 @@ impl Query {
                 self.piece
             );
         }
-        let ends = setting.start.into_iter().chain(setting.end);
-        let distance = ends.map(|(_, column)| column.min(TRIAL_LENGTH - 1 - column)).max().unwrap_or(0);
+        // Only a corner is named from the right side.
+        let columns = setting.start.into_iter().chain(setting.end).map(|(_, column)| column);
+        let distance = columns.filter(|&column| column < TRIAL_LENGTH - 1).max().unwrap_or(0);
         if distance > MAX_END_DISTANCE {
-            bail!(TooLarge, "the start and the end may be at most {MAX_END_DISTANCE} columns from a short side");
+            bail!(TooLarge, "column {distance} is too far for a start or an end; the limit is {MAX_END_DISTANCE}");
         }
         Ok((distance + 2 * reach as usize + 2).max(rows as usize / 2 + 1))
     }
@@ -119,17 +114,25 @@ impl Query {
         let counts = self.count(task, &boards, &Options { modulus: Some(&prime), ..*options })?;
         let poll = |_| task.poll().map_or(ControlFlow::Break(()), ControlFlow::Continue);
         for (length, count) in (far as u64..).zip(counts) {
-            let term = Terms::exact(recurrence).at(length, poll);
+            let term = Terms::modulo(recurrence, &prime).and_then(|mut terms| terms.at(length, poll));
             task.poll()?;
-            if term.map(|term| term % &prime) != Ok(count) {
-                return Err(error!(
-                    Mismatch,
-                    "the recurrence and a count differ on {rows}x{length}; please report this"
-                ));
+            if term != Ok(count) {
+                bail!(Mismatch, "the recurrence and a count differ on {rows}x{length}; please report this");
             }
         }
         Ok(())
     }
+}
+
+/// For a strip whose middle column repeats. Each undirected tour counts `directions` times.
+fn automaton(task: &Task, strip: &Strip, length: i64, directions: u8) -> Result<Automaton> {
+    if directions == 0 {
+        return Ok(Automaton::default());
+    }
+    let steps = StripSteps::new(strip, &[length])?;
+    let mut automaton = Automaton::new(task, &steps, &|states| proof::check_states(task, states))?.reduced(task)?;
+    automaton.last.iter_mut().for_each(|weight| *weight *= directions);
+    Ok(automaton)
 }
 
 fn rectangle(rows: u64, length: usize) -> Result<Board> {

@@ -9,20 +9,19 @@ use turanga_core::{Result, Task, bail, error};
 use turanga_crt::primes_below;
 use turanga_recurrence::{DeriveError, Recurrence, cost, derive, terms_needed};
 
-use super::cycle::{Cycle, LANES, residue};
+use super::cycle::{Cycle, LANES, MAX_PRIME_BITS, MIN_PRIME_BITS, residue};
 use crate::options::Saver;
 
 const WORK: &str = "deriving the recurrence";
-/// Smaller primes could run out.
-const MIN_PRIME_BITS: u32 = 28;
 /// The size of the last term is estimated from this many.
 const SAMPLE_TERMS: usize = 64;
-/// To add one edge for a group of primes.
-const SECONDS_PER_EDGE: f64 = 2e-9;
+/// To add or to reduce, for a group of primes.
+const SECONDS_PER_OPERATION: f64 = 3e-9;
 /// The share of the progress that the residues take.
 const RESIDUES_SHARE: f64 = 0.7;
-/// Merging is taken to leave at least one state in so many, each of which makes the terms this much longer.
+/// Merging leaves about one state in so many.
 const STATES_PER_ORDER: usize = 2;
+/// A column of a strip with many states makes the counts at least this much longer.
 const BITS_PER_TERM: usize = 2;
 
 /// The counts by length: some that are known, and then those of a cycle.
@@ -36,8 +35,15 @@ pub struct Sequence<'a> {
 
 /// Refuses a strip, before its matrix is built, if a step with so many states puts its residues past the memory.
 pub fn check_states(task: &Task, states: usize) -> Result<()> {
-    let terms = terms_needed(states / STATES_PER_ORDER) as f64;
-    task.check_memory(format_args!("{WORK}, at the least,"), terms * terms * BITS_PER_TERM as f64 / 8.0)
+    let order = states / STATES_PER_ORDER;
+    let last_bits = (terms_needed(order) * BITS_PER_TERM) as u64;
+    task.check_memory(format_args!("{WORK}, at the least,"), proof_bytes(order, last_bits))
+}
+
+/// The residues of every term, and what the proof holds beside them.
+fn proof_bytes(order: usize, last_bits: u64) -> f64 {
+    let primes = cost::derive_source_bits(last_bits) as f64 / f64::from(MAX_PRIME_BITS - 1);
+    primes * (terms_needed(order) * size_of::<u64>()) as f64 + cost::derive_bytes(order, last_bits)
 }
 
 impl Sequence<'_> {
@@ -86,16 +92,17 @@ impl Sequence<'_> {
 
     fn check(&self, task: &Task, order: usize, last_bits: u64, groups: usize) -> Result<()> {
         let columns = groups as f64 * terms_needed(order) as f64;
-        let seconds = columns * self.cycle.edges() * SECONDS_PER_EDGE + cost::derive_ns(order, last_bits) / 1e9;
+        let seconds =
+            columns * self.cycle.operations() * SECONDS_PER_OPERATION + cost::derive_ns(order, last_bits) / 1e9;
         let threads = rayon::current_num_threads() as f64;
-        let bytes = (columns + threads * self.cycle.edges()) * size_of::<[u64; LANES]>() as f64;
+        let values = threads * self.cycle.operations() * size_of::<[u64; LANES]>() as f64;
         let work = format_args!("{WORK}, of order at most {order}");
-        task.check(work, seconds / threads, bytes + cost::derive_bytes(order, last_bits))
+        task.check(work, seconds / threads, values + proof_bytes(order, last_bits))
     }
 
     /// The first terms modulo each prime, from the saver if it has them.
     fn residues(&self, task: &Task, primes: [u64; LANES], terms: usize) -> Result<Vec<Vec<u64>>> {
-        let job = format!("{} terms {terms} modulo {primes:?}", self.name);
+        let job = format!("{}, terms {terms}, primes from {}", self.name, primes[0]);
         if let Some(saved) = self.saver.map(|saver| saver.load_result(&job)).transpose()?.flatten() {
             return Ok(saved.chunks(terms).map(<[u64]>::to_vec).collect());
         }
