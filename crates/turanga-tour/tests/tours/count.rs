@@ -125,12 +125,27 @@ fn long_counts_keep_every_limb() {
 }
 
 #[test]
+fn residues_are_those_of_the_exact_counts() {
+    let boards = Vec::from_iter((4..120).map(|length| Board::rectangle(4, length).unwrap()));
+    let query = Query { is_directed: true, ..Query::default() };
+    let exact = counts(&query, &boards);
+    for modulus in [1u8.into(), 97u8.into(), u32::MAX.into(), u64::MAX.into(), BigUint::from(3u8).pow(70)] {
+        let expected = Vec::from_iter(exact.iter().map(|count| count % &modulus));
+        let options = Options { modulus: Some(&modulus), ..Options::default() };
+        // The second has no room for matrices.
+        for memory in [1e9, 1e6] {
+            assert_eq!(query.count(&Task::new(memory, None, None), &boards, &options).unwrap(), expected, "{modulus}");
+        }
+    }
+}
+
+#[test]
 fn threads_and_kept_matrices_change_nothing() {
     let with = |threads, memory| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| count_within(&closed(), &["5x100"], memory).unwrap())
     };
-    let tight = with(1, 2_000_000);
+    let tight = with(1, 3_000_000);
     assert!(tight[0].bits() > 256);
     assert_eq!(with(3, MEMORY), tight);
 }
@@ -138,12 +153,12 @@ fn threads_and_kept_matrices_change_nothing() {
 #[test]
 fn limits_are_kept() {
     for (board, memory, cause) in [
-        ("8", MEMORY, "too wide"),
+        ("8", MEMORY, "counting the tours needs"),
+        ("12", 1 << 40, "counting the tours needs"),
         ("300", MEMORY, "too wide"),
         ("3x1e9", MEMORY, "the limit is 100000 squares"),
-        ("7x8", 100_000_000, "alone needs 300 MB"),
-        ("6x10", 10_000_000, "alone needs 11 MB"),
-        ("6x10", 11_000_000, "of 10 of the count needs"),
+        ("7x8", 50_000_000, "counting the tours needs"),
+        ("5x20", 100_000, "of 20 of the count needs"),
     ] {
         let error = count_within(&closed(), &["3x10", board], memory).unwrap_err();
         assert!(error.kind() == ErrorKind::TooLarge && error.to_string().contains(cause), "{board}: {error}");

@@ -6,3 +6,5 @@ mod find;
 mod paths;
 mod plain;
 mod read;
+mod recurrence;
+mod resume;

@@ -1,13 +1,13 @@
-use std::collections::HashMap;
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-
 use fastrand::Rng;
-use turanga_core::{Board, Result, Task};
-use turanga_tour::{Counted, Options, Place, Query, Saver};
+use num_bigint::BigUint;
+use turanga_core::{Board, Piece, Square, Task};
+use turanga_tour::{Counted, Options, Place, Query};
 
 use crate::plain::Case;
+
+fn paths(query: &Query, boards: &[Board]) -> Vec<BigUint> {
+    query.count(&Task::default(), boards, &Options { counted: Counted::Paths, ..Options::default() }).unwrap()
+}
 
 /// The directed paths of the case that begin with `path`.
 fn continuations(case: &Case, squares: &[Place], path: &mut Vec<Place>) -> usize {
@@ -43,45 +43,32 @@ fn both_widths_of_state_agree_with_trying_every_path() {
     }
 }
 
-#[derive(Default)]
-struct Memory(Mutex<HashMap<String, Vec<u64>>>);
-
-impl Saver for Memory {
-    fn load_state(&self, job: &str, name: &str) -> Result<Option<Vec<u64>>> {
-        Ok(self.0.lock().unwrap().get(&format!("{job}{name}")).cloned())
-    }
-
-    fn save_state(&self, job: &str, name: &str, words: &[u64]) -> Result<()> {
-        self.0.lock().unwrap().insert(format!("{job}{name}"), words.to_vec());
-        Ok(())
-    }
-
-    fn load_result(&self, job: &str) -> Result<Option<Vec<u64>>> {
-        self.load_state(job, "")
-    }
-
-    fn save_result(&self, job: &str, words: &[u64]) -> Result<()> {
-        self.save_state(job, "", words)
-    }
-
-    fn interval(&self) -> f64 {
-        0.0
+/// From The On-Line Encyclopedia of Integer Sequences (oeis.org, CC BY-SA 4.0).
+#[test]
+fn published_counts() {
+    let across = Query { start: Some(Square::TopLeft), end: Some(Square::BottomRight), ..Query::default() };
+    let cycles = Query { is_closed: true, ..Query::default() };
+    for (source, query, side, count) in [
+        ("A212715", across.clone(), 6, "752404294"),
+        ("A289204", Query::default(), 5, "19005336"),
+        ("A234622", Query { piece: Piece::KING, ..cycles }, 7, "9389890985897322572"),
+        ("A007764", Query { piece: Piece::WAZIR, ..across }, 10, "41044208702632496804"),
+    ] {
+        assert_eq!(paths(&query, &[Board::square(side).unwrap()])[0].to_string(), count, "{source}");
     }
 }
 
-/// No run is long enough to finish alone. The count is OEIS A175855.
+/// A wazir's cycle on two rows is a rectangle, so it is fixed by its two short sides.
 #[test]
-fn a_count_that_is_stopped_again_and_again_goes_on() {
-    let mut rng = Rng::with_seed(6);
-    let saver = Memory::default();
-    let options = Options { saver: Some(&saver), ..Options::default() };
-    let boards = [Board::rectangle(5, 30).unwrap()];
-    let count = (0..500).find_map(|_| {
-        let left = AtomicUsize::new(rng.usize(10..40));
-        let stop =
-            move |_| if left.fetch_sub(1, Relaxed) == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let task = Task::new(1e9, Some(Arc::new(stop)), None);
-        Query { is_closed: true, ..Query::default() }.count(&task, &boards, &options).ok()
-    });
-    assert_eq!(count.unwrap()[0].to_string(), "202407848349722353779265745190616");
+fn a_list_of_lengths_shares_one_run() {
+    let boards = Vec::from_iter((2..200).map(|length| Board::rectangle(2, length).unwrap()));
+    let expected = Vec::from_iter((2..200u32).map(|length| BigUint::from(length * (length - 1) / 2)));
+    assert_eq!(paths(&Query { piece: Piece::WAZIR, is_closed: true, ..Query::default() }, &boards), expected);
+
+    let boards = Vec::from_iter((3..30).map(|length| Board::rectangle(3, length).unwrap()));
+    for (start, is_closed) in [(None, false), (Some(Square::At(1, 2)), false), (Some(Square::TopRight), true)] {
+        let query = Query { start, is_closed, ..Query::default() };
+        let alone = Vec::from_iter(boards.chunks(1).flat_map(|board| paths(&query, board)));
+        assert_eq!(paths(&query, &boards), alone, "{query:?}");
+    }
 }
