@@ -88,7 +88,7 @@ impl Tours {
         Self { query: Query { is_directed, ..self.query }, ..self }
     }
 
-    /// Counts modulo any positive number.
+    /// Makes counts residues modulo any positive number.
     pub fn modulus(self, modulus: impl Into<BigUint>) -> Self {
         Self { modulus: Some(modulus.into()), ..self }
     }
@@ -191,17 +191,35 @@ impl Tours {
 }
 
 impl Counter {
-    /// Like [`Tours::counts`], on this counter's threads, within its limits and with its hooks.
+    /// The number of tours of each board, with this counter's threads, limits, hooks and checkpoint.
+    ///
+    /// With [`Counter::verify`], each board is counted again with the squares in another order and no use of symmetry.
     pub fn count_tours(&self, tours: &Tours, boards: &[Board]) -> Result<Vec<BigUint>> {
         self.on_tours(tours, Counted::Tours, |task, options| tours.query.count(task, boards, options))
     }
 
-    /// Like [`Counter::count_tours`], for the simple paths of one move or more, or the cycles: squares may stay unused.
+    /// The number of simple paths of each board: paths of one move or more that visit no square twice. They are
+    /// chosen and counted as in [`Counter::count_tours`], but need not visit every square. Closed ones are cycles.
+    ///
+    /// ```
+    /// use turanga::tour::Tours;
+    /// use turanga::{Board, Counter, Piece, Square};
+    ///
+    /// let across = Tours::new().piece(Piece::WAZIR).start(Square::TopLeft).end(Square::BottomRight);
+    /// assert_eq!(Counter::new().count_paths(&across, &[Board::square(4)?])?, [184u32.into()]);
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
     pub fn count_paths(&self, tours: &Tours, boards: &[Board]) -> Result<Vec<BigUint>> {
         self.on_tours(tours, Counted::Paths, |task, options| tours.query.count(task, boards, options))
     }
 
     /// The proven shortest recurrence of the number of tours of `rows` x n, from n = 1.
+    ///
+    /// ```
+    /// let cycles = turanga::tour::Tours::new().closed(true);
+    /// assert_eq!(turanga::Counter::new().tour_recurrence(&cycles, 3)?.order(), 42);
+    /// # Ok::<(), turanga::Error>(())
+    /// ```
     pub fn tour_recurrence(&self, tours: &Tours, rows: u64) -> Result<Recurrence> {
         self.on_tours(tours, Counted::Tours, |task, options| tours.query.recurrence(task, rows, options))
     }

@@ -53,8 +53,8 @@ pub enum Command {
     Sweep(sweep::Arguments),
     /// Find, check, count and draw knight's tours
     Tour(tour::Arguments),
-    /// Count the simple paths or the cycles of a board
-    #[command(after_help = "Example:\n  turanga paths --board 2..5 --start corner --end bottom-right")]
+    /// Count the paths that visit no square twice, or the cycles
+    #[command(after_help = tour::count::PATH_EXAMPLES)]
     Paths(tour::count::Arguments),
     /// Read, solve and draw the verses that hide a tour
     Verse(verse::Arguments),
@@ -91,7 +91,7 @@ impl Command {
             Self::Asymptotics(arguments) => asymptotics::run(&arguments),
             Self::Sweep(arguments) => sweep::run(&arguments),
             Self::Tour(arguments) => tour::run(&arguments),
-            Self::Paths(arguments) => tour::count::paths(&arguments),
+            Self::Paths(arguments) => tour::count::run(&arguments, tour::count::Counted::Paths),
             Self::Verse(arguments) => verse::run(&arguments),
             Self::Bench(arguments) => bench::run(&arguments),
             Self::Devices(arguments) => devices::run(&arguments),

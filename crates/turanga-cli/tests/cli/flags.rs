@@ -16,7 +16,7 @@ const FLAGS: [&str; 9] = [
 ];
 
 /// Each command, and for each flag in turn whether it works (`w`) or is refused (`-`).
-const COMMANDS: [(&str, &str); 33] = [
+const COMMANDS: [(&str, &str); 35] = [
     ("wwwwwwwww", "count -b 5 -s 6"),
     ("wwwwwwwww", "count -b 5 -s 6 --probability --legal"),
     ("wwwwwwwww", "count -b 5 -s shortest --end a1"),
@@ -38,7 +38,9 @@ const COMMANDS: [(&str, &str); 33] = [
     ("www------", "guess terms.txt --kind algebraic"),
     ("www------", "asymptotics terms.txt"),
     ("www------", "sweep run many.toml --dir done 2> /dev/null && turanga sweep analyse done"),
-    ("www------", "tour count -b 3x7"),
+    ("wwww----w", "tour count -b 3x7"),
+    ("wwww----w", "tour recurrence --rows 3 --closed"),
+    ("wwww----w", "paths -b 3x7"),
     ("w----w---", "bench -b 5 --repeats 1"),
     ("---------", "tour find -b 5"),
     ("---------", "tour check terms.txt"),

@@ -68,11 +68,15 @@ fn random_jobs(rng: &mut Rng) -> Vec<String> {
         format!("growth -b {}", size(100.0, 800.0)),
         format!("expect -b {}", size(50.0, 300.0)),
     ];
-    let tours = format!("tour count -b {}x{} --closed", rng.u8(5..=6), 2 * rng.u8(4..20));
+    let tours = [
+        format!("tour count -b {}x{} --closed", rng.u8(5..=6), 2 * rng.u8(4..20)),
+        format!("paths -b 5x{}", rng.u8(5..40)),
+        format!("tour recurrence --rows {}", rng.u8(3..=4)),
+    ];
     let mut piece = || ["knight", "king", "wazir", "zebra"][rng.usize(..4)];
     let with_pieces = sized.into_iter().map(|job| format!("{job} --piece {}", piece()));
     let of_terms = ["guess terms.txt", "guess terms.txt --kind algebraic", "asymptotics terms.txt"].map(String::from);
-    with_pieces.chain([tours]).chain(of_terms).collect()
+    with_pieces.chain(tours).chain(of_terms).collect()
 }
 
 #[test]
@@ -90,6 +94,8 @@ fn jobs_that_hold_more_than_their_boards_keep_to_the_limit() {
         ("count -b 26 --start all --end start -s 10^18 --mod 10^9+7", 20, true),
         ("reach -b infinite -s 0..1500", 14, true),
         ("recurrence -b 141", 20, false),
+        ("tour count -b 6x7", 70, true),
+        ("tour recurrence --rows 5 --closed", 50, false),
     ] {
         assert_eq!(assert_holds(job, megabytes, Duration::MAX), fits, "{job}");
     }

@@ -1,7 +1,12 @@
 //! The `tour` commands, as a user runs them. Counts are from the OEIS (oeis.org, CC BY-SA 4.0).
 
-use crate::common::Sandbox;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
 use serde_json::json;
+
+use crate::common::Sandbox;
 
 #[test]
 fn whatever_is_found_passes_the_check() {
@@ -106,6 +111,36 @@ fn ranges_come_in_the_formats_of_a_table() {
 }
 
 #[test]
+fn paths_have_the_flags_and_formats_of_tours() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ring.txt", "...\n.#.\n...\n");
+    let paths = |flags| sandbox.ok(&format!("turanga paths {flags}"));
+    assert_eq!(paths("--board 2..4 --format bfile"), "2 0\n3 56\n4 14980\n");
+    assert_eq!(paths("--board @ring.txt --piece wazir --closed --directed"), "2\n");
+    assert_eq!(paths("--board 4 --mod 1000 --verify --format csv"), "board,steps,count\n4x4,,980\n");
+    assert!(sandbox.run("turanga paths --board 3").stderr.contains("a path and its reverse count as one"));
+    sandbox.fails("turanga paths --board infinite", 2, "infinitely many paths");
+}
+
+/// The job would take many minutes. Its first state is saved after some seconds.
+#[test]
+fn a_killed_count_goes_on_from_its_checkpoint() {
+    let sandbox = Sandbox::new();
+    let line = "exec turanga tour count --board 6x16000 --closed --threads 1 --checkpoint saved";
+    let mut first = sandbox.command(line).stderr(Stdio::null()).spawn().unwrap();
+    while sandbox.run("ls saved/states/*/header").status != 0 && first.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    first.kill().unwrap();
+    first.wait().unwrap();
+    let mut second = sandbox.command(line).stderr(Stdio::piped()).spawn().unwrap();
+    let note = BufReader::new(second.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    second.kill().unwrap();
+    second.wait().unwrap();
+    assert!(note.contains("going on from column"), "{note}");
+}
+
+#[test]
 fn the_historical_tours_are_built_in_with_their_sources() {
     let sandbox = Sandbox::new();
     let shown = sandbox.run("turanga tour show Rudrata");
@@ -148,9 +183,12 @@ fn what_cannot_be_honoured_is_refused() {
         ("find --board 8 --numerals devanagari --format png", "no Devanagari"),
         ("find --board 3x502 --format png", "500 squares a side"),
         ("find --board 51 --format animated", "limit of 2500"),
-        ("count --board 6 --mod 7", "--mod"),
-        ("count --board 8", "at most 7"),
-        ("count --board 7x8 --closed --memory 10MB", "alone needs 300 MB"),
+        ("count --board 6 --mod 0", "at least 1"),
+        ("count --board 9 --memory 100GB", "counting the tours needs"),
+        ("count --board 20", "limit of 29 squares"),
+        ("count --board 7x8 --closed --memory 10MB", "counting the tours needs"),
+        ("recurrence --rows 3 --mod 7", "--mod"),
+        ("recurrence --rows 0", "at least 1"),
         ("count --board 5x20 --memory 100kB", "of 20 of the count needs"),
         ("count --board 5 --offset 1", "--format bfile"),
         ("count --board 3x4,5x6 --format bfile", "--offset"),

@@ -1,5 +1,6 @@
 //! `turanga tour`.
 
+mod checks;
 pub mod count;
 mod find;
 mod given;
@@ -29,6 +30,7 @@ enum Command {
     /// Say whether a tour is open or closed, or name its first fault
     Check(given::Source),
     /// Count the tours of a board, or of a range of boards
+    #[command(after_help = count::TOUR_EXAMPLES)]
     Count(count::Arguments),
     /// Find and prove the recurrence of the tours of a strip, by its length
     Recurrence(recurrence::Arguments),
@@ -42,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     match &arguments.command {
         Command::Find(arguments) => find::run(arguments),
         Command::Check(source) => given::check(source),
-        Command::Count(arguments) => count::tours(arguments),
+        Command::Count(arguments) => count::run(arguments, count::Counted::Tours),
         Command::Recurrence(arguments) => recurrence::run(arguments),
         Command::Double(arguments) => given::double(arguments),
         Command::Show(arguments) => given::show(arguments),

@@ -1,23 +1,26 @@
 //! `turanga tour recurrence`.
 
-use super::count::CheckedArguments;
+use super::checks::CheckedArguments;
 use super::which::KindArguments;
 use crate::commands::recurrence::{Format, write};
+use crate::console;
 use crate::failure::Outcome;
 use crate::output::OutputArguments;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  turanga tour recurrence --rows 3 --closed")]
+#[command(after_help = "Examples:
+  turanga tour recurrence --rows 3 --closed
+  turanga tour recurrence --rows 4 --piece wazir --start corner --format oeis")]
 pub struct Arguments {
     /// The boards are M x 1, M x 2, ...
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", help_heading = "The problem")]
     rows: u64,
 
     #[command(flatten)]
     kind: KindArguments,
 
-    /// Count a tour and its reverse as two
-    #[arg(long, help_heading = "Which tours")]
+    /// Count the two directions separately
+    #[arg(long, help_heading = "The problem")]
     directed: bool,
 
     #[command(flatten)]
@@ -31,5 +34,7 @@ pub fn run(Arguments { rows, kind, directed, run, output }: &Arguments) -> Outco
     let format = output.format()?;
     let out = output.open()?;
     let recurrence = run.counter().tour_recurrence(&kind.tours().directed(*directed), *rows)?;
-    write(out, format, &format!("The {}'s tours of {rows} x t", kind.piece), &recurrence)
+    console::note(&kind.convention("tour", *directed));
+    let tours = if kind.closed { "closed tours" } else { "tours" };
+    write(out, format, &format!("The {}'s {tours} of {rows} x t", kind.piece), &recurrence)
 }

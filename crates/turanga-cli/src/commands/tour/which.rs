@@ -8,7 +8,7 @@ use crate::failure::Outcome;
 use crate::input::MaskArguments;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Which tours")]
+#[command(next_help_heading = "The problem")]
 pub struct WhichArguments {
     /// 8, 4x8 (rows x columns), or @FILE: a mask of `.` and `#` (a hole); for a count also 4x3..100
     #[arg(long, short, allow_hyphen_values = true)]
@@ -22,7 +22,7 @@ pub struct WhichArguments {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Which tours")]
+#[command(next_help_heading = "The problem")]
 pub struct KindArguments {
     /// A named piece, a leaper such as 1,4, or a compound such as knight+camel
     #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
@@ -32,7 +32,7 @@ pub struct KindArguments {
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     pub start: Option<Square>,
 
-    /// The square of the last visit [default: any square]
+    /// The last square, written as the start is [default: any square]
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     pub end: Option<Square>,
 
@@ -43,9 +43,33 @@ pub struct KindArguments {
 
 impl KindArguments {
     pub fn tours(&self) -> Tours {
-        let tours =
-            self.start.into_iter().fold(Tours::new().piece(self.piece.clone()).closed(self.closed), Tours::start);
-        self.end.into_iter().fold(tours, Tours::end)
+        let mut tours = Tours::new().piece(self.piece.clone()).closed(self.closed);
+        if let Some(start) = self.start {
+            tours = tours.start(start);
+        }
+        if let Some(end) = self.end {
+            tours = tours.end(end);
+        }
+        tours
+    }
+
+    /// Says what is counted as one. `noun` is "tour" or "path".
+    pub fn convention(&self, noun: &str, is_directed: bool) -> String {
+        let has_square = self.start.or(self.end).is_some();
+        if self.closed {
+            return match (self.start.and(self.end), has_square || is_directed) {
+                (Some(_), _) => "directed cycles that close by the move from the end to the start",
+                (None, true) => "directed cycles: each counts once in each direction, whatever its first square",
+                (None, false) => "cycles, each counted once, whatever its first square and direction",
+            }
+            .into();
+        }
+        if has_square {
+            let place = if self.end.is_some() { "finish on the end" } else { "begin on the start" };
+            return format!("directed {noun}s that {place}, with those that could close");
+        }
+        let number = if is_directed { "two" } else { "one" };
+        format!("{noun}s, with those that could close; a {noun} and its reverse count as {number}")
     }
 }
 
