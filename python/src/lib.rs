@@ -61,7 +61,7 @@ mod _native {
         stream::Stream,
         sweep::{Results, mask_rows, sweep_open, sweep_run},
         table::{count, estimate, reach, table, to_decimal},
-        tour::{Tour, tour_counts, tour_find, tour_find_all, tour_named, tour_read},
+        tour::{Tour, tour_counts, tour_find, tour_find_all, tour_named, tour_read, tour_recurrence},
         verse::{Verse, verse_example, verse_patterns, verse_read, verse_solve},
         worker::wait_for_workers,
     };

@@ -20,7 +20,7 @@ const FORMS: [(&str, Form); 6] = [
 ];
 
 #[pyclass(frozen, module = "turanga._native")]
-pub struct Recurrence(Arc<turanga::Recurrence>);
+pub struct Recurrence(pub Arc<turanga::Recurrence>);
 
 #[derive(IntoPyObject)]
 struct Fields {

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 use turanga::draw::TourPicture;
 use turanga::tour::{Answer, Historical, Place, Tours};
-use turanga::{Piece, Result};
+use turanga::{BigUint, Board, Counter, Piece, Result};
 
 use crate::error::{Failure, Outcome, invalid, under, unknown};
 use crate::integer::Integer;
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::recurrence::Recurrence;
 use crate::stream::{Source, Stream};
 
 #[pyclass(frozen, module = "turanga._native")]
@@ -47,6 +48,9 @@ fn tours(keywords: &Keywords) -> Result<Tours> {
     }
     if let Some(end) = keywords.parse("end")? {
         tours = tours.end(end);
+    }
+    if let Some(modulus) = keywords.modulus()? {
+        tours = tours.modulus(modulus);
     }
     if let Some(bytes) = keywords.memory()? {
         tours = tours.memory(bytes);
@@ -86,9 +90,11 @@ pub fn tour_find_all(job: &Bound<'_, Job>) -> PyResult<Stream> {
     Ok(Stream::new(job, source))
 }
 
-/// Each board's label, the moves of one of its tours, and their number.
+/// A board's label, the moves of one tour, the count and its modulus. Paths have no one number of moves.
+type CountRow = (String, Option<u128>, Integer, Option<Integer>);
+
 #[pyfunction]
-pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(String, u128, Integer)>> {
+pub fn tour_counts(job: &Bound<'_, Job>, are_tours: bool, is_single: bool) -> PyResult<Vec<CountRow>> {
     Job::run(job, move |context| {
         let keywords = &context.keywords;
         let list = keywords.boards(&Piece::KNIGHT)?;
@@ -96,10 +102,22 @@ pub fn tour_counts(job: &Bound<'_, Job>, is_single: bool) -> PyResult<Vec<(Strin
             list.only()?;
         }
         let (labels, boards): (Vec<_>, Vec<_>) = list.into_iter().unzip();
-        let counts = context.counter()?.count_tours(&tours(keywords)?, &boards)?;
-        let steps = boards.iter().map(|board| board.squares().unwrap_or(1) - u128::from(!keywords.is_on("closed")));
-        let rows = labels.into_iter().zip(steps).zip(counts);
-        Ok(rows.map(|((label, steps), count)| (label, steps, count.into())).collect())
+        let count = if are_tours { Counter::count_tours } else { Counter::count_paths };
+        let counts = count(&context.counter()?, &tours(keywords)?, &boards)?;
+        let modulus = keywords.modulus()?;
+        let row = |((label, board), count): ((String, Board), BigUint)| {
+            let steps = board.squares().unwrap_or(1) - u128::from(!keywords.is_on("closed"));
+            (label, are_tours.then_some(steps), count.into(), modulus.clone().map(Integer::from))
+        };
+        Ok(labels.into_iter().zip(boards).zip(counts).map(row).collect())
+    })
+}
+
+#[pyfunction]
+pub fn tour_recurrence(job: &Bound<'_, Job>) -> PyResult<Recurrence> {
+    Job::run(job, |context| {
+        let rows = context.keywords.whole("rows")?.ok_or_else(|| invalid("rows", "it is missing"))?;
+        Ok(Recurrence(Arc::new(context.counter()?.tour_recurrence(&tours(&context.keywords)?, rows)?)))
     })
 }
 

@@ -26,7 +26,7 @@ def test_the_docstrings() -> None:
 
 
 def test_everything_public_has_a_docstring() -> None:
-    for module in (turanga, turanga.tour, turanga.verse, turanga.sweep):
+    for module in (turanga, turanga.tour, turanga.paths, turanga.verse, turanga.sweep):
         assert [name for name in module.__all__ if not getattr(module, name).__doc__] == []
 
 

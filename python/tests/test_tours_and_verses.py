@@ -8,7 +8,7 @@ import pytest
 from plain import KNIGHT
 
 import turanga
-from turanga import tour, verse
+from turanga import paths, tour, verse
 
 THREE_BY_FOUR = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
 
@@ -32,6 +32,31 @@ def test_published_counts() -> None:
     assert (tour.count(board=6, closed=True, threads=1), tour.count(board=5, directed=True)) == (9862, 1728)
     assert [row.count for row in tour.table(board=(4, range(4, 9)))] == [0, 82, 744, 6378, 31088]
     assert len(set(tour.find_all(board=(4, 5)))) == 82
+
+
+def test_counts_are_reduced_verified_and_saved(tmp_path: Path) -> None:
+    assert tour.count(board=6, closed=True, mod=1000, verify=True, checkpoint=tmp_path) == 862
+    assert any(tmp_path.iterdir())
+    assert [(row.count, row.mod) for row in tour.table(board=(4, range(5, 7)), mod="10^2")] == [(82, 100), (44, 100)]
+    with pytest.raises(turanga.InputError, match=r"^mod: "):
+        tour.find(board=6, mod=7)  # type: ignore[call-arg]
+
+
+def test_published_paths() -> None:
+    """OEIS A289204 and A234622."""
+    assert [(row.steps, row.count) for row in paths.table(board=range(3, 6))] == [
+        (None, 56),
+        (None, 14980),
+        (None, 19005336),
+    ]
+    assert paths.count(board=4, piece="king", closed=True) == 136597
+
+
+def test_a_strips_recurrence_survives_pickling() -> None:
+    """A wazir's cycle on three rows turns one of two ways between each pair of columns."""
+    found = pickle.loads(pickle.dumps(tour.recurrence(rows=3, piece="wazir", closed=True)))
+    assert (found.signature, found.numerator) == ([0, 2], [0, 0, 1])
+    assert found.format().startswith("a(t) = 2 a(t-2)")
 
 
 def test_a_tour_is_read_in_every_form(tmp_path: Path) -> None:

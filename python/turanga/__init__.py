@@ -10,7 +10,7 @@ Keywords are the command's flags, and take Python's own values or the flags' tex
 >>> turanga.recurrence(board=5).signature
 [0, 24, 0, -112]
 
-`Problem` and `Settings` list the keywords. Tours, verses and sweeps are in `tour`, `verse` and `sweep`.
+`Problem` and `Settings` list the keywords. The modules `tour`, `paths`, `verse` and `sweep` have the rest.
 """
 
 from importlib import import_module as _import_module
@@ -69,6 +69,7 @@ __all__ = [
     "expect",
     "growth",
     "guess",
+    "paths",
     "reach",
     "recurrence",
     "sweep",
@@ -79,7 +80,7 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
-    from . import sweep, tour, verse
+    from . import paths, sweep, tour, verse
     from ._analysis import Growth, expect, growth, reach
     from ._asymptotics import Approximation, Asymptotics, asymptotics
     from ._chart import Chart
@@ -109,7 +110,7 @@ else:
     }
 
     def __getattr__(name: str) -> object:
-        if name in ("sweep", "tour", "verse"):
+        if name in ("paths", "sweep", "tour", "verse"):
             return _import_module(f".{name}", __name__)
         for module, names in _MODULES.items():
             if name in names:

@@ -143,6 +143,7 @@ WRITERS: dict[str, Callable[[str, Any], str | None]] = {
     **dict.fromkeys(("legal", "log", "cartesian"), switch),
     **dict.fromkeys(("mod", "threads", "memory", "device", "seed", "offset", "show", "dimensions"), number),
     **dict.fromkeys(("piece", "start"), point),
+    "rows": number,
     **dict.fromkeys(("end", "each_end"), ends),
     "moves": moves,
     "steps": numbers,

@@ -21,12 +21,26 @@ from ._fault import Fault
 from ._keywords import Board, Keywords, Number, Point, Progress
 from ._optional import Array
 from ._pictures import Picture, heading
+from ._recurrence import Recurrence
 from ._rows import Row, Table, of_rows
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Fault", "Tour", "Tours", "check", "count", "fault", "find", "find_all", "named", "table"]
+__all__ = [
+    "Counts",
+    "Fault",
+    "Tour",
+    "Tours",
+    "check",
+    "count",
+    "fault",
+    "find",
+    "find_all",
+    "named",
+    "recurrence",
+    "table",
+]
 
 
 class Tours(TypedDict, total=False):
@@ -49,7 +63,21 @@ class Tours(TypedDict, total=False):
     progress: Progress
 
 
+class Counts(Tours, total=False):
+    """The keywords of a count: those of `Tours`, and these.
+
+    verify: count again, with the squares in another order and no use of symmetry, and compare.
+    threads, checkpoint, verbose: as in `turanga.Settings`.
+    """
+
+    verify: bool
+    threads: Number | None
+    checkpoint: str | os.PathLike[str] | None
+    verbose: bool
+
+
 _TOURS = frozenset(Tours.__annotations__)
+_COUNTS = frozenset(Counts.__annotations__)
 
 
 class Tour(Array, Picture):
@@ -151,15 +179,32 @@ def find_all(
     return (Tour(native, given.words.get("piece")) for chunk, _ in chain([next(rest)], rest) for native in chunk)
 
 
-def count(board: Board, *, threads: Number | None = None, **keywords: Unpack[Tours]) -> int:
-    """The number of tours. Unless `directed`, `start` or `end` is given, a tour and its reverse are one."""
-    return call(_native.tour_counts, Keywords(keywords, _TOURS, board=board, threads=threads), True)[0][2]
+def count(board: Board, *, mod: Number | None = None, **keywords: Unpack[Counts]) -> int:
+    """The number of tours, or its residue modulo `mod`. The keywords are those of `Counts`.
+
+    Unless `directed`, `start` or `end` is given, a tour and its reverse are one.
+    """
+    return _rows(board, mod, keywords, are_tours=True, is_single=True)[0].count
 
 
-def table(board: Board, *, threads: Number | None = None, **keywords: Unpack[Tours]) -> Table[Row]:
+def table(board: Board, *, mod: Number | None = None, **keywords: Unpack[Counts]) -> Table[Row]:
     """Like `count`, for a list of boards such as `(4, range(3, 100))`. Those that differ in length share one run."""
-    rows = call(_native.tour_counts, Keywords(keywords, _TOURS, board=board, threads=threads), False)
-    return of_rows([Row(*row) for row in rows])
+    return of_rows(_rows(board, mod, keywords, are_tours=True, is_single=False))
+
+
+def _rows(board: Board, mod: Number | None, keywords: Counts, *, are_tours: bool, is_single: bool) -> list[Row]:
+    rows = call(_native.tour_counts, Keywords(keywords, _COUNTS, board=board, mod=mod), are_tours, is_single)
+    return [Row(label, steps, number, mod=modulus) for label, steps, number, modulus in rows]
+
+
+def recurrence(rows: Number, **keywords: Unpack[Counts]) -> Recurrence:
+    """The proven recurrence of the number of tours of `rows` x n, from n = 1. The keywords are those of `Counts`.
+
+    >>> recurrence(rows=3, closed=True).order
+    42
+    """
+    handle = Handle.compute(_native.tour_recurrence, Keywords(keywords, _COUNTS, rows=rows))
+    return Recurrence(**call(handle.get().fields), _handle=handle)
 
 
 def check(
