@@ -29,7 +29,7 @@ use crate::harness::Bench;
 #[derive(Parser)]
 #[command(name = "cargo xtask bench")]
 struct Arguments {
-    /// The sections to run [default: all but growth]
+    /// The sections to run [default: all but frontier and growth]
     sections: Vec<Section>,
 
     /// gmp_walks.c, or its folder; the other yardsticks are looked for beside it
@@ -86,6 +86,8 @@ enum Section {
     Sweeps,
     /// Finding and counting tours
     Tours,
+    /// The chessboard's tours, the paths of 7 x 7 and the recurrences of strips; it takes minutes and 12 GB
+    Frontier,
     /// Solving verses
     Verses,
     /// The Python package, which it builds and installs in a temporary folder
@@ -108,7 +110,8 @@ fn main() -> Result<()> {
         return Ok(());
     }
     if sections.is_empty() {
-        sections.extend(Section::value_variants().iter().filter(|&&section| section != Section::Growth));
+        let is_quick = |section: &&Section| !matches!(section, Section::Frontier | Section::Growth);
+        sections.extend(Section::value_variants().iter().filter(is_quick));
     }
     let bench = Bench::new(turanga.unwrap_or_default(), yardstick, repeats)?;
     print!("{}", bench.once("devices")?.output()?);
@@ -128,6 +131,7 @@ fn main() -> Result<()> {
             Section::Release => release::other_jobs(&bench, release.clone())?,
             Section::Sweeps => sweeps::run(&bench)?,
             Section::Tours => tours::run(&bench)?,
+            Section::Frontier => tours::wide(&bench)?,
             Section::Verses => verses::run(&bench)?,
             Section::Python => python::run(&bench)?,
             Section::Engines => print!("\n## GPU against CPU\n\n{}", bench.once("bench")?.output()?),

@@ -50,10 +50,30 @@ fn counting(bench: &Bench) -> Result<()> {
         let Run { seconds, megabytes, .. } = bench.turanga(&format!("tour count {arguments}"))?;
         println!("| `{arguments}` | {seconds:.2} s | {megabytes:.0} MB | |");
     }
-    let widest = bench.once("tour count --board 7x8 --closed")?;
-    ensure!(widest.output()? == "34524432316\n", "the count of 7 x 8 is not that of OEIS A193054");
-    let Run { seconds, megabytes, .. } = widest;
-    let target = verdict("180 s, 4 GB", seconds < 180.0 && megabytes < 4000.0);
-    println!("| `--board 7x8 --closed` | {seconds:.1} s | {megabytes:.0} MB | {target} |");
+    Ok(())
+}
+
+/// Each job, what its output must hold, and the seconds and megabytes that it may take. The orders of four and five
+/// rows were first found modulo one prime. The paths of 7 x 7 have no published count.
+const WIDE: [(&str, &str, f64, f64); 7] = [
+    ("tour count -b 7x8 --closed", "34524432316\n", 180.0, 4e3),
+    ("tour count -b 8 --closed", "13267364410532\n", 600.0, 12e3),
+    ("paths -b 7 --start corner --end bottom-right", "\n", 600.0, 12e3),
+    ("tour recurrence --rows 3 --closed -f json", "\"order\": 42,", 10.0, 12e3),
+    ("tour recurrence --rows 3 -f json", "\"order\": 172,", 10.0, 12e3),
+    ("tour recurrence --rows 4 -f json", "\"order\": 240,", 10.0, 12e3),
+    ("tour recurrence --rows 5 --closed -f json", "\"order\": 8212,", 600.0, 12e3),
+];
+
+pub fn wide(bench: &Bench) -> Result<()> {
+    heading("Wide frontiers, each run once", "Command | Time | Memory | Target");
+    for (arguments, expected, most_seconds, most_megabytes) in WIDE {
+        let run = bench.once(arguments)?;
+        ensure!(run.output()?.contains(expected), "`{arguments}` does not give {expected}");
+        let Run { seconds, megabytes, .. } = run;
+        let is_met = seconds <= most_seconds && megabytes <= most_megabytes;
+        let target = verdict(&format!("{most_seconds} s, {most_megabytes} MB"), is_met);
+        println!("| `{arguments}` | {seconds:.2} s | {megabytes:.0} MB | {target} |");
+    }
     Ok(())
 }
