@@ -23,7 +23,13 @@ fn finding(bench: &Bench) -> Result<()> {
     find("--board 3162 --closed", &|seconds| {
         verdict(&format!("about 10 times the first; it is {:.1}", seconds / million), seconds < 15.0 * million)
     })?;
-    for arguments in ["--board 1001 --start centre", "--board 3x333333 --start 1,1001", "--board 4x250000"] {
+    for arguments in [
+        "--board 1001 --start centre",
+        "--board 3x333333 --start 1,1001",
+        "--board 4x250000",
+        "--board 9x10 --piece giraffe --closed",
+        "--board 18 --piece 4,5 --closed",
+    ] {
         find(arguments, &|_| String::new())?;
     }
     Ok(())

@@ -86,13 +86,13 @@ impl Edges {
         self.settle(edge, Status::Dropped);
     }
 
-    /// Takes the edges of vertices that have none to spare, and drops those of full ones. It fails if some vertex can
-    /// no longer have two.
-    pub fn force(&mut self) -> bool {
+    /// Takes the edges of vertices that have none to spare, and drops those of full ones. It fails with a vertex
+    /// that can no longer have two.
+    pub fn force(&mut self) -> Result<(), usize> {
         while let Some(vertex) = self.pending.pop() {
             let possible = self.taken[vertex] + self.open[vertex];
             if possible < 2 {
-                return false;
+                return Err(vertex);
             }
             let is_full = self.taken[vertex] == 2;
             if self.open[vertex] == 0 || !is_full && possible > 2 {
@@ -106,11 +106,11 @@ impl Edges {
                 if is_full {
                     self.drop(edge);
                 } else if !self.take(edge) {
-                    return false;
+                    return Err(vertex);
                 }
             }
         }
-        true
+        Ok(())
     }
 
     /// How many edges are settled.

@@ -18,6 +18,8 @@ const SQUARES_PER_MOVE: usize = 32;
 const MOVES_PER_CHOICE: usize = 2;
 /// The search restarts after this many dead ends, times a term of Luby's sequence.
 const DEAD_ENDS_PER_RESTART: u64 = 64;
+/// The share of each vertex's dead ends that is remembered after a restart.
+const KEPT_AT_RESTART: f32 = 0.9;
 const CHOICES_PER_POLL: u64 = 1 << 8;
 
 /// An edge that was taken on trial, and how many were settled before it.
@@ -32,7 +34,10 @@ pub struct Forcing<'a> {
     choices: Vec<Choice>,
     rng: Rng,
     restarts: u64,
+    /// Since the last restart.
     dead_ends: u64,
+    /// For each vertex, the recent dead ends that were found at it.
+    failures: Vec<f32>,
 }
 
 impl<'a> Forcing<'a> {
@@ -59,7 +64,8 @@ impl<'a> Forcing<'a> {
             edges.take(joint);
             edges
         };
-        Some(Self { goal, edges, choices: Vec::new(), rng, restarts: 0, dead_ends: 0 })
+        let failures = vec![0.0; edges.taken.len()];
+        Some(Self { goal, edges, choices: Vec::new(), rng, restarts: 0, dead_ends: 0, failures })
     }
 
     /// Goes on for about as long as Warnsdorff's rule takes for so many moves.
@@ -69,11 +75,12 @@ impl<'a> Forcing<'a> {
             if turn.is_multiple_of(CHOICES_PER_POLL) {
                 poll()?;
             }
-            if !self.edges.force() {
+            if let Err(vertex) = self.edges.force() {
                 let Some(Choice { edge, settled }) = self.choices.pop() else { return Ok(Found::Exhausted) };
                 self.edges.undo_to(settled);
                 self.edges.drop(edge);
                 self.dead_ends += 1;
+                self.failures[vertex] += 1.0;
             } else if self.edges.lacking == 0 {
                 return Ok(Found::Path(self.path()));
             } else if self.dead_ends > DEAD_ENDS_PER_RESTART * luby(self.restarts + 1) {
@@ -94,18 +101,22 @@ impl<'a> Forcing<'a> {
         self.choices.clear();
         self.restarts += 1;
         self.dead_ends = 0;
+        self.failures.iter_mut().for_each(|failures| *failures *= KEPT_AT_RESTART);
     }
 
-    /// An edge from the vertex with the fewest ways on to its neighbour with the fewest. The ends of a path go first,
-    /// since until they are known every square has an edge to spare.
+    /// An edge from the tightest vertex to its neighbour with the fewest ways on. A vertex is tight if it has few ways
+    /// on and many failures, which leads the search to the hard part of the board. The ends of a path go first, since
+    /// until they are known every square has an edge to spare.
     fn choose(&mut self) -> Option<usize> {
         let Edges { taken, open, .. } = &self.edges;
         let ways = |vertex: usize| if taken[vertex] == 1 { open[vertex] } else { 2 * open[vertex] };
         let has_room = |&vertex: &usize| taken[vertex] < 2;
         let squares = self.goal.graph.len();
         let first = self.rng.usize(..squares);
-        let likeliest = || (first..squares).chain(0..first).filter(has_room).min_by_key(|&square| ways(square));
-        let vertex = (squares..taken.len()).find(has_room).or_else(likeliest)?;
+        // The bits of positive floats are in the order of their values.
+        let slack = |&square: &usize| (ways(square) as f32 / (1.0 + self.failures[square])).to_bits();
+        let tightest = || (first..squares).chain(0..first).filter(has_room).min_by_key(slack);
+        let vertex = (squares..taken.len()).find(has_room).or_else(tightest)?;
         let links = self.edges.links(vertex, Status::Open);
         links.min_by_key(|link| (open[link.to] + taken[link.to], self.rng.u32(..))).map(|link| link.edge)
     }
