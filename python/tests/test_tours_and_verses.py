@@ -49,6 +49,7 @@ def test_published_paths() -> None:
         (None, 14980),
         (None, 19005336),
     ]
+    assert "nxn" in paths.table(board=range(3, 6)).plot().svg()
     assert paths.count(board=4, piece="king", closed=True) == 136597
 
 

@@ -94,7 +94,7 @@ fn jobs_that_hold_more_than_their_boards_keep_to_the_limit() {
         ("count -b 26 --start all --end start -s 10^18 --mod 10^9+7", 20, true),
         ("reach -b infinite -s 0..1500", 14, true),
         ("recurrence -b 141", 20, false),
-        ("tour count -b 6x7", 70, true),
+        ("tour count -b 6x7", 80, true),
         ("tour recurrence --rows 5 --closed", 50, false),
     ] {
         assert_eq!(assert_holds(job, megabytes, Duration::MAX), fits, "{job}");

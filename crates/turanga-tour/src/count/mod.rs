@@ -110,12 +110,13 @@ fn reduced(count: BigUint, options: &Options) -> BigUint {
 /// The undirected count of each of these ascending lengths.
 fn count_strip(task: &Task, strip: &Strip, lengths: &[i64], options: &Options) -> Result<Vec<BigUint>> {
     let noun = options.counted.noun();
-    let count = Pass::plan(task, format!("counting the {noun}s"), strip.clone(), lengths, options)?;
+    let what = format!("the {noun}s of {}x{}", strip.height, lengths[lengths.len() - 1]);
+    let count = Pass::plan(task, format!("counting {what}"), strip.clone(), lengths, options)?;
     if !options.verify {
         return count.run(task);
     }
     let unfolded = Strip { uses_mirror: false, ..strip.clone() };
-    let recount = Pass::plan(task, format!("verifying the {noun}s"), unfolded, lengths, options)?;
+    let recount = Pass::plan(task, format!("verifying {what}"), unfolded, lengths, options)?;
     // Without the mirror there are twice as many states.
     let totals = count.run(&task.part(0.0..1.0 / 3.0))?;
     let held = totals.iter().map(BigUint::bits).sum::<u64>() / 8;

@@ -18,7 +18,7 @@ const FORMAT: u32 = 1;
 const HEADER: &str = "header";
 const PAGES_PER_PART: usize = 1 << 9;
 /// A run works at least this many times as long as it saves.
-const WORK_PER_SAVE: f64 = 10.0;
+const WORK_PER_SAVE: f64 = 20.0;
 
 /// A count between two steps.
 pub struct Snapshot {

@@ -73,11 +73,7 @@ impl Query {
         let moves = setting.moves.iter().filter(|step| step.row.unsigned_abs() < rows);
         let reach = moves.map(|step| step.column.unsigned_abs()).max().unwrap_or(0);
         if reach > MAX_FRONTIER as u64 {
-            bail!(
-                TooLarge,
-                "the {} moves over {MAX_FRONTIER} columns, which is the limit; choose a leaper",
-                self.piece
-            );
+            bail!(TooLarge, "a move may cross at most {MAX_FRONTIER} columns; choose a leaper with shorter moves");
         }
         // Only a corner is named from the right side.
         let columns = setting.start.into_iter().chain(setting.end).map(|(_, column)| column);

@@ -153,11 +153,11 @@ fn threads_and_kept_matrices_change_nothing() {
 #[test]
 fn limits_are_kept() {
     for (board, memory, cause) in [
-        ("8", MEMORY, "counting the tours needs"),
-        ("12", 1 << 40, "counting the tours needs"),
+        ("8", MEMORY, "the tours of 8x8 needs"),
+        ("12", 1 << 40, "the tours of 12x12 needs"),
         ("300", MEMORY, "too wide"),
         ("3x1e9", MEMORY, "the limit is 100000 squares"),
-        ("7x8", 50_000_000, "counting the tours needs"),
+        ("7x8", 50_000_000, "the tours of 7x8 needs"),
         ("5x20", 100_000, "of 20 of the count needs"),
     ] {
         let error = count_within(&closed(), &["3x10", board], memory).unwrap_err();

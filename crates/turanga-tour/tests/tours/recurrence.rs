@@ -18,13 +18,17 @@ fn closed() -> Query {
     Query { is_closed: true, ..Query::default() }
 }
 
-/// OEIS A070030 has order 21 in pairs of columns, with a signature that begins 6, 64, -200. The terms are from it, and
-/// from A169696 and A079137 (oeis.org, CC BY-SA 4.0).
+/// The signature, in pairs of columns, is that of Knuth's generating function in OEIS A169769. The terms are from
+/// A070030, A169696 and A079137 (oeis.org, CC BY-SA 4.0).
 #[test]
 fn published_recurrences() {
     let cycles = recurrence(&closed(), 3);
     assert_eq!((cycles.order(), term(&cycles, 10), term(&cycles, 12)), (42, 16u32.into(), 176u32.into()));
-    assert_eq!(cycles.signature()[..6], [0, 6, 0, 64, 0, -200].map(BigInt::from));
+    let signature = [
+        6, 64, -200, -1000, 3016, 3488, -24256, 23776, 104168, -203408, -184704, 443392, 14336, -151296, 145920,
+        -263424, 317440, 36864, -966656, 573440, 131072,
+    ];
+    assert_eq!(cycles.signature(), signature.map(|coefficient| [0, coefficient].map(BigInt::from)).concat());
     let three = recurrence(&Query::default(), 3);
     assert_eq!((three.order(), term(&three, 10)), (172, 3048u32.into()));
     let four = recurrence(&Query::default(), 4);
