@@ -13,15 +13,17 @@ use crate::resources::ResourceArguments;
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct WalkArguments {
-    /// 5, 4x8 (rows x columns), 4x5x6, infinite, half-line, half-plane, quarter-plane, octant, orthant, or @FILE: a mask
-    /// of `.` and `#` (a hole)
+    /// The board: 5, 4x8 (rows x columns), 4x5x6, infinite, half-line, half-plane, quarter-plane, octant or orthant.
+    /// @FILE reads a mask, which draws the board with `.` for a square and `#` for a hole. A table also takes lists and
+    /// ranges: 5,8 or 5..101:2
     #[arg(long, short, allow_hyphen_values = true)]
     board: String,
 
     #[command(flatten)]
     mask: MaskArguments,
 
-    /// 1 to 4: it makes 5 a cube and infinite the whole lattice [default: as the board, or the moves, or 2]
+    /// The number of dimensions, from 1 to 4; with 3, the board 5 is a cube [default: that of the board or the moves,
+    /// or 2]
     #[arg(long, value_name = "D")]
     dimensions: Option<usize>,
 
@@ -29,23 +31,27 @@ pub struct WalkArguments {
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     condition: Option<Condition>,
 
-    /// Join the edges: torus, or cylinder (left to right)
+    /// Make the board periodic: torus, or cylinder (only the left and right edges join)
     #[arg(long, value_name = "HOW")]
     wrap: Option<Wrap>,
 
-    /// knight, king, wazir, ferz, camel, zebra, giraffe, antelope, rook, bishop, queen; a leaper 1,4; knight+camel
+    /// The piece: knight, king, wazir, ferz, camel, zebra, giraffe, antelope, rook, bishop or queen; a leaper such as
+    /// 1,4, which jumps 1 square one way and 4 the other; or a union such as knight+camel
     #[arg(long, short, default_value = "knight", value_parser = noting(str::parse), allow_hyphen_values = true)]
     piece: NotedPiece,
 
-    /// A step set in place of a piece, taken as given, with any weights: "1,0 -1,0 1,1", "1 -1 0:4", "N E SW", "x + 1/y"
+    /// The allowed moves, in place of a piece: "1,0 -1,0 1,1", "N E SW" or "x + 1/y". They are not mirrored. A weight
+    /// follows a colon: "1 -1 0:4"
     #[arg(long, value_name = "STEPS", value_parser = noting(Piece::parse_moves), conflicts_with = "piece", allow_hyphen_values = true)]
     moves: Option<NotedPiece>,
 
-    /// centre, corner, top-right, bottom-left, bottom-right, 2,3 (row,column from 0), c3, or all
+    /// The first square: centre, corner (the top left), top-right, bottom-left, bottom-right, 2,3 (row,column from 0)
+    /// or c3; or all, for the sum over every start
     #[arg(long, value_name = "SQUARE", default_value = "centre", allow_hyphen_values = true)]
     start: Start,
 
-    /// any, start, a square, several with spaces between, a condition such as "x=0", or outside (by the last move)
+    /// The last square: any, start, a square, a list such as "a1 h8", or a condition such as "x=0"; or outside, for
+    /// walks whose last move leaves the board
     #[arg(long, value_name = "SQUARE", default_value = "any", allow_hyphen_values = true)]
     end: End,
 }
@@ -99,12 +105,12 @@ impl ModulusArgument {
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct ChanceArguments {
-    /// Give the chance that a walk which picks among all the piece's moves, on the board or not, stays on and ends where
-    /// asked
+    /// Give the probability that a random walk stays on the board and ends where asked. Each move is drawn from all the
+    /// piece's moves
     #[arg(long)]
     probability: bool,
 
-    /// With --probability: the walk picks only among the moves that stay on the board
+    /// With --probability, draw each move only from those that stay on the board
     #[arg(long, requires = "probability")]
     legal: bool,
 }
@@ -118,7 +124,8 @@ impl ChanceArguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "How to run")]
 pub struct RunArguments {
-    /// gpu and cpu run the stencil on that engine, or fail
+    /// Where to count. auto uses the CPU, and every hardware GPU on a long job; gpu and cpu use only that engine, or
+    /// fail
     #[arg(long, default_value = "auto", value_parser = one_of::<Backend>(["auto", "gpu", "cpu"]))]
     backend: Backend,
 
@@ -126,7 +133,7 @@ pub struct RunArguments {
     #[arg(long)]
     verify: bool,
 
-    /// Part of an adapter's name, or its number in `turanga devices`
+    /// The GPU to use, by part of its name or by its number in `turanga devices`
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
 

@@ -39,7 +39,8 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 /// How masks are read.
 #[derive(clap::Args)]
 pub struct MaskArguments {
-    /// The mask's symbol for a hole, such as 1; every other symbol is a square [default: #, * or X, beside `.`]
+    /// The mask's symbol for a hole, such as 1; every other symbol is then a square [default: #, * or X, with `.` for a
+    /// square]
     #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true)]
     hole: Option<String>,
 }

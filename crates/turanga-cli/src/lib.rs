@@ -33,11 +33,16 @@ struct Cli {
     command: Command,
 }
 
-const EXAMPLES: &str = "Examples:
+const EXAMPLES: &str =
+    "A walk is a sequence of moves that stays on the board, and may visit a square again. By default \
+the piece is a knight, which starts in the centre and may end anywhere.
+
+Examples:
   turanga count --board 5 --steps 100
   turanga table --board 1001 --steps 0..1000 --output counts.csv
   turanga recurrence --board 8 --start a1
 
+`turanga COMMAND --help` lists the flags of a command.
 Exit status: 0 done; 1 the answer is no; 2 bad input, or a job past a limit; 3 the run failed.";
 
 /// Runs the process's one command, and returns its exit status. `program` is the file that starts it again.

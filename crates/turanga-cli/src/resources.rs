@@ -8,7 +8,7 @@ use crate::console;
 #[derive(clap::Args)]
 #[command(next_help_heading = "How to run")]
 pub struct ResourceArguments {
-    /// CPU threads [default: all cores]
+    /// The number of CPU threads [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 

@@ -15,8 +15,8 @@ use crate::resources::ResourceArguments;
 
 #[derive(clap::Args)]
 #[command(mut_arg("modulus", |flag| flag.hide(true)))]
-#[command(after_help = "With a guessed recurrence, rho and alpha are exact. Otherwise all are estimates. \
-Status 1 if the terms show another form, or are too few.
+#[command(after_help = "If the terms obey a recurrence, rho and alpha are exact. Otherwise they are estimates. \
+The exit status is 1 if the terms grow in another way, or are too few.
 
 Examples:
   turanga asymptotics b135404.txt

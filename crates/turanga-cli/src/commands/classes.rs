@@ -37,7 +37,7 @@ pub struct Arguments {
 enum Format {
     /// The degrees, the classes, the matrix and the graph
     Text,
-    /// The same as one object
+    /// The degrees, the classes and the matrix, as one object
     Json,
     /// The graph, for Graphviz
     Dot,

@@ -12,7 +12,7 @@ use crate::output::OutputArguments;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Test every kernel on each adapter against the CPU, and print a report
+    /// Test every GPU kernel on each device against the CPU, and print a report
     #[arg(long)]
     check: bool,
 

@@ -14,9 +14,9 @@ use crate::table_writer::{Kind, TableFormat};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The walk picks among all the piece's moves, and the mean is the number of moves until it leaves the board, the
-last included. With --legal it cannot leave, and the mean is the number, one or more, until it stands on --end.
-Status 1 if that may never happen.
+    after_help = "By default each move is drawn from all the piece's moves, and the mean is the number of moves \
+until the walk leaves the board, the last move included. With --legal the walk cannot leave, and the mean is the \
+number of moves, at least one, until it stands on --end. The exit status is 1 if that may never happen.
 
 Examples:
   turanga expect --board 8 --start corner
@@ -27,7 +27,7 @@ pub struct Arguments {
     #[command(flatten)]
     walks: WalkArguments,
 
-    /// The walk picks among the moves that stay on the board
+    /// Draw each move only from those that stay on the board, and wait for the walk to reach --end
     #[arg(long)]
     legal: bool,
 
@@ -37,11 +37,11 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputArguments<TableFormat>,
 
-    /// Number the rows of a b-file K, K+1, ...
+    /// Number the rows of a b-file (the OEIS's list of terms) K, K+1, ...
     #[arg(long, value_name = "K", allow_hyphen_values = true, help_heading = "Output")]
     offset: Option<i64>,
 
-    /// Put only this part of each fraction in a b-file or a data line
+    /// In a b-file or a data line, write only this part of each fraction
     #[arg(long, help_heading = "Output")]
     part: Option<Part>,
 }

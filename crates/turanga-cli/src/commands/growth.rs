@@ -17,7 +17,8 @@ use crate::table_writer::{Kind, TableFormat};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The rate is the limit of the t-th root of the count of t steps. Both proven bounds round to the digits printed.
+    after_help = "The growth rate is the factor by which the number of walks grows with each step, in the limit. The \
+board must be bounded. The proven lower and upper bounds both round to the digits that are printed.
 
 Examples:
   turanga growth --board 1001
@@ -34,7 +35,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputArguments<Format>,
 
-    /// Number the rows of a b-file K, K+1, ...
+    /// Number the rows of a b-file (the OEIS's list of terms) K, K+1, ...
     #[arg(long, value_name = "K", allow_hyphen_values = true, help_heading = "Output")]
     offset: Option<i64>,
 

@@ -14,7 +14,7 @@ use crate::output::{Output, OutputArguments};
 use crate::resources::ResourceArguments;
 
 #[derive(clap::Args)]
-#[command(after_help = "The result is a conjecture. Status 1 if none is found.
+#[command(after_help = "The result is a conjecture. The exit status is 1 if no equation is found.
 
 Examples:
   turanga guess b135404.txt --format oeis

@@ -33,7 +33,7 @@ pub enum Command {
     /// Count walks for lists and ranges of boards and steps
     #[command(after_help = table::TABLE_EXAMPLES)]
     Table(table::Arguments<table::Format>),
-    /// Colour the squares by how they move on, and give the transition matrix
+    /// Sort the squares into classes with equivalent moves, and give their transition matrix
     Classes(classes::Arguments),
     /// Find and prove the shortest recurrence and the generating function
     Recurrence(recurrence::Arguments),
@@ -43,7 +43,7 @@ pub enum Command {
     Reach(reach::Arguments),
     /// Find the rate at which the counts grow, to 12 proven digits
     Growth(growth::Arguments),
-    /// Find the mean time for a random walk to leave, to hit or to return
+    /// Find the mean time for a random walk to leave the board, to reach a square or to return
     Expect(expect::Arguments),
     /// Guess a recurrence, a differential equation or an algebraic equation from a sequence's terms
     Guess(guess::Arguments),
@@ -51,7 +51,7 @@ pub enum Command {
     Asymptotics(asymptotics::Arguments),
     /// Run thousands of problems from one file, with resume and sharding
     Sweep(sweep::Arguments),
-    /// Find, check, count and draw knight's tours
+    /// Find, check, count and draw tours, which visit every square once
     Tour(tour::Arguments),
     /// Count the paths that visit no square twice, or the cycles
     #[command(after_help = tour::count::PATH_EXAMPLES)]
@@ -60,7 +60,7 @@ pub enum Command {
     Verse(verse::Arguments),
     /// Time the GPU against the CPU on this machine
     Bench(bench::Arguments),
-    /// List the adapters and the CPU's features, and say what `auto` would use
+    /// List the GPUs and the CPU's features, and say what a job would use
     Devices(devices::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  turanga completions bash > ~/.local/share/bash-completion/completions/turanga")]

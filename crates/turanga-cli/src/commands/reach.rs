@@ -10,7 +10,7 @@ use crate::rows;
 use crate::table_writer::TableFormat;
 
 #[derive(clap::Args)]
-#[command(after_help = "With --end, only those squares are counted.
+#[command(after_help = "A square's distance is the fewest moves that reach it. With --end, only end squares count.
 
 Examples:
   turanga reach --board infinite --steps 0..40
@@ -33,7 +33,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputArguments<TableFormat>,
 
-    /// Number the rows of a b-file K, K+1, ...
+    /// Number the rows of a b-file (the OEIS's list of terms) K, K+1, ...
     #[arg(long, value_name = "K", allow_hyphen_values = true, help_heading = "Output")]
     offset: Option<i64>,
 }

@@ -18,7 +18,7 @@ pub struct Arguments {
     #[command(flatten)]
     walks: WalkArguments,
 
-    /// For the walks of at most t steps
+    /// Take the number of walks of at most t steps, in place of exactly t
     #[arg(long)]
     cumulative: bool,
 

@@ -29,7 +29,7 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Run every combination that is not done yet
+    /// Run every job of a spec that is not done yet
     #[command(after_help = EXAMPLE)]
     Run(run::Arguments),
     /// Say what is done, running and left
@@ -41,7 +41,7 @@ enum Action {
     Analyse(analyse::Arguments),
     /// Draw growth against board size, and counts against steps
     Plot(plot::Arguments),
-    /// Hand the work to Slurm, as an array of shards and a job that gathers them
+    /// Submit a sweep to Slurm, as an array of equal parts and a job that gathers their results
     Submit(submit::Arguments),
 }
 

@@ -37,11 +37,12 @@ pub struct Arguments<F: ValueEnum + Send + Sync + 'static> {
     #[command(flatten)]
     walks: WalkArguments,
 
-    /// 100, 1e6, 10^18, n-1 (n is the board's side), shortest, or any (all lengths together); for a table also 1,10,20 or 0..200:2
+    /// The number of moves: 100, 1e6, 10^18, n-1 (n is the board's side), shortest, or any (all lengths together). A
+    /// table also takes lists and ranges: 1,10,20 or 0..200:2 (every second number)
     #[arg(long, short, allow_hyphen_values = true)]
     steps: StepsRule,
 
-    /// In a table, rows for each square that meets a condition, such as "y=0 and 0<=x<=20", in place of their sum
+    /// In a table, give separate rows for each end square that meets a condition, such as "y=0 and 0<=x<=20"
     #[arg(long, value_name = "CONDITION", conflicts_with = "end", allow_hyphen_values = true)]
     each_end: Option<End>,
 
@@ -58,18 +59,19 @@ pub struct Arguments<F: ValueEnum + Send + Sync + 'static> {
     #[command(flatten)]
     run: RunArguments,
 
-    /// auto picks the fastest
+    /// How to count. auto picks the fastest; stencil steps modulo many primes, limbs steps in exact numbers, and
+    /// recurrence jumps to far steps on a bounded board
     #[arg(long, default_value = "auto", value_parser = method_parser())]
     method: Method,
 
-    /// Save the work in this folder as it goes, and go on from what is there
+    /// Save the work in this folder as it goes, and resume from what is there
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
 
     #[command(flatten)]
     output: OutputArguments<F>,
 
-    /// Number the rows of a b-file K, K+1, ...
+    /// Number the rows of a b-file (the OEIS's list of terms) K, K+1, ...
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     offset: Option<i64>,
 

@@ -107,7 +107,7 @@ impl Solutions {
         &self.reading
     }
 
-    /// The same tours and mismatches, with both verses [transliterated](Verse::in_script).
+    /// These tours and their mismatches, with both verses [transliterated](Verse::in_script).
     pub fn in_script(self, script: Script) -> Result<Self> {
         Ok(Self { board: self.board.in_script(script)?, reading: self.reading.in_script(script)?, ..self })
     }

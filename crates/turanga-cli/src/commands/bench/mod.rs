@@ -24,7 +24,8 @@ const OCTANT_STEPS: [u64; 6] = [25, 50, 100, 200, 300, 500];
   turanga bench --board 4001 --steps 4000 --seconds 600 --output gpu.json
   turanga bench --board octant --steps 500")]
 pub struct Arguments {
-    /// The boards, each with a knight in the centre, or `octant` for A150811 [default: 17 to 4001, and the octant]
+    /// The boards, each with a knight in the centre, or `octant` for the walks of OEIS A150811 [default: 17 to 4001,
+    /// and the octant]
     #[arg(long, short, value_name = "LIST")]
     board: Option<String>,
 
@@ -43,11 +44,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 30)]
     seconds: u32,
 
-    /// CPU threads [default: all cores]
+    /// The number of CPU threads [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Part of an adapter's name, or its number in `turanga devices` [default: the best]
+    /// The GPU to use, by part of its name or by its number in `turanga devices` [default: the best]
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
 

@@ -26,7 +26,7 @@ pub struct Arguments {
     /// A sweep's folder
     dir: PathBuf,
 
-    /// Analyse what there is of an unfinished sweep
+    /// Analyse the finished rows of an unfinished sweep
     #[arg(long)]
     partial: bool,
 

@@ -19,7 +19,7 @@ pub struct Arguments {
     /// A sweep's folder
     dir: PathBuf,
 
-    /// Export what there is of an unfinished sweep
+    /// Export the finished rows of an unfinished sweep
     #[arg(long)]
     partial: bool,
 

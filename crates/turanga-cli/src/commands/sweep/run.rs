@@ -14,14 +14,14 @@ use crate::table_writer::{Column, Kind, TableFormat, TableWriter};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A TOML file that lists the problems
+    /// The spec: a TOML file that lists the boards, pieces, starts and steps
     spec: PathBuf,
 
     /// The folder for the results; what is already there is not computed again
     #[arg(long, required_unless_present = "dry_run")]
     dir: Option<PathBuf>,
 
-    /// Run one of several equal parts, counted from 1, such as 2/8
+    /// Run only one shard, an equal part of the work: 2/8 is the second of eight
     #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
     shard: Shard,
 

@@ -14,7 +14,7 @@ use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A TOML file that lists the problems
+    /// The spec: a TOML file that lists the boards, pieces, starts and steps
     spec: PathBuf,
 
     /// The folder for the results, on a file system that the compute nodes share

@@ -41,7 +41,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputArguments<TableFormat>,
 
-    /// Number the rows of a b-file K, K+1, ...
+    /// Number the rows of a b-file (the OEIS's list of terms) K, K+1, ...
     #[arg(long, value_name = "K", allow_hyphen_values = true, help_heading = "Output")]
     offset: Option<i64>,
 }

@@ -13,7 +13,7 @@ use crate::failure::{Failure, Outcome, refuse};
   turanga tour find --board 10 --piece zebra --output zebra.svg
   turanga tour find --board 3x4 --all")]
 pub struct Arguments {
-    /// Give another tour
+    /// Find another tour for each value
     #[arg(long, value_name = "N", conflicts_with = "all")]
     seed: Option<u64>,
 

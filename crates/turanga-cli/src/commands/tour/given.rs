@@ -18,7 +18,7 @@ pub struct Source {
     #[arg(value_name = "FILE")]
     file: PathBuf,
 
-    /// A named piece, a leaper such as 1,4, or a compound such as knight+camel
+    /// The piece: a name such as king or zebra, a leaper such as 1,4, or a union such as knight+camel
     #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
     piece: Piece,
 

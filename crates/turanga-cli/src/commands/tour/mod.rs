@@ -32,9 +32,9 @@ enum Command {
     /// Count the tours of a board, or of a range of boards
     #[command(after_help = count::TOUR_EXAMPLES)]
     Count(count::Arguments),
-    /// Find and prove the recurrence of the tours of a strip, by its length
+    /// Find and prove the recurrence of the number of tours of M x n, for a fixed M
     Recurrence(recurrence::Arguments),
-    /// Continue a tour of half a board into a copy of itself, in every way
+    /// Join a tour of half a board to a copy of itself, in every way that makes a tour of the whole
     Double(given::Arguments),
     /// Print or draw a tour that you have, or a historical one. A faulty tour is drawn with its fault in red
     Show(given::Arguments),

@@ -12,7 +12,7 @@ use crate::output::OutputArguments;
   turanga tour recurrence --rows 3 --closed
   turanga tour recurrence --rows 4 --piece wazir --start corner --format oeis")]
 pub struct Arguments {
-    /// The boards are M x 1, M x 2, ...
+    /// The number of rows: the boards are M x 1, M x 2, ...
     #[arg(long, value_name = "M", help_heading = "The problem")]
     rows: u64,
 

@@ -10,7 +10,8 @@ use crate::input::MaskArguments;
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct WhichArguments {
-    /// 8, 4x8 (rows x columns), or @FILE: a mask of `.` and `#` (a hole); for a count also 4x3..100
+    /// The board: 8, or 4x8 (rows x columns). @FILE reads a mask, which draws the board with `.` for a square and `#`
+    /// for a hole. A count also takes lists and ranges: 4x3..100
     #[arg(long, short, allow_hyphen_values = true)]
     board: String,
 
@@ -24,11 +25,12 @@ pub struct WhichArguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct KindArguments {
-    /// A named piece, a leaper such as 1,4, or a compound such as knight+camel
+    /// The piece: a name such as king or zebra, a leaper such as 1,4, or a union such as knight+camel
     #[arg(long, short, default_value = "knight", allow_hyphen_values = true)]
     pub piece: Piece,
 
-    /// centre, corner, top-right, bottom-left, bottom-right, 2,3 (row,column from 0) or c3 [default: any square]
+    /// The first square: centre, corner (the top left), top-right, bottom-left, bottom-right, 2,3 (row,column from 0)
+    /// or c3 [default: any square]
     #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
     pub start: Option<Square>,
 

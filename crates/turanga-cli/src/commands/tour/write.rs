@@ -20,7 +20,7 @@ pub struct StyleArguments {
     #[command(flatten)]
     output: OutputArguments<Format>,
 
-    /// arabic, roman or devanagari [default: arabic]
+    /// The numerals of the visit numbers: arabic, roman or devanagari [default: arabic]
     #[arg(long, value_name = "KIND", help_heading = "Output")]
     numerals: Option<Numerals>,
 }
