@@ -59,12 +59,12 @@ fn counting(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// Each job, what its output must hold, and the seconds and megabytes that it may take. The orders of four and five
-/// rows were first found modulo one prime. The paths of 7 x 7 have no published count.
+/// Each job, what its output must hold, and the seconds and megabytes that it may take. docs/tours.md has the source of
+/// each value. That of the paths is our own, so it shows only that nothing has changed.
 const WIDE: [(&str, &str, f64, f64); 7] = [
     ("tour count -b 7x8 --closed", "34524432316\n", 180.0, 4e3),
     ("tour count -b 8 --closed", "13267364410532\n", 600.0, 12e3),
-    ("paths -b 7 --start corner --end bottom-right", "\n", 600.0, 12e3),
+    ("paths -b 7 --start corner --end bottom-right", "89387421791650\n", 600.0, 12e3),
     ("tour recurrence --rows 3 --closed -f json", "\"order\": 42,", 10.0, 12e3),
     ("tour recurrence --rows 3 -f json", "\"order\": 172,", 10.0, 12e3),
     ("tour recurrence --rows 4 -f json", "\"order\": 240,", 10.0, 12e3),
