@@ -234,7 +234,7 @@ mod tests {
 
     #[test]
     fn a_wrong_term_and_a_wrong_recurrence_are_both_caught() {
-        let (tracker, matrix) = (Tracker::new(None, 0.0), Matrix::Free { starts: 2, moves: 3 });
+        let (tracker, matrix) = (Tracker::default(), Matrix::Free { starts: 2, moves: 3 });
         let count = BigUint::from(3u8).pow(500) * 2u8;
         for modulus in [None, Some(BigUint::from(1000u32)), Some(BigUint::from(10u8).pow(30))] {
             let audit = |starts, moves| {

@@ -53,7 +53,7 @@ pub(crate) fn counts(
     let pool = EnginePool { cpu: None, ..machine.engines.pool(total_work)? };
     let rival = ((pool.takes_optional_gpus || !pool.gpus.is_empty()) && !machine.settings.verify).then(|| {
         let demand = Demand { seconds: plan.cost.limbs, ..demand_for(plan, walks) };
-        Gathering::start(machine, vec![pool], &[demand], &Arc::new(Tracker::new(None, 0.0)))
+        Gathering::start(machine, vec![pool], &[demand], &Arc::new(Tracker::default()))
     });
     let rival = rival.transpose()?;
     let is_overtaken = || rival.as_ref().is_some_and(Gathering::is_complete);

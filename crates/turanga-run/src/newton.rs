@@ -195,7 +195,7 @@ mod tests {
             let Some(newton) = Newton::new(&case.problem()) else { continue };
             let moments = case.moments(150, &newton.shifts);
             assert!((0..).zip(&moments).all(|(step, moment)| moment.bits() <= newton.bits(step)), "{case:?}");
-            let counts = newton.counts(moments, &Tracker::new(None, 0.0), 0.0).unwrap();
+            let counts = newton.counts(moments, &Tracker::default(), 0.0).unwrap();
             assert!(counts.into_iter().eq(case.counts(150).into_iter().map(BigInt::from)), "{case:?}");
         }
         let knight = Newton::new(&Case::knight(9, 9).problem()).unwrap();
