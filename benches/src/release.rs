@@ -29,7 +29,7 @@ const PROJECTED: [(&str, f64, f64); 12] = [
 ];
 
 /// Jobs that are to be no slower.
-const OTHERS: [&str; 38] = [
+const OTHERS: [&str; 39] = [
     "table -b 2001 -s 0..2000 --backend cpu -f bfile",
     "table -b 501 -s 0..2000 --backend cpu -f bfile",
     "table -b 4001 -s 0..4000 --mod 10^9+7 --backend cpu -f bfile",
@@ -58,6 +58,7 @@ const OTHERS: [&str; 38] = [
     "tour count -b 7x8 --closed",
     "tour count -b 6x8",
     "tour count -b 5x5..100",
+    "tour count -b 4x3..1000",
     "verse solve desika desika -f json",
     "verse solve one.txt one.txt -b 8 -f json",
     "table -b 3x3001 -s 0..3000 --method stencil -f bfile",

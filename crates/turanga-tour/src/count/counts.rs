@@ -15,9 +15,15 @@ pub fn reducing_modulus(modulus: Option<&BigUint>, bits: usize) -> Option<&BigUi
 pub struct Counts {
     pub width: usize,
     pub limbs: Vec<u64>,
+    /// Room for the next product. Fresh memory would cost a page fault for every few counts.
+    pub spare: Vec<u64>,
 }
 
 impl Counts {
+    pub fn new(width: usize, limbs: Vec<u64>) -> Self {
+        Self { width, limbs, spare: Vec::new() }
+    }
+
     pub fn get(&self, index: usize) -> BigUint {
         number(&self.limbs[index * self.width..][..self.width])
     }
@@ -32,17 +38,15 @@ impl Counts {
             });
             return;
         }
+        self.spare = Vec::new();
         let mut limbs = Vec::with_capacity(self.limbs.len() / self.width * (self.width + 1));
         self.limbs.chunks(self.width).for_each(|count| limbs.extend(count.iter().chain(&[0])));
-        *self = Self { width: self.width + 1, limbs };
+        *self = Self::new(self.width + 1, limbs);
     }
 
-    pub fn bytes_each(&self) -> usize {
-        self.width * size_of::<u64>()
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.limbs[..])
+    /// The bytes that it holds during a product with so many targets.
+    pub fn bytes_for(&self, targets: usize) -> usize {
+        (self.limbs.capacity() + self.spare.capacity().max(targets * self.width)) * size_of::<u64>()
     }
 }
 

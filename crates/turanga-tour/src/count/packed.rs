@@ -83,7 +83,7 @@ impl Packed {
     /// The count of each record.
     pub fn into_counts(self) -> Counts {
         let limbs = self.records().flat_map(|record| joined(&record[self.state_words..])).collect();
-        Counts { width: self.count_words.div_ceil(2), limbs }
+        Counts::new(self.count_words.div_ceil(2), limbs)
     }
 
     pub fn count_of<S: State>(&self, state: S) -> BigUint {

@@ -67,14 +67,11 @@ impl Column {
         reserve: impl Fn(usize) -> Result<()>,
     ) -> Result<()> {
         for transfer in &self.transfers {
-            *counts = loop {
-                reserve(counts.bytes() + transfer.targets() * counts.bytes_each())?;
-                if let Some(product) = transfer.apply(counts) {
-                    break product;
-                }
-                reserve(3 * counts.bytes())?;
+            reserve(counts.bytes_for(transfer.targets()))?;
+            while !transfer.apply(counts) {
+                reserve(counts.bytes_for(transfer.targets()) / counts.width * (counts.width + 1))?;
                 counts.make_room(modulus);
-            };
+            }
         }
         Ok(())
     }

@@ -78,19 +78,24 @@ impl Transfer {
         self.0.iter().map(|block| size_of_val(&block.entries[..])).sum()
     }
 
-    /// The product with `counts`, or `None` if some sum needs another limb.
-    pub fn apply(&self, counts: &Counts) -> Option<Counts> {
-        let Counts { width, limbs: sources } = counts;
-        let mut limbs = vec![0; self.targets() * width];
-        let mut rest = &mut limbs[..];
+    /// Replaces `counts` with the product, unless some sum needs another limb. It says whether it did.
+    pub fn apply(&self, counts: &mut Counts) -> bool {
+        let width = counts.width;
+        let Counts { limbs: sources, spare, .. } = counts;
+        spare.reserve_exact((self.targets() * width).saturating_sub(spare.len()));
+        spare.resize(self.targets() * width, 0);
+        let mut rest = &mut spare[..];
         let parts: Vec<_> = self.0.iter().map_while(|block| rest.split_off_mut(..block.targets * width)).collect();
-        let fits = self.0.par_iter().zip(parts).all(|(block, sums)| match *width {
+        let fits = self.0.par_iter().zip(parts).all(|(block, sums)| match width {
             // With a constant width, the loop over limbs disappears.
             1 => block.accumulate(1, sources, sums),
             2 => block.accumulate(2, sources, sums),
             width => block.accumulate(width, sources, sums),
         });
-        fits.then_some(Counts { width: *width, limbs })
+        if fits {
+            std::mem::swap(sources, spare);
+        }
+        fits
     }
 }
 
@@ -98,6 +103,7 @@ impl Block {
     /// Whether every sum fits.
     #[inline(always)]
     fn accumulate(&self, width: usize, sources: &[u64], sums: &mut [u64]) -> bool {
+        sums.fill(0);
         self.entries.iter().all(|&(target, source)| {
             let (sum, term) = (&mut sums[target as usize * width..][..width], &sources[source as usize * width..]);
             let carry = sum.iter_mut().zip(&term[..width]).fold(0, |carry, (limb, &term)| {
