@@ -1,11 +1,11 @@
-//! Every `console` block of the README and the manual runs, and prints what it shows.
+//! Every `console` block of the README and the manual runs, and prints what it shows, and no link is broken.
 //!
 //! The commands of one page share an empty folder, with a copy of `examples/`. Only standard output is compared, and
 //! a line of `...` stands for any lines. A command that must fail ends in `; echo $?`. A picture that a command
 //! writes must equal the file of that name in `docs/pictures/`, if there is one.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::common::Sandbox;
 
@@ -33,13 +33,46 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The Markdown files of the repository's top folder and of the manual.
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let entries = [root(), root().join("docs")].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("md".as_ref()))
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || "-_ ".contains(c));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut links = 0;
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let written = text.split("](").skip(1).chain(text.split("src=\"").skip(1));
+        for link in written.filter_map(|rest| rest.split([')', '"']).next()).filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let target = fs::read_to_string(target).unwrap_or_else(|_| panic!("{}: {link}", page.display()));
+            let mut headings = target.lines().filter(|line| line.starts_with('#'));
+            let is_found = heading.is_empty() || headings.any(|line| anchor(line.trim_start_matches('#')) == heading);
+            assert!(is_found, "{}: {link}", page.display());
+            links += 1;
+        }
+    }
+    assert!(links > 100, "only {links} links were found");
+}
+
 #[test]
 fn the_manual_is_true() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let manual = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let readmes = ["README.md", "crates/turanga-cli/README.md"].map(|path| root.join(path));
+    let root = root();
     let (mut commands, mut faults) = (0, Vec::new());
-    for path in manual.filter(|path| path.extension() == Some("md".as_ref())).chain(readmes) {
+    for path in pages().chain([root.join("crates/turanga-cli/README.md")]) {
         let (page, sandbox) = (fs::read_to_string(&path).unwrap(), Sandbox::new());
         assert!(sandbox.command("cp -R \"$0\" .").arg(root.join("examples")).status().unwrap().success());
         for (command, shown) in transcripts(&page) {
