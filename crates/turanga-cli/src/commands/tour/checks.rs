@@ -9,7 +9,7 @@ use crate::resources::ResourceArguments;
 #[derive(clap::Args)]
 #[command(next_help_heading = "How to run")]
 pub struct CheckedArguments {
-    /// Count again, with the squares in another order and no use of symmetry, and compare
+    /// Check the result against a second count, with the squares in another order and no use of symmetry
     #[arg(long)]
     verify: bool,
 
