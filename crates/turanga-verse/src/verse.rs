@@ -13,7 +13,7 @@ use crate::squares::Squares;
 ///
 /// `str::parse` reads a verse of 32 syllables for the 4 x 8 board, and [`Verse::read`] reads one for any board.
 /// `Display` prints one row of the board on each line, and [`Verse::text`] gives the verse as it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Verse {
     pub(crate) squares: Squares,
     pub(crate) script: Script,
@@ -140,6 +140,15 @@ impl Verse {
 
 pub(crate) fn spell(unit: &str, script: Script) -> String {
     if script == Script::ENGLISH { unit.to_owned() } else { letters::write(unit, script) }
+}
+
+/// Word gaps and punctuation make no difference, so the verse that a tour spells can equal one that was read.
+impl PartialEq for Verse {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { squares, script, units, text: _, title, source } = self;
+        (squares, script, units, title, source)
+            == (&other.squares, &other.script, &other.units, &other.title, &other.source)
+    }
 }
 
 impl fmt::Display for Verse {
