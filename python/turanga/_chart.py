@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from math import log10
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._calls import NO_KEYWORDS, Handle, call
@@ -57,7 +57,7 @@ def plot_boards(rows: Iterable[Row]) -> _native.Chart:
 
 
 def _log10(row: Row) -> float | None:
-    number = row.count if row.probability is None else row.probability
+    number: Any = row.count if row.probability is None else row.probability
     parts = number.numerator, number.denominator
     # Sage's rationals have them as methods.
     numerator, denominator = (int(part() if callable(part) else part) for part in parts)
