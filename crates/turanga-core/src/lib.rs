@@ -3,6 +3,7 @@
 //! A [`Problem`] says what to count, and holds it as a [`Model`]. [`Parts`] reduces that to a weighted sum of stencils,
 //! and an [`Engine`] maps each [`Stencil`] and some moduli to residues. Nothing here does I/O.
 
+pub mod checkpoint;
 mod classes;
 mod describe;
 mod engine;

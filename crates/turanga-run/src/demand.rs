@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use turanga_core::checkpoint::{Checkpoint, Saved};
 use turanga_core::{Provenance, Result, Steps, bail};
 use turanga_crt::primes_below;
 
 use crate::moduli::Moduli;
 use crate::source::Source;
-use crate::{Checkpoint, Saved};
 
 #[derive(Clone)]
 pub(crate) struct Demand<S> {

@@ -5,15 +5,16 @@
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
+use turanga_core::checkpoint::Saved;
 use turanga_core::task::Tracker;
 use turanga_core::{Error, Result, error};
 
+use crate::Level;
 use crate::demand::Demand;
 use crate::engines::{EnginePool, Engines, Worker};
 use crate::machine::Machine;
 use crate::schedule::{Schedule, lock};
 use crate::source::Source;
-use crate::{Level, Saved};
 
 /// The computations of some demands, one for each pool. Dropping it stops them.
 pub(crate) struct Gathering<S: Source> {

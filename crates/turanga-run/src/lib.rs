@@ -6,7 +6,6 @@
 mod adapters;
 mod audit;
 mod bound;
-mod checkpoint;
 mod cross_check;
 mod demand;
 mod derive;
@@ -37,7 +36,6 @@ mod walks;
 
 pub use adapters::chosen_adapters;
 pub use bound::primes_for;
-pub use checkpoint::{Checkpoint, Kind, Saved};
 pub use ends::EndRows;
 pub use engines::Worker;
 pub use machine::{allow_late_gpus, wait_for_late_gpus};

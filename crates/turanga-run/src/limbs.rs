@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use rayon::prelude::*;
+use turanga_core::checkpoint::Checkpoint;
 use turanga_core::task::Tracker;
 use turanga_core::{Provenance, Result, bail, error};
 use turanga_crt::primes_below;
 
 use crate::Plan;
 use crate::bound::Bound;
-use crate::checkpoint::Checkpoint;
 use crate::demand::Demand;
 use crate::engines::EnginePool;
 use crate::gather::Gathering;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use num_bigint::{BigInt, BigUint};
+use turanga_core::checkpoint::Saved;
 use turanga_core::{Error, Problem, Provenance, Result, bail, error};
 use turanga_crt::{Crt, CrtError, to_decimal};
 
-use crate::Saved;
 use crate::moduli::Moduli;
 
 /// Reads values off one or two computations of a job, which must agree.

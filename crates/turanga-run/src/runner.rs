@@ -152,7 +152,8 @@ impl Runner {
         self.answer(plan, |outcome, tracker| Ok(outcome.by_square().inspect(|_| tracker.finish())?.1))
     }
 
-    pub(crate) fn settings(&self) -> &Settings {
+    /// What it was made with.
+    pub fn settings(&self) -> &Settings {
         &self.0.settings
     }
 

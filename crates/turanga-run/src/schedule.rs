@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use turanga_core::checkpoint::Saved;
 use turanga_core::task::Tracker;
 use turanga_core::{Error, ErrorKind, Monitor, Provenance, Residues, Result, error};
 
@@ -11,7 +12,7 @@ use crate::demand::{Demand, Gathered};
 use crate::engines::Worker;
 use crate::moduli::Moduli;
 use crate::source::{Context, Source};
-use crate::{Level, Saved, Settings};
+use crate::{Level, Settings};
 
 /// Jobs shorter than this are not worth saving in pieces.
 const SAVE_AFTER_SECONDS: f64 = 1.0;

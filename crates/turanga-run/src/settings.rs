@@ -4,11 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use turanga_core::checkpoint::Checkpoint;
 use turanga_core::task::{Level, NoteHook, ProgressHook};
 use turanga_core::text::suggestion;
 use turanga_core::{Error, Result, Task, error};
 
-use crate::{Checkpoint, memory_limit};
+use crate::memory_limit;
 
 /// Boards get this much of the memory, and the residues that are read out get the rest.
 pub(crate) const BOARD_SHARE: f64 = 0.75;

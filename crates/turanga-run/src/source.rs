@@ -1,8 +1,8 @@
 //! What the scheduler can gather residues of.
 
+use turanga_core::checkpoint::{Checkpoint, Saved};
 use turanga_core::{Engine, Monitor, Price, Residues, Result};
 
-use crate::checkpoint::{Checkpoint, Saved};
 use crate::moduli::Moduli;
 
 /// An engine at work on some moduli.

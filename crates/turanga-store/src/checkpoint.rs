@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use turanga_core::checkpoint::{Checkpoint, Kind, Saved};
 use turanga_core::{Provenance, Result};
-use turanga_run::{Checkpoint, Kind, Saved};
 
 use crate::segment::{
     Checksum, cannot_read, cannot_write, checksummed_line, parse, segments_in, unless_absent, write_segment,

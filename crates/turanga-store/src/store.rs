@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use turanga_core::task::{Level, NoteHook};
 use turanga_core::{Result, bail};
-use turanga_run::{Level, NoteHook};
 
 use crate::segment::{self, Checksum, Line, cannot_write, names_in, unless_absent, write_whole};
 

@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use num_bigint::BigUint;
+use turanga_core::checkpoint::{Checkpoint, Kind, Saved};
 use turanga_core::{ErrorKind, Piece, Problem, Result, error};
 use turanga_oracle::{Case, Finish, Ground, LatticeCase, Space, Stop, leaper};
-use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Settings};
+use turanga_run::{Backend, Method, Question, Runner, Settings};
 use turanga_store::Store;
 
 /// A store that takes every other step, in a process that dies just before so many states are saved.

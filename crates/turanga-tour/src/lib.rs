@@ -24,7 +24,7 @@ pub use find::TIME_LIMIT;
 pub use graph::Graph;
 pub use history::Historical;
 pub use numerals::Numerals;
-pub use options::{Counted, Options, Saver};
+pub use options::{Counted, Options};
 pub use query::Query;
 pub use tour::{Answer, Rules, Tour};
 pub use turanga_core::Place;

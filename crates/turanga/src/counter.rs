@@ -45,7 +45,7 @@ type NoteHook = Arc<Mutex<dyn FnMut(&str) + Send>>;
 #[must_use]
 pub struct Counter {
     settings: Settings,
-    pub(crate) checkpoint: Option<PathBuf>,
+    checkpoint: Option<PathBuf>,
     on_note: Option<NoteHook>,
     on_detail: Option<NoteHook>,
     runner: OnceLock<Result<Runner>>,

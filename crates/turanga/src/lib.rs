@@ -68,7 +68,6 @@ mod rows;
 pub mod sweep;
 pub mod text;
 pub mod tour;
-mod tour_saver;
 #[cfg(feature = "verse")]
 pub mod verse;
 

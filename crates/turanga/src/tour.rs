@@ -38,11 +38,9 @@ use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use turanga_core::Task;
-use turanga_store::Store;
 pub use turanga_tour::{Answer, Doubling, Historical, NoTour, Numerals, Place, Tour};
 use turanga_tour::{Counted, Options, Query, TIME_LIMIT};
 
-use crate::tour_saver::TourSaver;
 use crate::{BigUint, Board, Counter, Piece, Recurrence, Result, Square};
 
 /// A description of the tours to find, list or count. The default is every knight's tour, open or closed, from any
@@ -230,14 +228,12 @@ impl Counter {
         counted: Counted,
         work: impl FnOnce(&Task, &Options) -> Result<T> + Send,
     ) -> Result<T> {
-        let settings = self.settings();
-        let store = self.checkpoint.as_ref().map(|folder| Store::create(folder, settings.notes.clone()));
-        let saver = store.transpose()?.map(TourSaver);
+        let settings = self.runner()?.settings();
         let options = Options {
             counted,
             modulus: tours.modulus.as_ref(),
             verify: settings.verify,
-            saver: saver.as_ref().map(|saver| saver as _),
+            checkpoint: settings.checkpoint.as_deref(),
             forces_wide_states: false,
         };
         tours.limit(self).analyse(|task| work(task, &options))

@@ -6,12 +6,9 @@ use std::time::Instant;
 
 use num_bigint::{BigInt, BigUint};
 use turanga_core::Result;
+use turanga_core::checkpoint::{Checkpoint, Kind, SaveClock};
 
-use crate::checkpoint::{Checkpoint, Kind};
 use crate::walks::Value;
-
-/// A save waits for this many times as long as the last one took.
-const RUN_OVER_SAVE: f64 = 20.0;
 
 /// An exact number, with its residue modulo the spare prime.
 pub type Checked = (BigUint, u64);
@@ -24,8 +21,7 @@ pub struct SavedWalk {
     name: String,
     /// For the step of each such row, the sum on the ends.
     pub sums: BTreeMap<u64, Checked>,
-    saved_at: Instant,
-    save_seconds: f64,
+    clock: SaveClock,
 }
 
 impl SavedWalk {
@@ -33,7 +29,8 @@ impl SavedWalk {
         let words = checkpoint.load_words(Kind::Finished, &job, &name)?.unwrap_or_default();
         let mut rest = &words[..];
         let sums = std::iter::from_fn(|| Some((u64::read(&mut rest)?, read(&mut rest)?))).collect();
-        Ok(Self { checkpoint, job, name, sums, saved_at: Instant::now(), save_seconds: 0.0 })
+        let clock = SaveClock::new(checkpoint.interval());
+        Ok(Self { checkpoint, job, name, sums, clock })
     }
 
     /// The step at which the walk was saved, and the value of each node.
@@ -45,8 +42,7 @@ impl SavedWalk {
 
     /// The sums go first, so that a state is never ahead of the rows that are known.
     pub fn save_if_due(&mut self, steps: u64, values: &[Checked]) -> Result<()> {
-        let interval = self.checkpoint.interval();
-        if interval > 0.0 && self.saved_at.elapsed().as_secs_f64() < interval.max(RUN_OVER_SAVE * self.save_seconds) {
+        if !self.clock.is_due() {
             return Ok(());
         }
         let began = Instant::now();
@@ -54,8 +50,7 @@ impl SavedWalk {
         let mut words = vec![steps];
         values.iter().for_each(|value| write(value, &mut words));
         self.checkpoint.save_words(Kind::State, &self.job, &self.name, &words)?;
-        self.save_seconds = began.elapsed().as_secs_f64();
-        self.saved_at = Instant::now();
+        self.clock.saved(began);
         Ok(())
     }
 

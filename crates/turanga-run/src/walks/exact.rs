@@ -1,6 +1,7 @@
 //! The counts of walks on limbs, as exact integers.
 
 use num_bigint::{BigInt, BigUint};
+use turanga_core::checkpoint::Checkpoint;
 use turanga_core::stencil::Exact;
 use turanga_core::task::Tracker;
 use turanga_core::{Engine, Monitor, Price, Result, Stencil, Steps, Target, error};
@@ -9,7 +10,6 @@ use super::saved::LIMBS;
 use super::segments::{self, Runs};
 use super::values::{Walks, cheapest};
 use super::way::Way;
-use crate::checkpoint::Checkpoint;
 
 /// The work for progress is sampled in so many parts.
 const SAMPLES: u64 = 8;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
+use turanga_core::checkpoint::{Checkpoint, Saved};
 use turanga_core::stencil::Modulo;
 use turanga_core::{Batch, Engine, Part, Price, Residues, Result, Stencil};
 use turanga_crt::modular;
@@ -10,7 +11,6 @@ use turanga_crt::modular;
 use super::segments::{self, Runs};
 use super::values::{Walks, Wanted};
 use super::way::Way;
-use crate::checkpoint::{Checkpoint, Saved};
 use crate::moduli::Moduli;
 use crate::source::{Context, Source};
 

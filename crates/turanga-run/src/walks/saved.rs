@@ -1,13 +1,13 @@
 //! What walks are filed under in a checkpoint, and finding their states there.
 
 use num_bigint::BigInt;
+use turanga_core::checkpoint::{Checkpoint, Kind, Saved};
 use turanga_core::stencil::{Ring, Stretch};
 use turanga_core::{Facts, Result, Unlisted};
 
 use super::state::{State, Value};
 use super::values::{Walks, Wanted};
 use super::way::Way;
-use crate::checkpoint::{Checkpoint, Kind, Saved};
 
 /// The name of the one run on limbs.
 pub(crate) const LIMBS: &str = "limbs";

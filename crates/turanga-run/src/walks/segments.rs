@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use turanga_core::checkpoint::{Checkpoint, Kind, SaveClock};
 use turanga_core::stencil::Ring;
 use turanga_core::{Result, Stencil};
 
@@ -9,10 +10,6 @@ use super::saved::Resumed;
 use super::state::{State, Value};
 use super::values::Walks;
 use super::way::Way;
-use crate::checkpoint::{Checkpoint, Kind};
-
-/// A segment runs at least this many times as long as a save takes.
-const RUN_OVER_SAVE: f64 = 20.0;
 
 /// The values of one run.
 pub(super) type Values<R> = Vec<<<R as Runs>::Ring as Ring>::Value>;
@@ -76,13 +73,15 @@ pub(super) fn run<R: Runs>(
                 state.position = (index + 1, 0);
             }
         }
-        if let Some(checkpoint) = checkpoint.filter(|_| !states.iter().all(is_over) && (last < limit || clock.is_due()))
-        {
+        let is_due = last < limit || clock.is_half_due();
+        if let Some(checkpoint) = checkpoint.filter(|_| is_due && !states.iter().all(is_over)) {
             let squares = if last < part.stencil.last() { part.stencil.stretches(last)? } else { Vec::new() };
             let key = walks.state_key(&way);
-            let save =
-                |&run: &usize| checkpoint.save_words(Kind::State, &key, &runs[run].0, &states[run].to_words(&squares));
-            clock.saving(|| some.iter().try_for_each(save))?;
+            let began = Instant::now();
+            for &run in &some {
+                checkpoint.save_words(Kind::State, &key, &runs[run].0, &states[run].to_words(&squares))?;
+            }
+            clock.saves.saved(began);
         }
     }
     let finish = |(mut state, (_, ring)): (State<_>, (String, R::Ring))| {
@@ -92,31 +91,26 @@ pub(super) fn run<R: Runs>(
     Ok(states.into_iter().zip(runs).map(finish).collect())
 }
 
-/// When the next save is due.
+/// Ends each segment when a save is due.
 struct Clock {
-    interval: f64,
-    saved_at: Instant,
-    save_seconds: f64,
+    saves: SaveClock,
     /// Measured time over priced time. At first it is cautious.
     pace: f64,
 }
 
 impl Clock {
     fn new(interval: f64) -> Self {
-        Self { interval, saved_at: Instant::now(), save_seconds: 0.0, pace: 2.0 }
+        Self { saves: SaveClock::new(interval), pace: 2.0 }
     }
 
-    fn allowed(&self) -> f64 {
-        if self.interval == 0.0 { 0.0 } else { self.interval.max(RUN_OVER_SAVE * self.save_seconds) }
-    }
-
-    fn is_due(&self) -> bool {
-        self.saved_at.elapsed().as_secs_f64() >= self.allowed() / 2.0
+    /// The end of a part is a cheap place to save, so half the pause is enough there.
+    fn is_half_due(&self) -> bool {
+        self.saves.seconds_left() <= self.saves.pause() / 2.0
     }
 
     /// The last of `steps`, or the last even one that can be reached before a save is due.
     fn last_step(&self, steps: std::ops::Range<u64>, seconds_to: impl Fn(u64) -> f64) -> u64 {
-        let left = (self.allowed() - self.saved_at.elapsed().as_secs_f64()) / self.pace;
+        let left = self.saves.seconds_left() / self.pace;
         if left.is_infinite() || seconds_to(steps.end) <= left {
             return steps.end;
         }
@@ -130,15 +124,9 @@ impl Clock {
 
     fn time<T>(&mut self, priced: impl FnOnce() -> f64, work: impl FnOnce() -> T) -> T {
         let (began, result) = (Instant::now(), work());
-        if self.interval.is_finite() {
+        if self.saves.pause().is_finite() {
             self.pace = (began.elapsed().as_secs_f64() / priced()).clamp(self.pace / 4.0, self.pace * 4.0);
         }
-        result
-    }
-
-    fn saving<T>(&mut self, save: impl FnOnce() -> T) -> T {
-        let (began, result) = (Instant::now(), save());
-        (self.save_seconds, self.saved_at) = (began.elapsed().as_secs_f64(), Instant::now());
         result
     }
 }

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use crate::stand_ins::{STEPS, StandIn, case, cases, counts, honest, meddler, stencil, with_notes};
+use turanga_core::checkpoint::{Checkpoint, Kind, Saved};
 use turanga_core::{ErrorKind, Problem, Result, error};
 use turanga_gpu::{Fault, GpuEngine, Options, Stress};
 use turanga_oracle::Case;
-use turanga_run::{Backend, Checkpoint, Kind, Method, Question, Runner, Saved, Settings, Worker};
+use turanga_run::{Backend, Method, Question, Runner, Settings, Worker};
 
 #[test]
 fn one_flipped_bit_in_any_modulus_is_caught() {

@@ -11,7 +11,7 @@ pub mod frontier;
 mod packed;
 mod period;
 mod product;
-mod saved;
+pub mod saved;
 pub mod state;
 pub mod step;
 pub mod strip;

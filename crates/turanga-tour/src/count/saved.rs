@@ -7,18 +7,19 @@ use std::time::Instant;
 
 use num_bigint::BigUint;
 use turanga_core::Result;
+use turanga_core::checkpoint::{Checkpoint, Kind, SaveClock};
 
 use super::counts::{halves, joined};
 use super::packed::Packed;
 use super::strip::Strip;
-use crate::options::{Options, Saver};
+use crate::options::Options;
 
 /// It is part of a job's name, and must change with the meaning of a state or the order of the squares.
 const FORMAT: u32 = 1;
 const HEADER: &str = "header";
+/// The name of the values of a job that is over.
+pub const RESULT: &str = "result";
 const PAGES_PER_PART: usize = 1 << 9;
-/// A run works at least this many times as long as it saves.
-const WORK_PER_SAVE: f64 = 20.0;
 
 /// A count between two steps.
 pub struct Snapshot {
@@ -33,42 +34,41 @@ pub struct Snapshot {
 
 /// The saved work of one job.
 pub struct Saves<'a> {
-    saver: &'a dyn Saver,
+    checkpoint: &'a dyn Checkpoint,
     job: String,
     /// The set of names that the header points to.
     set: u64,
-    last_save: Instant,
-    /// The seconds from one save to the next.
-    pause: f64,
+    clock: SaveClock,
 }
 
 impl<'a> Saves<'a> {
     pub fn new(strip: &Strip, lengths: &[i64], options: &Options<'a>) -> Option<Self> {
-        let saver = options.saver?;
+        let checkpoint = options.checkpoint?;
         let lengths = Vec::from_iter(lengths.iter().map(i64::to_string)).join(" ");
         let modulus = options.modulus.unwrap_or(&BigUint::ZERO);
         let job = format!("frontier {FORMAT}: {strip}, lengths {lengths}, modulus {modulus:x}");
-        Some(Self { saver, job, set: 0, last_save: Instant::now(), pause: saver.interval() })
+        Some(Self { checkpoint, job, set: 0, clock: SaveClock::new(checkpoint.interval()) })
     }
 
     pub fn result(&self) -> Result<Option<Vec<BigUint>>> {
-        Ok(self.saver.load_result(&self.job)?.and_then(|words| decode_numbers(&words)))
+        Ok(self.checkpoint.load_words(Kind::Finished, &self.job, RESULT)?.and_then(|words| decode_numbers(&words)))
     }
 
     pub fn finish(&self, totals: &[BigUint]) -> Result<()> {
-        self.saver.save_result(&self.job, &encode_numbers(totals))
+        self.checkpoint.save_words(Kind::Finished, &self.job, RESULT, &encode_numbers(totals))?;
+        self.checkpoint.remove_states(&self.job, None)
     }
 
     /// The last snapshot, if all of it is there.
     pub fn load(&mut self) -> Result<Option<Snapshot>> {
-        let header = self.saver.load_state(&self.job, HEADER)?.unwrap_or_default();
+        let header = self.checkpoint.load_words(Kind::State, &self.job, HEADER)?.unwrap_or_default();
         let &[stamp, set, parts, column, square, state_words, count_words, repeats, ref totals @ ..] = &header[..]
         else {
             return Ok(None);
         };
         let mut pages = Vec::new();
         for part in 0..parts {
-            let words = self.saver.load_state(&self.job, &part_name(set, part))?.unwrap_or_default();
+            let words = self.checkpoint.load_words(Kind::State, &self.job, &part_name(set, part))?.unwrap_or_default();
             let Some(part) = words.strip_prefix(&[stamp]).and_then(decode) else { return Ok(None) };
             pages.extend(part);
         }
@@ -84,7 +84,7 @@ impl<'a> Saves<'a> {
     }
 
     pub fn is_due(&self) -> bool {
-        self.last_save.elapsed().as_secs_f64() >= self.pause
+        self.clock.is_due()
     }
 
     pub fn save(&mut self, snapshot: &Snapshot) -> Result<()> {
@@ -97,15 +97,12 @@ impl<'a> Saves<'a> {
         let sizes = [parts.len(), *column, *square, packed.state_words, packed.count_words, packed.repeats];
         for (part, pages) in (0..).zip(parts) {
             let words = Vec::from_iter([stamp].into_iter().chain(encode(pages)));
-            self.saver.save_state(&self.job, &part_name(set, part), &words)?;
+            self.checkpoint.save_words(Kind::State, &self.job, &part_name(set, part), &words)?;
         }
         let header = [&[stamp, set][..], &sizes.map(|size| size as u64), &encode_numbers(totals)].concat();
-        self.saver.save_state(&self.job, HEADER, &header)?;
+        self.checkpoint.save_words(Kind::State, &self.job, HEADER, &header)?;
         self.set = set;
-        self.last_save = Instant::now();
-        if self.pause > 0.0 {
-            self.pause = self.saver.interval().max(WORK_PER_SAVE * began.elapsed().as_secs_f64());
-        }
+        self.clock.saved(began);
         Ok(())
     }
 }

@@ -48,7 +48,7 @@ impl Query {
         let first_terms = self.first_terms(task, rows, 2 * margin - 1, counted)?;
         let listed = Vec::from_iter(first_terms.iter().map(BigUint::to_string)).join(" ");
         let name = format!("by length: {strip}, directions {directions}, first terms {listed}");
-        let sequence = Sequence { first_terms, cycle, saver: options.saver, name };
+        let sequence = Sequence { first_terms, cycle, checkpoint: options.checkpoint, name };
         let share = if options.verify { 0.9 } else { 1.0 };
         let recurrence = sequence.prove(&task.part(0.0..share))?.shifted(1);
         if options.verify {

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
+use turanga_core::checkpoint::{Checkpoint, Kind};
 use turanga_core::{Result, Task, bail, error};
 use turanga_crt::primes_below;
 use turanga_recurrence::{DeriveError, Recurrence, cost, derive, terms_needed};
 
 use super::cycle::{Cycle, LANES, MAX_PRIME_BITS, MIN_PRIME_BITS, residue};
-use crate::options::Saver;
+use crate::count::saved::RESULT;
 
 const WORK: &str = "deriving the recurrence";
 /// The size of the last term is estimated from this many.
@@ -28,8 +29,8 @@ const BITS_PER_TERM: usize = 2;
 pub struct Sequence<'a> {
     pub first_terms: Vec<BigUint>,
     pub cycle: Cycle,
-    pub saver: Option<&'a dyn Saver>,
-    /// Names it to the saver.
+    pub checkpoint: Option<&'a dyn Checkpoint>,
+    /// Its name in the checkpoint.
     pub name: String,
 }
 
@@ -100,17 +101,19 @@ impl Sequence<'_> {
         task.check(work, seconds / threads, values + proof_bytes(order, last_bits))
     }
 
-    /// The first terms modulo each prime, from the saver if it has them.
+    /// The first terms modulo each prime, from the checkpoint if it has them.
     fn residues(&self, task: &Task, primes: [u64; LANES], terms: usize) -> Result<Vec<Vec<u64>>> {
         let job = format!("{}, terms {terms}, primes from {}", self.name, primes[0]);
-        if let Some(saved) = self.saver.map(|saver| saver.load_result(&job)).transpose()?.flatten() {
+        if let Some(checkpoint) = self.checkpoint
+            && let Some(saved) = checkpoint.load_words(Kind::Finished, &job, RESULT)?
+        {
             return Ok(saved.chunks(terms).map(<[u64]>::to_vec).collect());
         }
         let later = self.cycle.residues(task, primes, terms - self.first_terms.len())?;
         let whole = |(prime, later)| self.first_terms.iter().map(|term| residue(term, prime)).chain(later).collect();
         let residues: Vec<Vec<u64>> = primes.into_iter().zip(later).map(whole).collect();
-        if let Some(saver) = self.saver {
-            saver.save_result(&job, &residues.concat())?;
+        if let Some(checkpoint) = self.checkpoint {
+            checkpoint.save_words(Kind::Finished, &job, RESULT, &residues.concat())?;
         }
         Ok(residues)
     }

@@ -1,6 +1,11 @@
 //! Keeping finished moduli and the states of runs, so that a long job can be resumed or shared.
 
-use turanga_core::{Provenance, Result};
+use std::time::Instant;
+
+use crate::{Provenance, Result};
+
+/// A run works at least this many times as long as it saves.
+const WORK_PER_SAVE: f64 = 20.0;
 
 /// One problem's counts modulo one number.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,8 +47,44 @@ pub trait Checkpoint: Send + Sync {
     /// Removes one of a job's states, or all of them.
     fn remove_states(&self, job: &str, name: Option<&str>) -> Result<()>;
 
-    /// The seconds between two saves of a state, unless they are slow. With 0, every other step is saved.
+    /// The seconds between two saves of a state, unless they are slow. With 0, it is saved as often as it can be.
     fn interval(&self) -> f64 {
         8.0
+    }
+}
+
+/// Says when a run should next save its state.
+#[derive(Clone, Debug)]
+pub struct SaveClock {
+    interval: f64,
+    saved_at: Instant,
+    save_seconds: f64,
+}
+
+impl SaveClock {
+    /// Starts now, with a checkpoint's [interval](Checkpoint::interval).
+    pub fn new(interval: f64) -> Self {
+        Self { interval, saved_at: Instant::now(), save_seconds: 0.0 }
+    }
+
+    /// The seconds from one save to the next.
+    pub fn pause(&self) -> f64 {
+        if self.interval == 0.0 { 0.0 } else { self.interval.max(WORK_PER_SAVE * self.save_seconds) }
+    }
+
+    /// The seconds until the next save. They are negative if it is late.
+    pub fn seconds_left(&self) -> f64 {
+        self.pause() - self.saved_at.elapsed().as_secs_f64()
+    }
+
+    /// Whether it is time to save.
+    pub fn is_due(&self) -> bool {
+        self.seconds_left() <= 0.0
+    }
+
+    /// Takes note of a save that has just ended.
+    pub fn saved(&mut self, began: Instant) {
+        self.save_seconds = began.elapsed().as_secs_f64();
+        self.saved_at = Instant::now();
     }
 }
