@@ -11,7 +11,7 @@ mod proof;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use turanga_core::{Board, Result, Square, Task, bail};
+use turanga_core::{Board, Result, Square, Subject, Task, bail, error};
 use turanga_recurrence::{Recurrence, Terms};
 
 use self::automaton::Automaton;
@@ -25,10 +25,10 @@ use crate::options::{Counted, Options};
 use crate::query::Query;
 use crate::theory;
 
-/// The moves and the ends are looked at on a board of this length.
+/// The moves are looked at on a board of this length.
 const TRIAL_LENGTH: usize = 1000;
 /// The most columns between an end and the left side.
-const MAX_END_DISTANCE: usize = 100;
+const MAX_END_DISTANCE: i64 = 100;
 /// A recurrence is verified modulo this prime, which is not among those of its proof.
 const CHECK_PRIME: u64 = (1 << 61) - 1;
 
@@ -62,26 +62,18 @@ impl Query {
         if rows > MAX_HEIGHT as u64 {
             return Err(too_wide(rows.min(i64::MAX as u64) as i64));
         }
-        const MOVING: &str = "the centre moves as the board grows; give a square at a fixed distance from one side";
-        if self.start == Some(Square::Centre) {
-            bail!(InvalidInput(Start), "{MOVING}");
+        if rows == 0 {
+            bail!(InvalidInput(Board), "a strip of 0 rows has no squares; give at least 1");
         }
-        if self.end == Some(Square::Centre) {
-            bail!(InvalidInput(End), "{MOVING}");
-        }
+        let start = self.start.map_or(Ok(0), |square| distance_from_side(Subject::Start, square, rows))?;
+        let end = self.end.map_or(Ok(0), |square| distance_from_side(Subject::End, square, rows))?;
         let setting = self.on(&rectangle(rows, TRIAL_LENGTH)?, counted)?;
         let moves = setting.moves.iter().filter(|step| step.row.unsigned_abs() < rows);
         let reach = moves.map(|step| step.column.unsigned_abs()).max().unwrap_or(0);
         if reach > MAX_FRONTIER as u64 {
             bail!(TooLarge, "a move may cross at most {MAX_FRONTIER} columns; choose a leaper with shorter moves");
         }
-        // Only a corner is named from the right side.
-        let columns = setting.start.into_iter().chain(setting.end).map(|(_, column)| column);
-        let distance = columns.filter(|&column| column < TRIAL_LENGTH - 1).max().unwrap_or(0);
-        if distance > MAX_END_DISTANCE {
-            bail!(TooLarge, "column {distance} is too far for a start or an end; the limit is {MAX_END_DISTANCE}");
-        }
-        Ok((distance + 2 * reach as usize + 2).max(rows as usize / 2 + 1))
+        Ok((start.max(end) + 2 * reach as usize + 2).max(rows as usize / 2 + 1))
     }
 
     /// The counts of the lengths from 1 to `longest`.
@@ -118,6 +110,31 @@ impl Query {
         }
         Ok(())
     }
+}
+
+/// The columns between a start or an end and the short side that it is named from.
+fn distance_from_side(role: Subject, square: Square, rows: u64) -> Result<usize> {
+    let square = if let Square::Point(point) = square { point.into() } else { square };
+    let (row, column) = match square {
+        Square::TopLeft | Square::TopRight | Square::BottomLeft | Square::BottomRight => return Ok(0),
+        Square::At(row, column) => (row, column),
+        Square::Chess(file, rank) => (i64::from(rank) - 1, i64::from(file) - 1),
+        Square::Centre => {
+            let cause = "the centre moves as the board grows; give a square at a fixed distance from one side";
+            return Err(error!(InvalidInput, "{cause}").about(role));
+        }
+        _ => return Err(error!(InvalidInput, "{square} is not a square of a strip; give it as row,column").about(role)),
+    };
+    if !(0..rows as i64).contains(&row) || column < 0 {
+        let cause = error!(InvalidInput, "{square} is off the strip, whose first column is 0,0 to {},0", rows - 1);
+        return Err(cause.about(role));
+    }
+    if column > MAX_END_DISTANCE {
+        let cause =
+            error!(TooLarge, "column {column} is too far for a start or an end; the limit is {MAX_END_DISTANCE}");
+        return Err(cause.about(role));
+    }
+    Ok(column as usize)
 }
 
 /// For a strip whose middle column repeats. Each undirected tour counts `directions` times.

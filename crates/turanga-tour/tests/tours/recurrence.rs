@@ -63,6 +63,10 @@ fn what_has_no_recurrence_or_is_too_large_is_refused() {
     for (query, rows, kind, cause) in [
         (Query { start: Some(Square::Centre), ..closed() }, 3, ErrorKind::InvalidInput, "the centre moves"),
         (Query { end: Some(Square::At(0, 950)), ..closed() }, 3, ErrorKind::TooLarge, "column 950"),
+        (Query { end: Some(Square::At(0, 999)), ..closed() }, 3, ErrorKind::TooLarge, "column 999"),
+        (Query { start: Some(Square::At(3, 0)), ..closed() }, 3, ErrorKind::InvalidInput, "3,0 is off the strip"),
+        (Query { start: Some(Square::Chess(1, 4)), ..closed() }, 3, ErrorKind::InvalidInput, "a4 is off the strip"),
+        (closed(), 0, ErrorKind::InvalidInput, "0 rows"),
         (Query { piece: Piece::ROOK, ..closed() }, 3, ErrorKind::TooLarge, "choose a leaper"),
         (closed(), 1 << 40, ErrorKind::TooLarge, "too wide"),
         (closed(), 7, ErrorKind::TooLarge, "of memory"),
