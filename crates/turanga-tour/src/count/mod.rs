@@ -8,10 +8,12 @@
 mod counts;
 mod estimate;
 pub mod frontier;
+mod merger;
 mod packed;
 mod period;
 mod product;
 pub mod saved;
+mod scatter;
 pub mod state;
 pub mod step;
 pub mod strip;

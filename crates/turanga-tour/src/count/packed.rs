@@ -4,37 +4,22 @@
 //! and each bucket is then merged on its own, in the cache. Records lie in small pages, each freed as soon as it is
 //! read, so that the old states, the arrivals and the new states take turns in the same memory.
 
-use std::hint::select_unpredictable;
-use std::mem::{replace, take};
-use std::sync::{Mutex, PoisonError};
+use std::mem::take;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use turanga_core::{Result, Task};
 
 use super::counts::{Counts, halves, joined, reducing_modulus};
-use super::state::{State, scale};
-use super::step::{MAX_CHOICES, Successors};
+use super::merger::Merger;
+use super::scatter::{PAGE_WORDS, Page, Partition};
+use super::state::State;
+use super::step::Successors;
 
-/// A bucket gets about this many arrivals, so that its hash table stays in the cache.
-const BUCKET_ARRIVALS: usize = 1 << 14;
-/// More buckets than this would be written to at too many places at once.
-const MAX_BUCKETS: usize = 1 << 11;
-/// Fewer arrivals than this are not worth handing to another thread.
-const THREAD_ARRIVALS: usize = 1 << 12;
-const PAGE_WORDS: usize = 1 << 12;
-/// A thread fills at least about this many pages for each bucket, so that little of the last one is wasted.
-const PAGES_PER_BUCKET: usize = 8;
-/// Successors are sent to their buckets in batches of about so many.
-const BATCH: usize = 256;
-const PAGES_PER_POLL: usize = 1 << 8;
 /// The arrivals of a step are estimated from about this many states.
 const SAMPLE: usize = 2048;
 /// Counts get more room once there is a repeated record for so many states.
 const STATES_PER_REPEAT: usize = 16;
-
-/// Whole records.
-pub type Page = Vec<u32>;
 
 /// A sum that would not fit is left in two records, so a few large counts do not make all the others longer.
 #[derive(Default)]
@@ -44,13 +29,6 @@ pub struct Packed {
     pub pages: Vec<Page>,
     /// The records that have the state of an earlier one.
     pub repeats: usize,
-}
-
-/// How the arrivals of a step are divided.
-struct Partition {
-    threads: usize,
-    buckets: usize,
-    page_words: usize,
 }
 
 impl Packed {
@@ -167,12 +145,7 @@ impl Packed {
         count_words: impl Fn() -> usize + Copy + Sync,
     ) -> Result<()> {
         let partition = self.partition(arrivals);
-        let sources = Mutex::new(take(&mut self.pages));
-        let scatter = |_| scatter(task, &sources, successors, &partition, count_words);
-        let mut buckets = vec![Vec::new(); partition.buckets];
-        for share in (0..partition.threads).into_par_iter().map(scatter).collect::<Result<Vec<_>>>()? {
-            buckets.iter_mut().zip(share).for_each(|(bucket, pages)| bucket.extend(pages));
-        }
+        let buckets = partition.scatter(task, take(&mut self.pages), successors, count_words)?;
         let merge = |merger: &mut Merger, bucket| {
             task.poll()?;
             let repeats = merger.merge::<S>(bucket, count_words);
@@ -185,12 +158,7 @@ impl Packed {
     }
 
     fn partition(&self, arrivals: usize) -> Partition {
-        let threads = (arrivals / THREAD_ARRIVALS).clamp(1, rayon::current_num_threads());
-        let least_buckets = (arrivals / THREAD_ARRIVALS).clamp(1, 4 * threads);
-        let buckets = (arrivals / BUCKET_ARRIVALS).min(MAX_BUCKETS).max(least_buckets);
-        let records = (arrivals / (threads * buckets * PAGES_PER_BUCKET)).max(16);
-        let page_words = records.min(PAGE_WORDS.div_ceil(self.record_words())) * self.record_words();
-        Partition { threads, buckets, page_words }
+        Partition::new(arrivals, self.record_words(), rayon::current_num_threads())
     }
 
     fn records(&self) -> impl Iterator<Item = &[u32]> {
@@ -204,116 +172,4 @@ impl Packed {
     fn record_bytes(&self) -> usize {
         self.record_words() * size_of::<u32>()
     }
-}
-
-/// Takes pages from `sources` until none is left, and returns the pages of their successors for each bucket.
-fn scatter<S: State>(
-    task: &Task,
-    sources: &Mutex<Vec<Page>>,
-    successors: &Successors<S>,
-    partition: &Partition,
-    count_words: impl Fn() -> usize,
-) -> Result<Vec<Vec<Page>>> {
-    let mut filled = vec![Vec::new(); partition.buckets];
-    let mut open = Vec::from_iter((0..partition.buckets).map(|_| Vec::with_capacity(partition.page_words)));
-    let pages = std::iter::from_fn(|| sources.lock().unwrap_or_else(PoisonError::into_inner).pop());
-    let words = S::WORDS + count_words();
-    // Each successor with the place of its count. Placing a batch at once lets the misses of the cache overlap.
-    let mut batch = [(S::default(), 0); BATCH + MAX_CHOICES];
-    for (done, source) in (1..).zip(pages) {
-        let mut place = 0;
-        while place < source.len() {
-            let mut length = 0;
-            while place < source.len() && length < BATCH {
-                successors.choices(S::read(&source[place..]), |next, is_live| {
-                    batch[length] = (next, place + S::WORDS);
-                    length += usize::from(is_live);
-                });
-                place += words;
-            }
-            for &(next, count) in &batch[..length] {
-                let bucket = scale(next.scrambled() as u32, open.len());
-                let page = &mut open[bucket];
-                if page.len() == partition.page_words {
-                    turn_page(page, &mut filled[bucket]);
-                }
-                next.append_to(page);
-                page.extend_from_slice(&source[count..][..count_words()]);
-            }
-        }
-        if done % PAGES_PER_POLL == 0 {
-            task.poll()?;
-        }
-    }
-    filled.iter_mut().zip(open).for_each(|(filled, last)| filled.push(last));
-    Ok(filled)
-}
-
-#[cold]
-fn turn_page(page: &mut Page, filled: &mut Vec<Page>) {
-    filled.push(replace(page, Vec::with_capacity(page.len())));
-}
-
-/// The buffers in which one bucket after another is merged.
-#[derive(Default)]
-struct Merger {
-    /// Indices of records, placed by linear probing.
-    table: Vec<u32>,
-    records: Vec<u32>,
-}
-
-impl Merger {
-    /// Adds up the counts of equal states into `records`, and returns how many records repeat a state.
-    fn merge<S: State>(&mut self, bucket: Vec<Page>, count_words: impl Fn() -> usize) -> usize {
-        const VACANT: u32 = u32::MAX;
-        let Self { table, records } = self;
-        let words = S::WORDS + count_words();
-        let all_words = bucket.iter().map(Vec::len).sum::<usize>();
-        table.clear();
-        table.resize(2 * all_words / words + 1, VACANT);
-        records.clear();
-        records.resize(all_words, 0);
-        let mut length = 0;
-        let mut repeats = 0;
-        for page in bucket {
-            for arrival in page.chunks_exact(words) {
-                // A state is as likely new as not. With an empty record ready for it, neither case takes a branch.
-                let state = S::read(arrival);
-                records[length * words..][..S::WORDS].copy_from_slice(&arrival[..S::WORDS]);
-                let mut place = scale((state.scrambled() >> 32) as u32, table.len());
-                let mut index = loop {
-                    let index = select_unpredictable(table[place] == VACANT, length, table[place] as usize);
-                    if S::read(&records[index * words..]) == state {
-                        break index;
-                    }
-                    place = if place + 1 == table.len() { 0 } else { place + 1 };
-                };
-                if !add_if_it_fits(&mut records[index * words..][S::WORDS..words], &arrival[S::WORDS..]) {
-                    repeats += usize::from(index < length);
-                    index = length;
-                    records[index * words..][..words].copy_from_slice(arrival);
-                }
-                table[place] = index as u32;
-                length += usize::from(index == length);
-            }
-        }
-        records.truncate(length * words);
-        repeats
-    }
-}
-
-#[inline(always)]
-fn add_if_it_fits(sum: &mut [u32], term: &[u32]) -> bool {
-    let top = sum.len() - 1;
-    // The top words must leave room for a carry.
-    if sum[top].saturating_add(term[top]) == u32::MAX {
-        return false;
-    }
-    let mut carry = 0;
-    for (word, &term) in sum.iter_mut().zip(term) {
-        let total = u64::from(*word) + u64::from(term) + carry;
-        *word = total as u32;
-        carry = total >> 32;
-    }
-    true
 }
