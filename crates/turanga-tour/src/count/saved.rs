@@ -6,6 +6,7 @@
 use std::time::Instant;
 
 use num_bigint::BigUint;
+use rayon::prelude::*;
 use turanga_core::Result;
 use turanga_core::checkpoint::{Checkpoint, Kind, SaveClock};
 
@@ -66,12 +67,15 @@ impl<'a> Saves<'a> {
         else {
             return Ok(None);
         };
-        let mut pages = Vec::new();
-        for part in 0..parts {
+        let load_part = |part| {
             let words = self.checkpoint.load_words(Kind::State, &self.job, &part_name(set, part))?.unwrap_or_default();
-            let Some(part) = words.strip_prefix(&[stamp]).and_then(decode) else { return Ok(None) };
-            pages.extend(part);
-        }
+            Ok(words.strip_prefix(&[stamp]).and_then(decode))
+        };
+        // The workers load the pages, since an allocator may keep what is freed for the thread that allocated it.
+        let Some(parts) = (0..parts).into_par_iter().map(load_part).collect::<Result<Option<Vec<_>>>>()? else {
+            return Ok(None);
+        };
+        let pages = parts.into_iter().flatten().collect();
         self.set = set;
         let packed = Packed {
             state_words: state_words as usize,
