@@ -6,6 +6,7 @@ use turanga_core::{Point, Result, Task};
 
 use super::frontier::StripSteps;
 use super::product::{Load, Product};
+use super::sectors::Sectors;
 use super::state::possible_states;
 use super::strip::Strip;
 use crate::options::Options;
@@ -23,7 +24,7 @@ const TRIAL_BYTES: f64 = 50e6;
 /// An estimate from narrower boards refuses a job only if it passes the memory by this factor.
 const DOUBT: f64 = 1.5;
 /// To hash one arrival, and to add one limb along a matrix that was kept.
-const SECONDS_PER_ARRIVAL: f64 = 60e-9;
+const SECONDS_PER_ARRIVAL: f64 = 55e-9;
 const SECONDS_PER_LIMB: f64 = 1e-9;
 /// The states settle, and their matrices are kept, within about so many more columns.
 const HASHED_COLUMNS: usize = 12;
@@ -65,7 +66,8 @@ impl Estimate<'_> {
         let arrivals = scale * last.load.arrivals * self.strip.height as f64 / last.height as f64;
         let later = self.seconds(scale * last.load.peak_arrivals, length.saturating_sub(TRIAL_COLUMNS as usize));
         let seconds = arrivals * SECONDS_PER_ARRIVAL / rayon::current_num_threads() as f64 + later;
-        let bytes = scale * last.load.peak_bytes;
+        let arrivals_held = self.share_held() * last.load.peak_arrivals / last.load.peak_states.max(1.0);
+        let bytes = scale * last.load.peak_state_bytes * (1.0 + arrivals_held);
         task.check(self.work, seconds, if bytes > DOUBT * task.memory() { bytes } else { bytes.min(task.memory()) })?;
         Ok(true)
     }
@@ -76,6 +78,12 @@ impl Estimate<'_> {
         let done = TELLING_COLUMN.min(length.div_ceil(2));
         product.run_to(done)?;
         task.check(self.work, self.seconds(product.load.peak_arrivals, length - done), product.load.peak_bytes)
+    }
+
+    /// About the largest share of a step's arrivals that is held at once, in the middle of the board.
+    fn share_held(&self) -> f64 {
+        let steps = self.steps.column(self.steps.columns.len() / 2);
+        Sectors::of_column(steps).map(|sectors| sectors.share_held()).fold(0.0, f64::max)
     }
 
     fn trials(&self, task: &Task) -> Result<Vec<Trial>> {

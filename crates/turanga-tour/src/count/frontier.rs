@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use turanga_core::{Error, FiniteBoard, Point, Result, error};
+use turanga_core::{Error, FiniteBoard, Point, Result, bail, error};
 
-use super::state::{self, MAX_FRONTIER, MAX_SLOTS};
-use super::step::{Closing, DegreeCheck, MAX_CHECKED_NEIGHBOURS, MAX_CHECKS, Step};
+use super::state::{self, MAX_FRONTIER, MAX_SLOTS, NARROW_SLOTS};
+use super::step::{Closing, DegreeCheck, MAX_CHECKED_NEIGHBOURS, MAX_CHECKS, Step, max_touched};
 use super::strip::Strip;
 use crate::options::Counted;
 use crate::tour::point;
@@ -46,7 +46,15 @@ impl StripSteps {
             columns.push(known.unwrap_or(kinds.len()));
             kinds.extend(known.is_none().then_some(steps));
         }
-        Ok(Self { kinds, columns, lengths: lengths.to_vec(), complete: frontier.complete() })
+        let steps = Self { kinds, columns, lengths: lengths.to_vec(), complete: frontier.complete() };
+        if steps.touched() > max_touched::<u128>() {
+            let limit = max_touched::<u128>() - 2;
+            bail!(
+                TooLarge,
+                "a square has over {limit} moves to later squares, too many to count on; choose a smaller board"
+            );
+        }
+        Ok(steps)
     }
 
     pub fn column(&self, column: usize) -> &[Step] {
@@ -56,6 +64,16 @@ impl StripSteps {
     /// The most slots that a state has.
     pub fn slots(&self) -> usize {
         self.kinds.iter().flatten().map(|step| step.occupied).max().unwrap_or(0)
+    }
+
+    /// Whether its states need 128 bits.
+    pub fn is_wide(&self) -> bool {
+        self.slots() > NARROW_SLOTS || self.touched() > max_touched::<u64>()
+    }
+
+    /// The most slots that a step touches.
+    fn touched(&self) -> usize {
+        self.kinds.iter().flatten().map(|step| step.touched().len()).max().unwrap_or(0)
     }
 }
 

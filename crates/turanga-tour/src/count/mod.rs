@@ -3,10 +3,12 @@
 //! Squares are taken column by column, and each is given its edges to later squares. Partial paths that meet the
 //! later squares in the same way have the same future, so only their number is kept: see [`state`]. The [`frontier`]
 //! says what each square does to a state, and the [`product`] does it to all states at once. They are [`packed`] with
-//! their counts, unless the columns repeat, when the [`transfer`] matrices of one [`period`] are kept.
+//! their counts and advanced in [`sectors`], unless the columns repeat, when the [`transfer`] matrices of one [`period`]
+//! are kept.
 
 mod counts;
 mod estimate;
+mod field_sum;
 pub mod frontier;
 mod merger;
 mod packed;
@@ -14,6 +16,7 @@ mod period;
 mod product;
 pub mod saved;
 mod scatter;
+mod sectors;
 pub mod state;
 pub mod step;
 pub mod strip;

@@ -12,12 +12,12 @@ use turanga_core::{Result, Task};
 
 use super::counts::{Counts, halves, joined, reducing_modulus};
 use super::merger::Merger;
-use super::scatter::{PAGE_WORDS, Page, Partition};
+use super::scatter::{PAGE_WORDS, Page, Partition, Route};
 use super::state::State;
 use super::step::Successors;
 
 /// The arrivals of a step are estimated from about this many states.
-const SAMPLE: usize = 2048;
+const SAMPLE: usize = 512;
 /// Counts get more room once there is a repeated record for so many states.
 const STATES_PER_REPEAT: usize = 16;
 
@@ -93,11 +93,16 @@ impl Packed {
         arrivals
     }
 
-    /// The most bytes that a step with so many arrivals takes, with the allocator's waste and the hash tables.
-    pub fn step_bytes(&self, arrivals: usize) -> usize {
-        let Partition { threads, buckets, .. } = self.partition(arrivals);
+    /// The bytes that it takes between steps, with the allocator's waste.
+    pub fn resting_bytes(&self) -> usize {
+        with_waste(self.bytes())
+    }
+
+    /// The most bytes that a step with so many arrivals takes, with the hash tables.
+    pub fn step_bytes(&self, arrivals: usize, threads: usize) -> usize {
+        let Partition { threads, buckets, .. } = Partition::new(arrivals, self.record_words(), threads);
         let records = self.bytes().max(arrivals * self.record_bytes());
-        records + records / 4 + threads * arrivals / buckets * (self.record_bytes() + 8)
+        with_waste(records) + threads * arrivals / buckets * (self.record_bytes() + 8)
     }
 
     /// Leaves room for larger sums, if many have not fitted.
@@ -127,13 +132,28 @@ impl Packed {
         Ok(())
     }
 
+    /// Moves the records into parts, by a route that sends each state as it is.
+    pub fn split<S: State>(&mut self, task: &Task, route: &impl Route<S>) -> Result<Vec<Self>> {
+        let Self { state_words, count_words, .. } = *self;
+        let partition = Partition::new(self.distinct_states(), self.record_words(), rayon::current_num_threads());
+        let buckets = partition.scatter(task, take(&mut self.pages), route, move || count_words)?;
+        Ok(buckets.into_iter().map(|pages| Self { state_words, count_words, pages, repeats: 0 }).collect())
+    }
+
     /// Takes a step that has about so many arrivals.
-    pub fn advance<S: State>(&mut self, task: &Task, successors: &Successors<S>, arrivals: usize) -> Result<()> {
+    pub fn advance<S: State>(
+        &mut self,
+        task: &Task,
+        successors: &Successors<S>,
+        arrivals: usize,
+        threads: usize,
+    ) -> Result<()> {
+        let partition = Partition::new(arrivals, self.record_words(), threads);
         // With a constant length, the loops over a record's words disappear.
         match self.count_words {
-            1 => self.advance_with(task, successors, arrivals, || 1),
-            2 => self.advance_with(task, successors, arrivals, || 2),
-            words => self.advance_with(task, successors, arrivals, move || words),
+            1 => self.advance_with(task, successors, &partition, || 1),
+            2 => self.advance_with(task, successors, &partition, || 2),
+            words => self.advance_with(task, successors, &partition, move || words),
         }
     }
 
@@ -141,10 +161,9 @@ impl Packed {
         &mut self,
         task: &Task,
         successors: &Successors<S>,
-        arrivals: usize,
+        partition: &Partition,
         count_words: impl Fn() -> usize + Copy + Sync,
     ) -> Result<()> {
-        let partition = self.partition(arrivals);
         let buckets = partition.scatter(task, take(&mut self.pages), successors, count_words)?;
         let merge = |merger: &mut Merger, bucket| {
             task.poll()?;
@@ -155,10 +174,6 @@ impl Packed {
         self.repeats = merged.iter().map(|(_, repeats)| repeats).sum();
         self.pages = merged.into_iter().flat_map(|(pages, _)| pages).collect();
         Ok(())
-    }
-
-    fn partition(&self, arrivals: usize) -> Partition {
-        Partition::new(arrivals, self.record_words(), rayon::current_num_threads())
     }
 
     fn records(&self) -> impl Iterator<Item = &[u32]> {
@@ -172,4 +187,8 @@ impl Packed {
     fn record_bytes(&self) -> usize {
         self.record_words() * size_of::<u32>()
     }
+}
+
+fn with_waste(bytes: usize) -> usize {
+    bytes + bytes / 3
 }

@@ -9,8 +9,8 @@ use super::frontier::StripSteps;
 use super::packed::Packed;
 use super::period::{self, PERIOD};
 use super::saved::{Saves, Snapshot};
-use super::state::{NARROW_SLOTS, State};
-use super::step::Step;
+use super::sectors::Sectors;
+use super::state::State;
 use crate::options::Options;
 
 /// The work of the steps that were hashed.
@@ -20,6 +20,9 @@ pub struct Load {
     /// Those of the busiest step.
     pub peak_arrivals: f64,
     pub peak_bytes: f64,
+    /// The most states between two steps, and their bytes.
+    pub peak_states: f64,
+    pub peak_state_bytes: f64,
 }
 
 pub struct Product<'a> {
@@ -41,7 +44,7 @@ impl<'a> Product<'a> {
         options: &Options<'a>,
         mut saves: Option<Saves<'a>>,
     ) -> Result<Self> {
-        let is_wide = options.forces_wide_states || steps.slots() > NARROW_SLOTS;
+        let is_wide = options.forces_wide_states || steps.is_wide();
         let packed = Packed::blank(if is_wide { u128::WORDS } else { u64::WORDS });
         let mut now = Snapshot { column: 0, square: 0, totals: Vec::new(), packed };
         if let Some(saved) = saves.as_mut().map(Saves::load).transpose()?.flatten() {
@@ -85,10 +88,9 @@ impl<'a> Product<'a> {
 
     fn column<S: State>(&mut self) -> Result<()> {
         let steps = self.steps.column(self.now.column);
-        while let Some(step) = steps.get(self.now.square) {
+        for sectors in Sectors::of_column(&steps[self.now.square..]) {
             self.report(self.now.square as f64 / steps.len() as f64)?;
-            self.step::<S>(step)?;
-            self.now.square += 1;
+            self.advance::<S>(&sectors)?;
             if let Some(saves) = self.saves.as_mut().filter(|saves| saves.is_due()) {
                 saves.save(&self.now)?;
             }
@@ -97,16 +99,21 @@ impl<'a> Product<'a> {
         self.end_column(total)
     }
 
-    fn step<S: State>(&mut self, step: &Step) -> Result<()> {
-        self.now.packed.make_room(&self.task.beside(self.held as f64), self.modulus)?;
-        let successors = step.prepare::<S>();
-        let arrivals = self.now.packed.arrivals(&successors);
-        let bytes = self.now.packed.step_bytes(arrivals);
-        self.reserve(bytes)?;
-        self.load.arrivals += arrivals as f64;
-        self.load.peak_arrivals = self.load.peak_arrivals.max(arrivals as f64);
-        self.load.peak_bytes = self.load.peak_bytes.max(bytes as f64);
-        self.now.packed.advance(self.task, &successors, arrivals)
+    fn advance<S: State>(&mut self, sectors: &Sectors) -> Result<()> {
+        let mut packed = take(&mut self.now.packed);
+        packed.make_room(&self.task.beside(self.held as f64), self.modulus)?;
+        let usage = sectors.advance::<S>(self.task, &mut packed, |bytes| self.reserve(bytes))?;
+        let load = &mut self.load;
+        for arrivals in usage.arrivals {
+            load.arrivals += arrivals as f64;
+            load.peak_arrivals = load.peak_arrivals.max(arrivals as f64);
+        }
+        load.peak_bytes = load.peak_bytes.max(usage.peak_bytes as f64);
+        load.peak_states = load.peak_states.max(packed.distinct_states() as f64);
+        load.peak_state_bytes = load.peak_state_bytes.max(packed.resting_bytes() as f64);
+        self.now.packed = packed;
+        self.now.square += sectors.steps.len();
+        Ok(())
     }
 
     /// Takes so many periods by kept matrices, or none if the states do not repeat after all.

@@ -1,9 +1,11 @@
 //! Giving one square its edges.
 
+use std::collections::BTreeSet;
 use std::hint::select_unpredictable;
 use std::ops::Add;
 
-use super::state::{self, CODES, FULL, MAX_SLOTS, OFFSETS, PATH_BITS, State, UNUSED, code};
+use super::field_sum::FieldSum;
+use super::state::{self, CODES, FULL, MAX_SLOTS, PATH_BITS, State, UNUSED, code};
 
 /// A nibble of slack is 8 plus the edges that a square could still get, less those that it lacks.
 const NO_SLACK: u64 = 0x8888_8888_8888_8888;
@@ -13,8 +15,15 @@ pub const MAX_CHECKED_NEIGHBOURS: usize = 7;
 pub const MAX_CHECKS: usize = 15;
 /// The square stays unused, or takes two of the other slots.
 pub const MAX_CHOICES: usize = 1 + MAX_SLOTS * (MAX_SLOTS - 1) / 2;
+/// The bits that hold the mate of a touched slot.
+const MATE_BITS: u32 = CODES.ilog2();
 /// The bit of a state that is set if slot 0 is full.
 const OUTSIDE_FULL: u128 = state::full(0);
+
+/// The most slots that a step may touch, if states are held in this type.
+pub const fn max_touched<S>() -> usize {
+    8 * size_of::<S>() / MATE_BITS as usize
+}
 
 /// What happens to the frontier as a square leaves it. It names slots only, so the steps of a long board repeat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +75,8 @@ pub struct DegreeCheck {
 #[derive(Clone, Copy, Default)]
 struct Sums<S> {
     slack: u64,
+    /// Those of the touched slots, before the step.
+    mates: S,
     renumbered: S,
     mirrored: S,
 }
@@ -73,7 +84,12 @@ struct Sums<S> {
 impl<S: State> Sums<S> {
     fn negated(self) -> Self {
         let negate = |state: S| S::from_bits(state.into().wrapping_neg());
-        Self { slack: self.slack.wrapping_neg(), renumbered: negate(self.renumbered), mirrored: negate(self.mirrored) }
+        Self {
+            slack: self.slack.wrapping_neg(),
+            mates: negate(self.mates),
+            renumbered: negate(self.renumbered),
+            mirrored: negate(self.mirrored),
+        }
     }
 }
 
@@ -84,6 +100,7 @@ impl<S: State> Add for Sums<S> {
     fn add(self, other: Self) -> Self {
         Self {
             slack: self.slack.wrapping_add(other.slack),
+            mates: self.mates.plus(other.mates),
             renumbered: self.renumbered.plus(other.renumbered),
             mirrored: self.mirrored.plus(other.mirrored),
         }
@@ -97,29 +114,45 @@ impl Step {
     pub fn prepare<S: State>(&self) -> Successors<'_, S> {
         let slots = 0..self.renumbered.len() as u8;
         let end_slack = Vec::from_iter(slots.clone().map(|slot| self.end_slack(slot)));
+        let touched = self.touched();
+        let shift = |slot: u8| touched.iter().position(|&own| own == slot).map(|rank| rank as u32 * MATE_BITS);
+        let mate = |slot: u8, mate: usize| shift(slot).map_or(0, |shift| (mate as u128) << shift);
         let mut terms: Table<S> = Box::default();
         let mut extended: Table<S> = Box::default();
         for a in slots.clone() {
-            let slack = self.full_slack(a);
-            let full = self.sums(slack, |to| to[usize::from(a)].map(state::full));
+            let full = self.sums(self.full_slack(a), mate(a, FULL), |to| to[usize::from(a)].map(state::full));
             terms[code(a)][FULL] = full;
             for b in slots.clone().filter(|&b| b != a) {
                 let slack = end_slack[usize::from(a)].wrapping_add(end_slack[usize::from(b)]);
-                let path = self.sums(slack, |to| Some(state::path(to[usize::from(a)]?, to[usize::from(b)]?)));
+                let mates = mate(a, code(b)) + mate(b, code(a));
+                let path = self.sums(slack, mates, |to| Some(state::path(to[usize::from(a)]?, to[usize::from(b)]?)));
                 terms[code(a)][code(b)] = path;
                 extended[code(a)][code(b)] = full + path.negated();
             }
         }
         let unused = |check: &DegreeCheck| check.neighbours.len() as i64 + check.beyond_frontier - check.least_edges;
-        let blank = Sums { slack: NO_SLACK.wrapping_add(self.slack(unused)), ..Sums::default() };
-        let field = |slot: usize| Field { offset: OFFSETS[slot], mask: (1 << (OFFSETS[slot + 1] - OFFSETS[slot])) - 1 };
-        Successors { step: self, fields: (0..self.occupied).map(field).collect(), blank, terms, extended }
+        let place = |slot: u8| Touched { code: code(slot) as u8, shift: shift(slot).unwrap_or(0) as u8 };
+        Successors {
+            step: self,
+            singles: self.singles.iter().copied().map(place).collect(),
+            pairs: self.pairs.iter().map(|&(a, b)| (place(a), place(b))).collect(),
+            blank: Sums { slack: NO_SLACK.wrapping_add(self.slack(unused)), ..Sums::default() },
+            fields: FieldSum::new(self.occupied, |slot, value| terms[code(slot)][value]),
+            terms,
+            extended,
+        }
+    }
+
+    /// The slots whose degrees can change. The square's own is the first.
+    pub fn touched(&self) -> Vec<u8> {
+        let neighbours = self.pairs.iter().flat_map(|&(a, b)| [a, b]).chain(self.singles.iter().copied());
+        [self.own].into_iter().chain(BTreeSet::from_iter(neighbours)).collect()
     }
 
     /// `term` takes a renumbering, and has no value where the square's own slot takes part.
-    fn sums<S: State>(&self, slack: u64, term: impl Fn(&[Option<u8>]) -> Option<u128>) -> Sums<S> {
+    fn sums<S: State>(&self, slack: u64, mates: u128, term: impl Fn(&[Option<u8>]) -> Option<u128>) -> Sums<S> {
         let moved = |to| S::from_bits(term(to).unwrap_or(0));
-        Sums { slack, renumbered: moved(&self.renumbered), mirrored: moved(&self.mirrored) }
+        Sums { slack, mates: S::from_bits(mates), renumbered: moved(&self.renumbered), mirrored: moved(&self.mirrored) }
     }
 
     /// How the slack changes as an unused slot becomes the end of a path.
@@ -140,18 +173,22 @@ impl Step {
     }
 }
 
-/// Where a slot lies in a state.
-struct Field {
-    offset: u32,
-    mask: usize,
+/// A touched slot, and where its mate lies in [`Sums::mates`].
+#[derive(Clone, Copy)]
+struct Touched {
+    code: u8,
+    shift: u8,
 }
 
 /// A step with its tables built.
 pub struct Successors<'a, S> {
     step: &'a Step,
-    fields: Vec<Field>,
+    singles: Vec<Touched>,
+    pairs: Vec<(Touched, Touched)>,
     /// The sums of the blank state.
     blank: Sums<S>,
+    /// What the fields of a state add to those.
+    fields: FieldSum<Sums<S>>,
     terms: Table<S>,
     /// How the sums change as a slot takes one more edge, apart from the path that this makes.
     extended: Table<S>,
@@ -177,12 +214,12 @@ impl<S: State> Successors<'_, S> {
         if Some(state.into()) == step.counted {
             return;
         }
-        let mut mates = [0; CODES];
-        let sums = self.unpack(state, &mut mates);
-        let mate = |slot: usize| usize::from(mates[slot]) % CODES;
-        let far_end = |slot: usize| select_unpredictable(mate(slot) == UNUSED, slot, mate(slot));
+        let sums = self.blank + self.fields.of(state);
+        let mates = sums.mates;
+        let with_mate = |slot: Touched| (usize::from(slot.code) % CODES, mates.bits_from(slot.shift.into()) % CODES);
+        let far_end = |slot: usize, mate: usize| select_unpredictable(mate == UNUSED, slot, mate);
         let own = code(step.own);
-        let far = mate(own);
+        let far = mates.bits_from(0) % CODES;
         if far == FULL || far == UNUSED && step.may_stay_unused {
             let (next, is_live) = self.outcome(sums, false);
             visit(next, is_live);
@@ -190,32 +227,21 @@ impl<S: State> Successors<'_, S> {
         if far > FULL {
             // The square fills, and its path goes on to a neighbour.
             let sums = sums + self.extended[own][far];
-            for to in step.singles.iter().map(|&to| code(to)) {
-                let sums = sums + self.extended[to][mate(to)] + self.terms[far][far_end(to)];
+            for (to, mate) in self.singles.iter().copied().map(with_mate) {
+                let sums = sums + self.extended[to][mate] + self.terms[far][far_end(to, mate)];
                 let (next, is_live) = self.outcome(sums, to == far);
-                visit(next, is_live & (mate(to) != FULL));
+                visit(next, is_live & (mate != FULL));
             }
         } else if far == UNUSED && !has_closed(state) {
-            for (a, b) in step.pairs.iter().map(|&(a, b)| (code(a), code(b))) {
-                let ends = self.extended[a][mate(a)] + self.extended[b][mate(b)];
-                let (next, is_live) = self.outcome(sums + ends + self.terms[far_end(a)][far_end(b)], mate(a) == b);
-                visit(next, is_live & (mate(a) != FULL) & (mate(b) != FULL));
+            for &(a, b) in &self.pairs {
+                let (a, mate_of_a) = with_mate(a);
+                let (b, mate_of_b) = with_mate(b);
+                let ends = self.extended[a][mate_of_a] + self.extended[b][mate_of_b];
+                let path = self.terms[far_end(a, mate_of_a)][far_end(b, mate_of_b)];
+                let (next, is_live) = self.outcome(sums + ends + path, mate_of_a == b);
+                visit(next, is_live & (mate_of_a != FULL) & (mate_of_b != FULL));
             }
         }
-    }
-
-    /// The sums of a state. It also writes down the mate of each code.
-    #[inline(always)]
-    fn unpack(&self, state: S, mates: &mut [u8; CODES]) -> Sums<S> {
-        let mut sums = self.blank;
-        for (slot, field) in (code(0)..CODES).zip(&self.fields) {
-            let mate = (state.bits_from(field.offset) & field.mask) % CODES;
-            mates[slot] = mate as u8;
-            // Without a mate, this lands on one of the two codes that are no slot's.
-            mates[mate] = slot as u8;
-            sums = sums + self.terms[slot][mate];
-        }
-        sums
     }
 
     /// The state that these sums make, and whether it could still lead to what is counted.

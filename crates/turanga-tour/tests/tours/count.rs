@@ -150,14 +150,30 @@ fn threads_and_kept_matrices_change_nothing() {
     assert_eq!(with(3, MEMORY), tight);
 }
 
+/// The count is OEIS A193054. All the arrivals of its busiest step would take 100 MB.
+#[test]
+fn a_wide_count_holds_little_more_than_its_states() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    assert_eq!(pool.install(|| count_within(&closed(), &["7x8"], 60_000_000)), Ok(vec![34_524_432_316u64.into()]));
+}
+
+/// On one row a rook has the complete graph, with (n - 1)! / 2 cycles through its n squares.
+#[test]
+fn a_square_may_have_many_moves() {
+    let count = |board| count_within(&Query { piece: Piece::ROOK, ..closed() }, &[board], MEMORY);
+    assert_eq!(count("1x12"), Ok(vec![19_958_400u32.into()]));
+    assert_eq!(count("1x13"), Ok(vec![239_500_800u32.into()]));
+    assert!(count("1x26").unwrap_err().to_string().contains("over 23 moves"));
+}
+
 #[test]
 fn limits_are_kept() {
     for (board, memory, cause) in [
-        ("8", MEMORY, "the tours of 8x8 needs"),
+        ("8", 500_000_000, "the tours of 8x8 needs"),
         ("12", 1 << 40, "the tours of 12x12 needs"),
         ("300", MEMORY, "too wide"),
         ("3x1e9", MEMORY, "the limit is 100000 squares"),
-        ("7x8", 50_000_000, "the tours of 7x8 needs"),
+        ("7x8", 20_000_000, "the tours of 7x8 needs"),
         ("5x20", 100_000, "of 20 of the count needs"),
     ] {
         let error = count_within(&closed(), &["3x10", board], memory).unwrap_err();
