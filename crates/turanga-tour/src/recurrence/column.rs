@@ -94,11 +94,15 @@ impl Column {
         T: Copy + Default + Add<Output = T>,
     {
         values.resize(self.places, T::default());
+        let places = &mut values[..];
         for &Addition { terms: [a, b], sum } in &self.additions {
-            values[sum as usize] = values[a as usize] + values[b as usize];
+            places[sum as usize] = places[a as usize] + places[b as usize];
         }
-        spare.clear();
-        spare.extend(self.results.iter().map(|&place| finish(values[place as usize])));
+        // A plain loop is compiled with the caller's vector instructions, which `extend` may not be.
+        spare.resize(self.results.len(), T::default());
+        for (result, &place) in spare.iter_mut().zip(&self.results) {
+            *result = finish(places[place as usize]);
+        }
         swap(values, spare);
     }
 }

@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::collections::VecDeque;
 use std::ops::Add;
 
+use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use turanga_core::{Result, Task};
@@ -127,6 +128,7 @@ impl Cycle {
             let high = |lane: usize| u64::from((value[lane] >> bits) as u32);
             Lanes(from_fn(|lane| (value[lane] & ((1 << bits) - 1)) + high(lane) * u64::from(gaps[lane])))
         };
+        let level = Level::new();
         let mut values = Vec::from_iter(self.initial.iter().map(embed));
         let mut spare = Vec::new();
         let mut residues = from_fn(|_| Vec::with_capacity(terms));
@@ -140,7 +142,7 @@ impl Cycle {
                 (0..LANES).for_each(|lane| sums[lane] += u128::from(value.0[lane]) * u128::from(weight.0[lane]));
             }
             (0..LANES).for_each(|lane| residues[lane].push((sums[lane] % u128::from(primes[lane])) as u64));
-            stage.column.apply(&mut values, &mut spare, reduce);
+            dispatch!(level, _simd => stage.column.apply(&mut values, &mut spare, reduce));
         }
         Ok(residues)
     }
