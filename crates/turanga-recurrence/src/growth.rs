@@ -54,20 +54,25 @@ impl FixedPoint {
         Self { coefficients: rescaled.collect(), fraction_bits }
     }
 
-    /// The coefficients of the polynomial shifted by `x`, lowest first: its value, its slope, and so on.
-    fn taylor(&self, x: &IBig) -> impl Iterator<Item = IBig> {
+    /// Whether the polynomial and so many of its derivatives are positive at a positive `x`.
+    ///
+    /// Each division by the linear factor at `x` leaves the next Taylor coefficient as its remainder.
+    fn is_rising(&self, x: &IBig, derivatives: usize) -> bool {
         let mut quotient = self.coefficients.clone();
-        std::iter::from_fn(move || {
+        for _ in 0..=derivatives {
+            // Then no later remainder can be negative. That happens long before the last division.
+            if quotient.iter().all(|coefficient| *coefficient >= IBig::ZERO) {
+                return true;
+            }
             for i in 1..quotient.len() {
                 let carried = &quotient[i - 1] * x;
                 quotient[i] += carried;
             }
-            quotient.pop()
-        })
-    }
-
-    fn is_rising(&self, x: &IBig, derivatives: usize) -> bool {
-        self.taylor(x).take(derivatives + 1).all(|coefficient| coefficient > IBig::ZERO)
+            if quotient.pop().is_some_and(|remainder| remainder <= IBig::ZERO) {
+                return false;
+            }
+        }
+        true
     }
 
     /// A point that is rising, with one that is not within about `1 / d` of its size below it.
