@@ -23,6 +23,6 @@ impl Chart {
 
     /// The chart as a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
-        turanga_draw::Chart::stacked_png(&self.panels).map_err(|cause| error!(Io, "{cause}"))
+        turanga_draw::Chart::stacked_png(&self.panels).map_err(|cause| error!(TooLarge, "{cause}; draw an SVG"))
     }
 }
