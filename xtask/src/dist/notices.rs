@@ -1,4 +1,4 @@
-//! The licences of the other crates that are linked into the binary, as their packages carry them.
+//! The licences of the other crates that are linked into the binary or the wheel, as their packages carry them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -9,6 +9,8 @@ use serde::Deserialize;
 
 use crate::shell::{cargo, host, read};
 
+/// What the notices are saved as.
+pub const FILE: &str = "THIRD-PARTY-NOTICES";
 /// How the names of files with a licence or a notice begin.
 const PREFIXES: [&str; 5] = ["license", "licence", "copying", "copyright", "notice"];
 
@@ -28,11 +30,11 @@ struct Package {
     manifest_path: PathBuf,
 }
 
-/// A list of the crates, and then each text once, under the crates that carry it.
-pub fn of_binary() -> Result<String> {
+/// A list of the crates that a package links, and then each text once, under the crates that carry it.
+pub fn of(package: &str) -> Result<String> {
     let mut list = BTreeSet::new();
     let mut carriers = BTreeMap::<String, BTreeSet<String>>::new();
-    for Package { name, version, license, authors, manifest_path, .. } in linked_packages()? {
+    for Package { name, version, license, authors, manifest_path, .. } in linked_packages(package)? {
         let license = license.with_context(|| format!("{name} states no licence"))?;
         let texts = texts(manifest_path.parent().context("a manifest has a folder")?)?;
         let mut line = format!("{name} {version}: {license}");
@@ -45,7 +47,7 @@ pub fn of_binary() -> Result<String> {
             carriers.entry(text).or_default().insert(name.clone());
         }
     }
-    let mut notices = String::from("The turanga binary holds these crates. Their licences follow the list.\n\n");
+    let mut notices = String::from("These crates are compiled into turanga. Their licences follow the list.\n\n");
     notices += &Vec::from_iter(list).join("\n");
     for (text, names) in carriers {
         notices += &format!("\n\n{}\n{}\n\n{text}", "=".repeat(80), Vec::from_iter(names).join(", "));
@@ -54,8 +56,8 @@ pub fn of_binary() -> Result<String> {
 }
 
 /// Build scripts, macros and tests leave none of their own code in the binary.
-fn linked_packages() -> Result<Vec<Package>> {
-    let tree = ["tree", "--locked", "--package=turanga-cli", "--edges=normal,no-proc-macro", "--prefix=none"];
+fn linked_packages(package: &str) -> Result<Vec<Package>> {
+    let tree = ["tree", "--locked", "--package", package, "--edges=normal,no-proc-macro", "--prefix=none"];
     let tree = read(cargo().args(tree))?;
     let linked = BTreeSet::from_iter(tree.lines().map(|line| line.trim_end_matches(" (*)")));
     let metadata = read(cargo().args(["metadata", "--locked", "--format-version=1", "--filter-platform", &host()?]))?;
