@@ -38,7 +38,7 @@ fn what_does_not_fit_the_cap_is_refused_and_does_not_abort() {
     for line in [
         "count --board 20001 --start 1,2 --end 2,4 --steps 30001 --memory 100GB",
         "classes --board 2000 --end 1,2",
-        "tour count --board 6x8 --start a1",
+        "tour count --board 7 --start a1",
         "tour find --board 5000",
     ] {
         Sandbox::new().fails(&capped(line), 2, "memory");

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use turanga_core::text::format_bytes;
 use turanga_core::{Point, Result, Task};
 
 use super::frontier::StripSteps;
@@ -68,7 +69,11 @@ impl Estimate<'_> {
         let seconds = arrivals * SECONDS_PER_ARRIVAL / rayon::current_num_threads() as f64 + later;
         let arrivals_held = self.share_held() * last.load.peak_arrivals / last.load.peak_states.max(1.0);
         let bytes = scale * last.load.peak_state_bytes * (1.0 + arrivals_held);
-        task.check(self.work, seconds, if bytes > DOUBT * task.memory() { bytes } else { bytes.min(task.memory()) })?;
+        let is_doubtful = (1.0..DOUBT).contains(&(bytes / task.memory()));
+        task.check(self.work, seconds, if is_doubtful { task.memory() } else { bytes })?;
+        if is_doubtful {
+            task.note(&format!("{} may need {}, and will stop if it passes the limit", self.work, format_bytes(bytes)));
+        }
         Ok(true)
     }
 

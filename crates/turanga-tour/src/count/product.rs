@@ -3,7 +3,8 @@
 use std::mem::take;
 
 use num_bigint::BigUint;
-use turanga_core::{Result, Task};
+use turanga_core::text::format_bytes;
+use turanga_core::{Remedy, Result, Task, error};
 
 use super::frontier::StripSteps;
 use super::packed::Packed;
@@ -168,9 +169,15 @@ impl<'a> Product<'a> {
         self.reserve(self.now.packed.distinct_states() * (steps + 4) * 48 + 5 * self.now.packed.bytes()).is_ok()
     }
 
+    /// The refusal does not say how much is needed: a limit of these bytes would be passed a moment later.
     fn reserve(&self, bytes: usize) -> Result<()> {
-        let work = format_args!("column {} of {} of the count", self.now.column + 1, self.steps.columns.len());
-        self.task.check_memory(work, (bytes + self.held) as f64)
+        if (bytes + self.held) as f64 > self.task.memory() {
+            let work = format!("column {} of {} of the count", self.now.column + 1, self.steps.columns.len());
+            let cause =
+                error!(TooLarge, "{work} needs more memory (the limit is {})", format_bytes(self.task.memory()));
+            return Err(cause.with_remedies([Remedy::Memory]));
+        }
+        Ok(())
     }
 
     fn report(&self, share_of_column: f64) -> Result<()> {

@@ -3,7 +3,7 @@ use std::sync::{Arc, mpsc};
 
 use fastrand::Rng;
 use num_bigint::BigUint;
-use turanga_core::task::Progress;
+use turanga_core::task::{Level, Progress};
 use turanga_core::{Board, ErrorKind, Piece, Result, Square, Task};
 use turanga_tour::{Options, Query};
 
@@ -179,6 +179,18 @@ fn limits_are_kept() {
         let error = count_within(&closed(), &["3x10", board], memory).unwrap_err();
         assert!(error.kind() == ErrorKind::TooLarge && error.to_string().contains(cause), "{board}: {error}");
     }
+}
+
+/// The count takes about 55 MB.
+#[test]
+fn a_count_that_may_not_fit_is_announced_and_stops_at_the_limit() {
+    let (sender, receiver) = mpsc::channel();
+    let listen = move |level, note: &dyn Fn() -> String| sender.send((level, note())).unwrap();
+    let task = Task::new(46e6, None, Some(Arc::new(listen)));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let count = pool.install(|| closed().count(&task, &["7x8".parse().unwrap()], &Options::default()));
+    assert!(count.unwrap_err().to_string().contains("of 8 of the count needs more memory"));
+    assert!(receiver.try_iter().any(|(level, note)| level == Level::Notice && note.contains("7x8 may need")));
 }
 
 #[test]
