@@ -33,6 +33,6 @@ pub struct Options<'a> {
     pub verify: bool,
     /// Where work is saved as it goes, and looked for first.
     pub checkpoint: Option<&'a dyn Checkpoint>,
-    /// Use states of 128 bits even where 64 would do, so that tests can reach them on small boards.
+    /// Use states of 128 bits even where 64 would do, so that a small board can stand in for a wide one.
     pub forces_wide_states: bool,
 }

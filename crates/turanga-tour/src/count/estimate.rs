@@ -94,11 +94,12 @@ impl Estimate<'_> {
     fn trials(&self, task: &Task) -> Result<Vec<Trial>> {
         let length = TRIAL_COLUMNS.min(self.steps.columns.len() as i64);
         let limit = Task::new(TRIAL_BYTES, None, None);
+        let options = Options { forces_wide_states: self.steps.is_wide(), ..Options::default() };
         let mut trials = Vec::new();
         for height in 2..self.strip.height {
             task.poll()?;
             let Ok(steps) = StripSteps::new(&self.narrowed(height, length), &[length]) else { break };
-            let mut product = Product::new(&limit, &steps, &Options::default(), None)?;
+            let mut product = Product::new(&limit, &steps, &options, None)?;
             if product.run_to(length as usize).is_err() {
                 break;
             }
