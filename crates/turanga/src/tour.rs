@@ -33,6 +33,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
@@ -183,8 +184,8 @@ impl Tours {
     }
 
     /// The counter, with the limit on memory that was set here, if any was.
-    fn limit(&self, counter: &Counter) -> Counter {
-        if let Some(bytes) = self.memory { counter.clone().memory(bytes) } else { counter.clone() }
+    fn limit<'a>(&self, counter: &'a Counter) -> Cow<'a, Counter> {
+        self.memory.map_or(Cow::Borrowed(counter), |bytes| Cow::Owned(counter.clone().memory(bytes)))
     }
 }
 
@@ -228,7 +229,8 @@ impl Counter {
         counted: Counted,
         work: impl FnOnce(&Task, &Options) -> Result<T> + Send,
     ) -> Result<T> {
-        let settings = self.runner()?.settings();
+        let counter = tours.limit(self);
+        let settings = counter.runner()?.settings();
         let options = Options {
             counted,
             modulus: tours.modulus.as_ref(),
@@ -236,7 +238,7 @@ impl Counter {
             checkpoint: settings.checkpoint.as_deref(),
             forces_wide_states: false,
         };
-        tours.limit(self).analyse(|task| work(task, &options))
+        counter.analyse(|task| work(task, &options))
     }
 }
 
