@@ -5,7 +5,6 @@
 //! the arrivals of one sector for each thread are then held, and they stay in the cache. No count depends on this: a
 //! state in the wrong sector would only go unmerged.
 
-use std::mem::take;
 use std::ops::Add;
 use std::sync::{Mutex, PoisonError};
 
@@ -99,6 +98,7 @@ impl<'a> Sectors<'a> {
             let mut sectors = packed.split::<S>(task, &self.hash())?;
             // The largest go first, so that the threads end together.
             sectors.sort_by_cached_key(|sector| std::cmp::Reverse(sector.bytes()));
+            // `par_bridge` can lose workers: a thread that waits within a sector discards any that it steals.
             let waiting = Mutex::new(sectors.iter_mut());
             let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
             (0..threads).into_par_iter().try_for_each(|_| {
@@ -108,7 +108,7 @@ impl<'a> Sectors<'a> {
                 })
             })?;
             packed.repeats = sectors.iter().map(|sector| sector.repeats).sum();
-            packed.pages = sectors.iter_mut().flat_map(|sector| take(&mut sector.pages)).collect();
+            packed.pages = sectors.into_iter().flat_map(|sector| sector.pages).collect();
         }
         Ok(usage.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
@@ -186,6 +186,7 @@ impl<S: State> Route<S> for FieldSum<DegreeHash> {
 #[cfg(test)]
 mod tests {
     use std::collections::{BTreeSet, HashMap};
+    use std::mem::take;
 
     use turanga_core::{Piece, Square};
 
